@@ -1,0 +1,88 @@
+//! One visit to a URL: the redirects that it has followed, and the cookies that they set.
+
+use std::mem;
+use std::rc::Rc;
+
+use cookie_store::CookieStore;
+use reqwest::header::{COOKIE, HeaderMap, HeaderValue, SET_COOKIE};
+use url::Url;
+
+/// The most redirects that are followed from one URL, as in a browser.
+pub const MAX_REDIRECTS: usize = 20;
+
+/// A sign-in or consent flow comes back to a URL once or twice, with new cookies. Only a loop
+/// comes back more often.
+const MAX_VISITS: usize = 3;
+
+/// A cookie jar that is copied when it first changes.
+pub(crate) type Cookies = Rc<CookieStore>;
+
+pub(crate) struct Chain {
+    /// The URL to ask for next. It has no fragment.
+    pub(crate) url: Url,
+    pub(crate) cookies: Cookies,
+    /// Whether a `Location` had a fragment, which takes the place of the link's.
+    pub(crate) has_replaced_fragment: bool,
+    followed: Vec<Url>,
+}
+
+/// Why a redirect cannot be followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum DeadEnd {
+    #[error("the redirects form a loop")]
+    Loop,
+    #[error("there are more than {MAX_REDIRECTS} redirects")]
+    TooLong,
+    #[error("a redirect leads to something other than an http or https address")]
+    NotHttp,
+}
+
+impl Chain {
+    pub(crate) fn new(mut url: Url, cookies: Cookies) -> Self {
+        url.set_fragment(None);
+        Self { url, cookies, has_replaced_fragment: false, followed: Vec::new() }
+    }
+
+    pub(crate) fn hops(&self) -> usize {
+        self.followed.len()
+    }
+
+    pub(crate) fn follow(&mut self, location: &str) -> Result<(), DeadEnd> {
+        let mut next =
+            self.url.join(location).ok().filter(super::is_http).ok_or(DeadEnd::NotHttp)?;
+        self.has_replaced_fragment |= next.fragment().is_some();
+        next.set_fragment(None);
+        let visits = self.followed.iter().chain([&self.url]).filter(|&url| *url == next).count();
+        if visits >= MAX_VISITS {
+            return Err(DeadEnd::Loop);
+        }
+        if self.hops() >= MAX_REDIRECTS {
+            return Err(DeadEnd::TooLong);
+        }
+        self.followed.push(mem::replace(&mut self.url, next));
+        Ok(())
+    }
+
+    pub(super) fn store_cookies(&mut self, response_headers: &HeaderMap) {
+        for value in response_headers.get_all(SET_COOKIE) {
+            if let Ok(cookie) = str::from_utf8(value.as_bytes()) {
+                // A browser, too, passes over a cookie that is malformed or for another site.
+                let _ = Rc::make_mut(&mut self.cookies).parse(cookie, &self.url);
+            }
+        }
+    }
+
+    /// Merges the jar's cookies with any that the user gave, since only one header may hold them.
+    pub(super) fn add_cookies(&self, request_headers: &mut HeaderMap) {
+        let given = request_headers.get_all(COOKIE).iter().map(|value| value.as_bytes().to_vec());
+        let stored = self.cookies.get_request_values(&self.url);
+        let pairs: Vec<_> =
+            given.chain(stored.map(|(name, value)| format!("{name}={value}").into())).collect();
+        if !pairs.is_empty()
+            && let Ok(mut value) = HeaderValue::try_from(pairs.join(&b"; "[..]))
+        {
+            value.set_sensitive(true);
+            request_headers.insert(COOKIE, value);
+        }
+    }
+}

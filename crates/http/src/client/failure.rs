@@ -1,0 +1,130 @@
+//! Why a request got no usable answer, in words that hold no URL and no secret.
+
+use std::error::Error;
+use std::io::{self, ErrorKind};
+use std::iter::successors;
+
+use rustls::CertificateError;
+use url::Url;
+
+use crate::LookupError;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("the address cannot be requested over HTTP")]
+    InvalidUrl,
+    #[error("the address is private and was not contacted; --allow-private permits it")]
+    Private,
+    #[error(transparent)]
+    Lookup(LookupError),
+    #[error("the proxy {0} could not be reached")]
+    ProxyDown(String),
+    #[error("the proxy would not connect to the host")]
+    ProxyRefused,
+    #[error("there is no route to the host")]
+    NoRoute,
+    #[error("the connection was refused")]
+    Refused,
+    #[error("the connection could not be made")]
+    NotConnected,
+    #[error("the connection timed out")]
+    ConnectTimedOut,
+    #[error("{0}")]
+    Tls(&'static str),
+    #[error("this machine has no root certificates to check the host's against")]
+    NoRootCertificates,
+    #[error("the request timed out")]
+    TimedOut,
+    #[error("the server gave no valid answer")]
+    NoAnswer,
+    #[error("the body timed out")]
+    BodyTimedOut,
+    #[error("the body was cut off or damaged")]
+    BodyDamaged,
+    #[error("the body is larger than the limit of {0} bytes")]
+    BodyTooLarge(usize),
+    #[error("not asked, because the host kept failing or limiting requests")]
+    GivenUp,
+}
+
+impl Failure {
+    pub(super) fn proxy_down(proxy: &Url) -> Self {
+        let host = proxy.host_str().unwrap_or_default();
+        Self::ProxyDown(format!("{host}:{}", proxy.port_or_known_default().unwrap_or_default()))
+    }
+
+    /// Names an error that came before the response's headers.
+    pub(super) fn of_request(error: &reqwest::Error, is_proxied: bool) -> Self {
+        if error.is_builder() {
+            Self::InvalidUrl
+        } else if let Some(proxy) = error.proxy_url() {
+            Self::proxy_down(proxy)
+        } else if let Some(fault) = causes(error).find_map(|cause| cause.downcast_ref()) {
+            Self::Tls(describe_tls(fault))
+        } else if !error.is_connect() {
+            if error.is_timeout() { Self::TimedOut } else { Self::NoAnswer }
+        } else if error.is_timeout() {
+            Self::ConnectTimedOut
+        } else if is_proxied {
+            Self::ProxyRefused
+        } else {
+            match causes(error).find_map(|cause| cause.downcast_ref()).map(io::Error::kind) {
+                Some(ErrorKind::ConnectionRefused) => Self::Refused,
+                Some(
+                    ErrorKind::NetworkUnreachable
+                    | ErrorKind::NetworkDown
+                    | ErrorKind::HostUnreachable
+                    | ErrorKind::PermissionDenied,
+                ) => Self::NoRoute,
+                _ => Self::NotConnected,
+            }
+        }
+    }
+
+    pub(super) fn of_body(error: &reqwest::Error) -> Self {
+        if error.is_timeout() { Self::BodyTimedOut } else { Self::BodyDamaged }
+    }
+
+    /// Whether the request was made and not even a status came back.
+    pub(super) fn is_unanswered(&self) -> bool {
+        matches!(
+            self,
+            Self::ProxyDown(_)
+                | Self::ProxyRefused
+                | Self::NoRoute
+                | Self::Refused
+                | Self::NotConnected
+                | Self::ConnectTimedOut
+                | Self::TimedOut
+                | Self::NoAnswer
+        )
+    }
+
+    /// Whether asking again might go better.
+    pub(super) fn may_pass(&self) -> bool {
+        self.is_unanswered() || matches!(self, Self::BodyTimedOut | Self::BodyDamaged)
+    }
+}
+
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    // `io::Error::source` skips the error that it wraps, which is where rustls puts its own.
+    successors(Some(error), |&error| match error.downcast_ref::<io::Error>() {
+        Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
+        None => error.source(),
+    })
+}
+
+fn describe_tls(fault: &rustls::Error) -> &'static str {
+    let rustls::Error::InvalidCertificate(fault) = fault else {
+        return "the TLS handshake failed";
+    };
+    match fault {
+        CertificateError::Expired | CertificateError::ExpiredContext { .. } => {
+            "the TLS certificate has expired"
+        }
+        CertificateError::NotValidForName | CertificateError::NotValidForNameContext { .. } => {
+            "the TLS certificate is for another host"
+        }
+        _ => "the TLS certificate is not trusted",
+    }
+}

@@ -1,0 +1,91 @@
+//! When to ask again, and how long to wait first.
+
+use std::time::{Duration, SystemTime};
+
+use reqwest::StatusCode;
+use reqwest::header::{DATE, RETRY_AFTER};
+
+use super::{Failure, Reply};
+use crate::Settings;
+
+/// A server that asks for a longer wait than this is not asked again for that URL.
+pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+/// Yields the wait before each retry that is left.
+#[derive(Clone, Copy)]
+pub(super) struct Backoff {
+    retries: u32,
+    delay: Duration,
+}
+
+impl Backoff {
+    pub(super) const NONE: Self = Self { retries: 0, delay: Duration::ZERO };
+
+    pub(super) fn new(settings: &Settings) -> Self {
+        Self { retries: settings.retries, delay: settings.retry_delay }
+    }
+
+    pub(super) fn next(&mut self) -> Option<Duration> {
+        self.retries = self.retries.checked_sub(1)?;
+        let delay = self.delay.min(LONGEST_WAIT);
+        self.delay = delay * 2;
+        Some(delay)
+    }
+}
+
+pub(super) fn may_pass(outcome: &Result<Reply, Failure>) -> bool {
+    match outcome {
+        Ok(reply) => is_temporary(reply.status),
+        Err(failure) => failure.may_pass(),
+    }
+}
+
+fn is_temporary(status: StatusCode) -> bool {
+    matches!(status.as_u16(), 408 | 429 | 500 | 502..=599)
+}
+
+/// The wait that `Retry-After` asks for, in seconds or as a date (RFC 9110, section 10.2.3).
+pub(super) fn requested_wait(reply: &Reply) -> Option<Duration> {
+    let header = |name| Some(reply.headers.get(name)?.to_str().ok()?.trim());
+    let value =
+        header(RETRY_AFTER).filter(|value| is_temporary(reply.status) && !value.is_empty())?;
+    if value.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some(Duration::from_secs(value.parse().unwrap_or(u64::MAX)));
+    }
+    // The server's clock may not agree with this machine's.
+    let now = header(DATE).and_then(|date| httpdate::parse_http_date(date).ok());
+    httpdate::parse_http_date(value).ok()?.duration_since(now.unwrap_or_else(SystemTime::now)).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_delay_doubles_up_to_the_longest_wait() {
+        let mut backoff = Backoff { retries: 4, delay: Duration::from_secs(20) };
+        let waits: Vec<_> = std::iter::from_fn(|| backoff.next()).map(|d| d.as_secs()).collect();
+        assert_eq!(waits, [20, 40, 60, 60]);
+    }
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date_on_the_servers_clock() {
+        for (value, seconds) in [
+            ("7", Some(7)),
+            ("99999999999999999999999", Some(u64::MAX)),
+            ("Sun, 06 Nov 1994 08:49:37 GMT", Some(37)),
+            ("Sun, 06 Nov 1994 08:48:00 GMT", None),
+            ("-1", None),
+            ("soon", None),
+            ("", None),
+        ] {
+            let headers = [(RETRY_AFTER, value), (DATE, "Sun, 06 Nov 1994 08:49:00 GMT")];
+            let reply = Reply {
+                status: StatusCode::TOO_MANY_REQUESTS,
+                headers: headers.map(|(name, v)| (name, v.parse().unwrap())).into_iter().collect(),
+                body: None,
+            };
+            assert_eq!(requested_wait(&reply), seconds.map(Duration::from_secs), "{value}");
+        }
+    }
+}

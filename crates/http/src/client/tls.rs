@@ -1,0 +1,33 @@
+//! TLS with the system's certificates, loaded once for all hosts.
+
+use std::io;
+use std::sync::Arc;
+
+use rustls::{ClientConfig, RootCertStore};
+use rustls_platform_verifier::BuilderVerifierExt;
+
+use crate::Error;
+
+pub(super) struct Tls {
+    pub(super) config: ClientConfig,
+    /// A slim container may have none, and can still check a site served over plain HTTP.
+    pub(super) has_roots: bool,
+}
+
+impl Tls {
+    pub(super) fn from_system() -> Result<Self, Error> {
+        // aws-lc-rs would add post-quantum key exchange, at the price of a far heavier C build.
+        #[allow(deprecated)]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let builder = ClientConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .map_err(|error| Error::Setup(io::Error::other(error)))?;
+        let with_roots = builder.clone().with_platform_verifier();
+        let has_roots = with_roots.is_ok();
+        let mut config = with_roots
+            .unwrap_or_else(|_| builder.with_root_certificates(RootCertStore::empty()))
+            .with_no_client_auth();
+        config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+        Ok(Self { config, has_roots })
+    }
+}

@@ -1,0 +1,87 @@
+//! The URLs that have been named, and the order in which they are visited.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use url::Url;
+
+use super::Hint;
+use crate::client::Chain;
+
+pub(super) struct Visit {
+    pub(super) chain: Chain,
+    pub(super) hint: Hint,
+}
+
+pub(super) struct Frontier {
+    queue: VecDeque<Visit>,
+    /// For each URL and hint, the fewest redirects by which it has been reached. A shorter way is
+    /// visited again, because it may go further before it meets the limit on redirects.
+    named: HashMap<Url, BTreeMap<Hint, usize>>,
+    /// The URLs being fetched, each with the visits that wait for its answer.
+    in_flight: HashMap<Url, Vec<Visit>>,
+    max_urls: usize,
+    has_overflowed: bool,
+}
+
+impl Frontier {
+    pub(super) fn new(max_urls: usize) -> Self {
+        Self {
+            queue: VecDeque::new(),
+            named: HashMap::new(),
+            in_flight: HashMap::new(),
+            max_urls,
+            has_overflowed: false,
+        }
+    }
+
+    /// Queues a visit, unless one like it has been queued before.
+    pub(super) fn offer(&mut self, visit: Visit) {
+        let known_hops = self.named.get(&visit.chain.url).and_then(|hints| hints.get(&visit.hint));
+        if known_hops.is_none_or(|&hops| visit.chain.hops() < hops) {
+            self.insist(visit);
+        }
+    }
+
+    /// Queues a visit even if it is a repeat.
+    pub(super) fn insist(&mut self, visit: Visit) {
+        if self.named.len() >= self.max_urls && !self.named.contains_key(&visit.chain.url) {
+            self.has_overflowed = true;
+            return;
+        }
+        let hints = self.named.entry(visit.chain.url.clone()).or_default();
+        let hops = hints.entry(visit.hint).or_insert(usize::MAX);
+        *hops = visit.chain.hops().min(*hops);
+        self.queue.push_back(visit);
+    }
+
+    /// The next visit to a URL that is not being fetched.
+    pub(super) fn next(&mut self) -> Option<Visit> {
+        loop {
+            let visit = self.queue.pop_front()?;
+            match self.in_flight.get_mut(&visit.chain.url) {
+                Some(waiting) => waiting.push(visit),
+                None => return Some(visit),
+            }
+        }
+    }
+
+    pub(super) fn begin_fetch(&mut self, url: &Url) {
+        self.in_flight.insert(url.clone(), Vec::new());
+    }
+
+    pub(super) fn end_fetch(&mut self, url: &Url) {
+        self.queue.extend(self.in_flight.remove(url).unwrap_or_default());
+    }
+
+    pub(super) fn hints_of(&self, url: &Url) -> Vec<Hint> {
+        self.named.get(url).into_iter().flat_map(BTreeMap::keys).copied().collect()
+    }
+
+    pub(super) fn urls_named(&self) -> usize {
+        self.named.len()
+    }
+
+    pub(super) fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+}

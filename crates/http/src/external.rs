@@ -1,0 +1,206 @@
+//! Checks links to other sites. Only proof makes a link broken.
+
+mod cache;
+mod connectivity;
+
+use std::collections::HashSet;
+
+use futures_util::future::join_all;
+use futures_util::stream::{FuturesUnordered, StreamExt};
+use url::Url;
+
+pub use cache::{Cache, CacheNotice};
+
+use crate::client::{Chain, Client, Cookies, DeadEnd, Failure, Question, Reply};
+use crate::{Error, LookupError, Progress, Settings, runtime};
+use connectivity::Connectivity;
+
+/// How many cached URLs may be asked again, to tell dead hosts from a dead network.
+const MAX_WITNESSES: usize = 3;
+
+/// A distinct external URL, and what links ask of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    /// An `http` or `https` URL without a fragment.
+    pub url: Url,
+    /// The fragments to look for, if the answer is HTML.
+    pub fragments: Vec<String>,
+}
+
+/// What is known of an external URL. A reason is a short clause that names no URL.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The URL leads to a document.
+    Good {
+        /// The requested fragments that its HTML lacks. A script may still create them.
+        missing_fragments: Vec<String>,
+    },
+    /// The URL is gone: 404, 410, endless redirects, or a host name that does not exist.
+    Broken(String),
+    /// Nothing was proved either way.
+    Unverified(String),
+}
+
+/// Given an HTML body, its `Content-Type` and some fragments, says of each whether it is there.
+pub type HasFragments<'a> = dyn Fn(&[u8], &str, &[String]) -> Vec<bool> + Sync + 'a;
+
+/// Asks for each URL that `cache` cannot vouch for, and returns the answers in the order of
+/// `requests`. The cache is brought up to date, but not saved.
+///
+/// # Errors
+///
+/// [`Error::NoNetwork`] if two or more hosts were tried and there was no sign of any,
+/// [`Error::ProxyUnreachable`] if nothing got through the proxy, or an error for bad settings.
+pub fn check_external(
+    requests: &[Request],
+    settings: &Settings,
+    mut cache: Option<&mut Cache>,
+    has_fragments: &HasFragments<'_>,
+    progress: &dyn Fn(Progress),
+) -> Result<Vec<Answer>, Error> {
+    let (cached, unknown): (Vec<_>, Vec<_>) = (requests.iter().enumerate())
+        .partition(|(_, request)| cache.as_ref().is_some_and(|cache| cache.vouches_for(request)));
+    let mut answers = vec![Answer::Good { missing_fragments: Vec::new() }; requests.len()];
+    progress(Progress { done: cached.len(), total: requests.len() });
+    if unknown.is_empty() {
+        return Ok(answers);
+    }
+
+    let checker = &Checker {
+        client: Client::new(settings, settings.trusted_origin.as_ref())?,
+        connectivity: Connectivity::default(),
+        has_fragments,
+    };
+    let endings = runtime::block_on(async {
+        let mut checks: FuturesUnordered<_> = (unknown.into_iter())
+            .map(|(index, request)| async move { (index, checker.check(request).await) })
+            .collect();
+        let mut endings = Vec::new();
+        while let Some(ending) = checks.next().await {
+            endings.push(ending);
+            progress(Progress { done: cached.len() + endings.len(), total: requests.len() });
+        }
+        checker.call_witnesses(cached.iter().map(|(_, request)| &request.url)).await;
+        Ok(endings)
+    })?;
+    checker.connectivity.verify()?;
+
+    for (index, ending) in endings {
+        answers[index] = ending.into_answer(checker.connectivity.names_resolve());
+        if let Some(cache) = &mut cache {
+            cache.record(&requests[index], &answers[index]);
+        }
+    }
+    Ok(answers)
+}
+
+/// Where following a URL ended.
+enum Ending {
+    Found { missing_fragments: Vec<String> },
+    Gone(String),
+    Withheld(String),
+    DeadEnd(DeadEnd),
+    Failed(Failure),
+}
+
+impl Ending {
+    /// What a missing name means is only known once every other name has been tried.
+    fn into_answer(self, other_names_resolve: bool) -> Answer {
+        match self {
+            Self::Found { missing_fragments } => Answer::Good { missing_fragments },
+            Self::Gone(reason) => Answer::Broken(reason),
+            Self::Withheld(reason) => Answer::Unverified(reason),
+            Self::DeadEnd(end @ DeadEnd::NotHttp) => Answer::Unverified(end.to_string()),
+            Self::DeadEnd(end) => Answer::Broken(end.to_string()),
+            Self::Failed(Failure::Lookup(error @ LookupError::NoSuchName)) => {
+                if other_names_resolve {
+                    Answer::Broken(error.to_string())
+                } else {
+                    Answer::Unverified("the host name was not found, but nor was any other".into())
+                }
+            }
+            Self::Failed(failure) => Answer::Unverified(failure.to_string()),
+        }
+    }
+}
+
+struct Checker<'a> {
+    client: Client<'a>,
+    connectivity: Connectivity,
+    has_fragments: &'a HasFragments<'a>,
+}
+
+impl Checker<'_> {
+    async fn check(&self, Request { url, fragments }: &Request) -> Ending {
+        let head_first = fragments.is_empty();
+        match self.follow(url, fragments, head_first).await {
+            // Some servers redirect HEAD to an error page. A build fails only on what GET says.
+            (Ending::Gone(_) | Ending::DeadEnd(_), 1..) if head_first => {
+                self.follow(url, fragments, false).await.0
+            }
+            (ending, _) => ending,
+        }
+    }
+
+    /// Returns the ending, and the number of redirects before it.
+    async fn follow(&self, url: &Url, fragments: &[String], head_first: bool) -> (Ending, usize) {
+        let mut chain = Chain::new(url.clone(), Cookies::default());
+        let mut _open_connections;
+        let ending = loop {
+            _open_connections = self.client.pool_of(&chain.url);
+            let fragments = if chain.has_replaced_fragment { &[] } else { fragments };
+            let question = Question {
+                head_first,
+                is_navigation: true,
+                wants_body: &|content_type| {
+                    !fragments.is_empty() && content_type.is_some_and(is_html)
+                },
+            };
+            let outcome = self.client.fetch(&mut chain, &question).await;
+            self.connectivity.observe(&self.client, &chain.url, outcome.as_ref().err());
+            let reply = match outcome {
+                Ok(reply) => reply,
+                Err(failure) => break Ending::Failed(failure),
+            };
+            match reply.location().map(|location| chain.follow(&location)) {
+                Some(Ok(())) => {}
+                Some(Err(dead_end)) => break Ending::DeadEnd(dead_end),
+                None => break self.judge(&reply, fragments),
+            }
+        };
+        (ending, chain.hops())
+    }
+
+    fn judge(&self, reply: &Reply, fragments: &[String]) -> Ending {
+        if reply.is_gone() {
+            return Ending::Gone(reply.describe_status());
+        }
+        if !reply.status.is_success() {
+            return Ending::Withheld(reply.describe_status());
+        }
+        let mut missing_fragments = Vec::new();
+        if let (Some(body), Some(content_type)) = (&reply.body, reply.content_type()) {
+            let mut is_there = (self.has_fragments)(body, &content_type, fragments).into_iter();
+            missing_fragments
+                .extend(fragments.iter().filter(|_| is_there.next() != Some(true)).cloned());
+        }
+        Ending::Found { missing_fragments }
+    }
+
+    /// With a warm cache only the bad links are asked, and they alone look like having no network.
+    /// A few of the run's own links that were good last time settle it.
+    async fn call_witnesses(&self, cached: impl Iterator<Item = &Url>) {
+        if self.connectivity.is_in_doubt() {
+            let mut hosts = HashSet::new();
+            let witnesses = cached
+                .filter(|url| !self.client.is_nearby(url) && hosts.insert(url.host_str()))
+                .take(MAX_WITNESSES);
+            join_all(witnesses.map(|url| self.follow(url, &[], true))).await;
+        }
+    }
+}
+
+fn is_html(content_type: &str) -> bool {
+    let essence = content_type.split([';', ',']).next().unwrap_or_default().trim();
+    ["text/html", "application/xhtml+xml"].iter().any(|html| essence.eq_ignore_ascii_case(html))
+}

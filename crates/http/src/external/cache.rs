@@ -1,0 +1,164 @@
+//! Good answers, kept in a file between runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use super::{Answer, Request};
+use crate::Error;
+use crate::client::has_credentials;
+
+const VERSION: u64 = 1;
+
+/// The external URLs that were good a short while ago, with the fragments found in them.
+///
+/// Nothing else is kept, so a link that has been mended is never reported from memory.
+#[derive(Debug)]
+pub struct Cache {
+    /// `None` if the file must be left as it is.
+    path: Option<PathBuf>,
+    contents: Contents,
+}
+
+/// Why a run starts with an empty cache although the file exists.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CacheNotice {
+    /// The file was not a cache, and has been renamed.
+    #[error("the cache {} is damaged; it was set aside as {}", path.display(), moved_to.display())]
+    SetAside {
+        /// The cache file.
+        path: PathBuf,
+        /// Its new name.
+        moved_to: PathBuf,
+    },
+    /// The file is in a later format. It will not be overwritten.
+    #[error("the cache {} is from a newer linkproof; it is neither used nor changed", path.display())]
+    Newer {
+        /// The cache file.
+        path: PathBuf,
+    },
+    /// The file could not be read, or not be set aside. It will not be overwritten.
+    #[error("the cache {} is neither used nor changed: {cause}", path.display())]
+    Unusable {
+        /// The cache file.
+        path: PathBuf,
+        /// What the operating system said.
+        cause: io::Error,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Contents {
+    version: u64,
+    urls: BTreeMap<String, Entry>,
+}
+
+/// The part of the file that every version will have.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Entry {
+    /// Seconds since the Unix epoch.
+    checked: u64,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    fragments: BTreeSet<String>,
+}
+
+impl Cache {
+    /// Reads the answers in `path` that are younger than `max_age`. A missing file is an empty
+    /// cache. So is one that cannot be used, and the notice then says why.
+    pub fn load(path: &Path, max_age: Duration) -> (Self, Option<CacheNotice>) {
+        let (mut urls, notice) = match read_entries(path) {
+            Ok(urls) => (urls, None),
+            Err(notice) => (BTreeMap::new(), Some(notice)),
+        };
+        // An answer from the future would otherwise never grow old.
+        let now = now();
+        urls.retain(|_, entry| {
+            now.checked_sub(entry.checked).is_some_and(|age| age < max_age.as_secs())
+        });
+        let may_write = matches!(notice, None | Some(CacheNotice::SetAside { .. }));
+        let path = may_write.then(|| path.to_owned());
+        (Self { path, contents: Contents { version: VERSION, urls } }, notice)
+    }
+
+    /// Replaces the file whole, making its directory if need be. It does nothing if
+    /// [`load`](Self::load) gave notice that the file will not be changed.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::CacheNotSaved`], in which case the file is as it was.
+    pub fn save(&self) -> Result<(), Error> {
+        let Some(path) = &self.path else { return Ok(()) };
+        self.write_to(path).map_err(|cause| Error::CacheNotSaved { path: path.clone(), cause })
+    }
+
+    fn write_to(&self, path: &Path) -> io::Result<()> {
+        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+        let directory = parent.unwrap_or(Path::new("."));
+        fs::create_dir_all(directory)?;
+        let mut json = serde_json::to_vec_pretty(&self.contents)?;
+        json.push(b'\n');
+        let mut file = NamedTempFile::new_in(directory)?;
+        file.write_all(&json)?;
+        file.persist(path)?;
+        Ok(())
+    }
+
+    pub(super) fn vouches_for(&self, request: &Request) -> bool {
+        self.contents.urls.get(request.url.as_str()).is_some_and(|entry| {
+            request.fragments.iter().all(|fragment| entry.fragments.contains(fragment))
+        })
+    }
+
+    pub(super) fn record(&mut self, request: &Request, answer: &Answer) {
+        match answer {
+            // CI systems share caches between jobs, so no password goes into one.
+            Answer::Good { missing_fragments } if !has_credentials(&request.url) => {
+                let mut fragments: BTreeSet<_> = request.fragments.iter().cloned().collect();
+                for missing in missing_fragments {
+                    fragments.remove(missing);
+                }
+                let entry = Entry { checked: now(), fragments };
+                self.contents.urls.insert(request.url.to_string(), entry);
+            }
+            _ => {
+                self.contents.urls.remove(request.url.as_str());
+            }
+        }
+    }
+}
+
+fn read_entries(path: &Path) -> Result<BTreeMap<String, Entry>, CacheNotice> {
+    let unusable = |cause| CacheNotice::Unusable { path: path.to_owned(), cause };
+    let json = match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(BTreeMap::new()),
+        // A pipe would never end, and a device must not be renamed or replaced.
+        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
+        _ => fs::read(path),
+    }
+    .map_err(unusable)?;
+
+    if let Ok(Contents { version: VERSION, urls }) = serde_json::from_slice(&json) {
+        return Ok(urls);
+    }
+    if serde_json::from_slice(&json).is_ok_and(|file: Versioned| file.version > VERSION) {
+        return Err(CacheNotice::Newer { path: path.to_owned() });
+    }
+    let moved_to = path.with_added_extension("damaged");
+    fs::rename(path, &moved_to).map_err(unusable)?;
+    Err(CacheNotice::SetAside { path: path.to_owned(), moved_to })
+}
+
+fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+}

@@ -1,0 +1,81 @@
+//! The manners and limits of a run.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use url::Url;
+
+use crate::{Proxies, RequestHeader, Resolver, SystemResolver};
+
+/// The manners and limits of a crawl or a check. Its `Debug` output holds no credential.
+#[derive(Clone)]
+pub struct Settings {
+    /// The `User-Agent` header. Default: `linkproof/VERSION`.
+    pub user_agent: String,
+    /// The time for one request, to the end of its body. Connecting may take half of it. Waiting
+    /// for a turn does not count. Default: 20 seconds.
+    pub timeout: Duration,
+    /// How many requests one host name gets at once. Default: 4.
+    pub connections_per_host: usize,
+    /// How many requests run at once. Each host at work reserves its full share, so this divided
+    /// by `connections_per_host` is the number of hosts at once. Default: 256.
+    pub connections: usize,
+    /// How often a request is repeated after a failure that may pass. Default: 2.
+    pub retries: u32,
+    /// The wait before the first retry, doubled for each further one. A longer `Retry-After`
+    /// prevails. Default: half a second.
+    pub retry_delay: Duration,
+    /// The most bytes that a body may have after decompression. Default: 64 MiB, which admits the
+    /// largest sitemap that the protocol allows.
+    pub body_limit: usize,
+    /// Whether loopback, private and link-local addresses may be contacted. Default: no.
+    pub allow_private: bool,
+    /// A URL that the user named. Its origin (scheme, host and port) may be private, and it alone
+    /// gets `request_headers` and this URL's user name and password. In a crawl, the start URL
+    /// takes its place.
+    pub trusted_origin: Option<Url>,
+    /// Headers for the trusted origin, such as a preview's password.
+    pub request_headers: Vec<RequestHeader>,
+    /// Default: [`Proxies::from_env`].
+    pub proxies: Proxies,
+    /// Default: [`SystemResolver`].
+    pub resolver: Arc<dyn Resolver>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            user_agent: concat!("linkproof/", env!("CARGO_PKG_VERSION")).to_owned(),
+            timeout: Duration::from_secs(20),
+            connections_per_host: 4,
+            connections: 256,
+            retries: 2,
+            retry_delay: Duration::from_millis(500),
+            body_limit: 64 << 20,
+            allow_private: false,
+            trusted_origin: None,
+            request_headers: Vec::new(),
+            proxies: Proxies::from_env(),
+            resolver: Arc::new(SystemResolver),
+        }
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settings")
+            .field("user_agent", &self.user_agent)
+            .field("timeout", &self.timeout)
+            .field("connections_per_host", &self.connections_per_host)
+            .field("connections", &self.connections)
+            .field("retries", &self.retries)
+            .field("retry_delay", &self.retry_delay)
+            .field("body_limit", &self.body_limit)
+            .field("allow_private", &self.allow_private)
+            .field("trusted_origin", &self.trusted_origin.as_ref().map(Url::origin))
+            .field("request_headers", &self.request_headers)
+            .field("proxies", &self.proxies)
+            .finish_non_exhaustive()
+    }
+}
