@@ -1,0 +1,190 @@
+//! Good manners and speed together.
+
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use linkproof_http::{Answer, Error, Settings};
+use url::Url;
+
+use crate::server::{Act, Server, page, redirect, status};
+use crate::setup::{GOOD, check, check_one, settings, try_check, unverified};
+
+fn numbered(server: &Server, host: &str, count: usize) -> Vec<Url> {
+    (0..count).map(|n| server.url_at(host, &format!("/{n}"))).collect()
+}
+
+/// Waits until `condition` holds, and says whether it came to.
+fn eventually(condition: impl Fn() -> bool) -> bool {
+    (0..2000).any(|_| {
+        sleep(Duration::from_millis(5));
+        condition()
+    })
+}
+
+/// A server that answers nothing before it has had `width` requests, and its most at once.
+fn gauge(width: usize) -> (Server, Arc<AtomicUsize>) {
+    let (active, peak) = (AtomicUsize::new(0), Arc::new(AtomicUsize::new(0)));
+    let seen = Arc::clone(&peak);
+    let server = Server::start(move |_| {
+        peak.fetch_max(active.fetch_add(1, SeqCst) + 1, SeqCst);
+        eventually(|| peak.load(SeqCst) >= width);
+        active.fetch_sub(1, SeqCst);
+        status(200)
+    });
+    (server, seen)
+}
+
+#[test]
+fn a_host_gets_few_connections_and_they_are_reused() {
+    let (server, peak) = gauge(4);
+    assert_eq!(check(&numbered(&server, "a.test", 60), &settings()), vec![GOOD; 60]);
+    assert_eq!(peak.load(SeqCst), 4);
+    assert!(server.connections() <= 8, "{} connections", server.connections());
+}
+
+#[test]
+fn many_hosts_are_asked_at_once_up_to_the_total() {
+    let (server, peak) = gauge(12);
+    let urls: Vec<_> = (0..10).flat_map(|n| numbered(&server, &format!("h{n}.test"), 4)).collect();
+    let settings = Settings { connections: 12, connections_per_host: 2, ..settings() };
+    assert_eq!(check(&urls, &settings), vec![GOOD; 40]);
+    assert_eq!(peak.load(SeqCst), 12);
+}
+
+#[test]
+fn hosts_that_redirect_to_each_other_do_not_wait_for_each_other() {
+    let server = Server::start(|asked| match asked.path.split_once('?') {
+        Some((_, target)) => redirect(target),
+        None => status(200),
+    });
+    let bounce = |from, to| server.url_at(from, &format!("/?{}", server.url_at(to, "/")));
+    let urls = [bounce("a.test", "b.test"), bounce("b.test", "a.test"), bounce("a.test", "c.test")];
+    assert_eq!(check(&urls, &Settings { connections: 1, ..settings() }), [GOOD; 3]);
+}
+
+#[test]
+fn a_slow_host_does_not_hold_up_the_rest() {
+    let answered = Arc::new(AtomicUsize::new(0));
+    let count = Arc::clone(&answered);
+    let fast = Server::start(move |_| {
+        count.fetch_add(1, SeqCst);
+        status(200)
+    });
+    let slow = Server::start(move |_| {
+        status(if eventually(|| answered.load(SeqCst) == 30) { 200 } else { 404 })
+    });
+    let urls = [numbered(&slow, "slow.test", 30), numbered(&fast, "fast.test", 30)].concat();
+    assert_eq!(check(&urls, &Settings { connections: 8, ..settings() }), vec![GOOD; 60]);
+}
+
+#[test]
+fn get_follows_a_head_that_is_refused_or_fails() {
+    let server = Server::start(|asked| match (asked.method.as_str(), asked.path.as_str()) {
+        ("HEAD", "/405") => status(405),
+        ("HEAD", "/404") | (_, "/error") => status(404),
+        ("HEAD", "/hang-up") => Act::Raw(b""),
+        ("HEAD", "/misled") => redirect("/error"),
+        _ => page("fine"),
+    });
+    let settings = Settings { retries: 0, ..settings() };
+    for path in ["/405", "/404", "/hang-up", "/misled"] {
+        assert_eq!(check_one(server.url(path), &settings), GOOD, "{path}");
+        assert_eq!(server.methods_for(path), ["HEAD", "GET"], "{path}");
+    }
+    assert_eq!(check_one(server.url("/fine"), &settings), GOOD);
+    assert_eq!(server.methods_for("/fine"), ["HEAD"]);
+}
+
+#[test]
+fn retries_are_bounded_and_only_for_what_may_pass() {
+    let attempts = AtomicUsize::new(0);
+    let server = Server::start(move |asked| match asked.path.as_str() {
+        "/flaky" if attempts.fetch_add(1, SeqCst) >= 3 => status(200),
+        "/forbidden" => status(403),
+        _ => status(503),
+    });
+    let answers =
+        check(&["/flaky", "/down", "/forbidden"].map(|path| server.url(path)), &settings());
+    assert!(matches!(
+        answers[..],
+        [Answer::Good { .. }, Answer::Unverified(_), Answer::Unverified(_)]
+    ));
+    assert_eq!(server.methods_for("/down"), ["HEAD", "GET", "GET", "GET"]);
+    assert_eq!(server.methods_for("/forbidden"), ["HEAD", "GET"]);
+}
+
+#[test]
+fn retry_after_is_waited_out() {
+    let limited_at = Mutex::new(None);
+    let server = Server::start(move |_| {
+        let since = limited_at.lock().unwrap().get_or_insert_with(Instant::now).elapsed();
+        if since < Duration::from_secs(1) {
+            status(429).header("Retry-After", "1")
+        } else {
+            status(200)
+        }
+    });
+    assert_eq!(check_one(server.url("/"), &settings()), GOOD);
+    assert_eq!(server.asked().len(), 2);
+}
+
+#[test]
+fn a_long_retry_after_is_neither_waited_for_nor_defied() {
+    let server = Server::start(|_| status(429).header("Retry-After", "3600"));
+    let answer = check_one(server.url("/"), &settings());
+    assert_eq!(answer, unverified("the server answered 429 Too Many Requests"));
+    assert_eq!(server.asked().len(), 1);
+}
+
+#[test]
+fn a_host_that_keeps_failing_is_left_alone() {
+    let server = Server::start(|_| Act::Raw(b""));
+    let settings = Settings { connections_per_host: 1, retries: 0, ..settings() };
+    let answers = check(&numbered(&server, "a.test", 50), &settings);
+    let given_up = unverified("not asked, because the host kept failing or limiting requests");
+    assert_eq!(answers.iter().filter(|&answer| *answer == given_up).count(), 42);
+    assert_eq!(server.asked().len(), 16);
+}
+
+#[test]
+fn a_host_that_keeps_asking_for_a_rest_is_left_alone() {
+    for code in [429, 503] {
+        let server = Server::start(move |_| status(code).header("Retry-After", "3600"));
+        check(
+            &numbered(&server, "a.test", 50),
+            &Settings { connections_per_host: 1, ..settings() },
+        );
+        assert_eq!(server.asked().len(), 8, "{code}");
+    }
+}
+
+#[test]
+fn cookies_last_for_one_redirect_chain() {
+    let server = Server::start(|asked| match (asked.path.as_str(), asked.header("cookie")) {
+        ("/article", None) => redirect("/consent"),
+        ("/consent", None) => redirect("/article").header("Set-Cookie", "ok=1; Path=/"),
+        ("/article", Some("ok=1")) | ("/other", None) => status(200),
+        _ => status(404),
+    });
+    assert_eq!(check(&["/article", "/other"].map(|path| server.url(path)), &settings()), [GOOD; 2]);
+}
+
+#[test]
+fn the_user_agent_is_honest_and_settable() {
+    let server = Server::start(|_| status(200));
+    let named = |name: &str| Settings { user_agent: name.into(), ..settings() };
+    check_one(server.url("/"), &settings());
+    check_one(server.url("/"), &named("docs-bot/2"));
+    let asked = server.asked();
+    assert_eq!(
+        asked[0].header("user-agent"),
+        Some(concat!("linkproof/", env!("CARGO_PKG_VERSION")))
+    );
+    assert_eq!(asked[1].header("user-agent"), Some("docs-bot/2"));
+    assert!(matches!(
+        try_check(&[server.url("/")], &named("a\nb"), None),
+        Err(Error::InvalidUserAgent)
+    ));
+}

@@ -1,0 +1,128 @@
+//! Settings that keep a test on loopback, and toy stand-ins for the caller's parsers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use linkproof_http::{
+    Answer, Cache, Crawl, Error, Hint, LookupError, Proxies, Reader, Request, Response, Settings,
+    check_external, crawl,
+};
+use url::Url;
+
+pub(crate) const GOOD: Answer = Answer::Good { missing_fragments: Vec::new() };
+
+/// `*.missing.test` does not exist, `*.servfail.test` cannot be looked up, and every other name is
+/// loopback, which may be contacted.
+pub(crate) fn settings() -> Settings {
+    Settings {
+        allow_private: true,
+        retry_delay: Duration::from_millis(1),
+        proxies: Proxies::default(),
+        resolver: Arc::new(|name: &str| match name {
+            _ if name.ends_with(".missing.test") => Err(LookupError::NoSuchName),
+            _ if name.ends_with(".servfail.test") => Err(LookupError::Unavailable),
+            _ => Ok(vec![[127, 0, 0, 1].into()]),
+        }),
+        ..Settings::default()
+    }
+}
+
+pub(crate) fn guarded() -> Settings {
+    Settings { allow_private: false, ..settings() }
+}
+
+/// For tests that wait for a time-out.
+pub(crate) fn impatient() -> Settings {
+    Settings { timeout: Duration::from_millis(600), retries: 0, ..settings() }
+}
+
+pub(crate) fn broken(reason: &str) -> Answer {
+    Answer::Broken(reason.into())
+}
+
+pub(crate) fn unverified(reason: &str) -> Answer {
+    Answer::Unverified(reason.into())
+}
+
+pub(crate) fn missing(fragment: &str) -> Answer {
+    Answer::Good { missing_fragments: vec![fragment.into()] }
+}
+
+/// `#a,b` asks for two fragments. A body has each fragment that is one of its words.
+pub(crate) fn try_check(
+    urls: &[Url],
+    settings: &Settings,
+    cache: Option<&mut Cache>,
+) -> Result<Vec<Answer>, Error> {
+    let to_request = |url: &Url| Request {
+        url: url[..url::Position::AfterQuery].parse().unwrap(),
+        fragments: url.fragment().iter().flat_map(|all| all.split(',')).map(Into::into).collect(),
+    };
+    let has_fragments = |body: &[u8], _: &str, fragments: &[String]| {
+        let words = || body.split(|&byte| byte == b' ');
+        fragments.iter().map(|fragment| words().any(|word| word == fragment.as_bytes())).collect()
+    };
+    let requests: Vec<_> = urls.iter().map(to_request).collect();
+    check_external(&requests, settings, cache, &has_fragments, &|_| {})
+}
+
+pub(crate) fn check(urls: &[Url], settings: &Settings) -> Vec<Answer> {
+    try_check(urls, settings, None).unwrap()
+}
+
+pub(crate) fn check_one(url: Url, settings: &Settings) -> Answer {
+    check(&[url], settings).remove(0)
+}
+
+/// Each word of a body is a link: to a page, or after `src=`, `map=` or `feed=` to something else.
+struct WordReader;
+
+impl Reader for WordReader {
+    fn wants_body(&self, _: &Url, content_type: Option<&str>, hint: Hint) -> bool {
+        match hint {
+            Hint::Page => content_type.is_some_and(|it| it.starts_with("text/html")),
+            Hint::Resource => content_type == Some("text/css"),
+            _ => true,
+        }
+    }
+
+    fn links(&self, url: &Url, _: &[(String, String)], body: &[u8], _: Hint) -> Vec<(Url, Hint)> {
+        let to_link = |word: &str| {
+            let (target, hint) = match word.split_once('=') {
+                Some(("src", target)) => (target, Hint::Resource),
+                Some(("map", target)) => (target, Hint::Sitemap),
+                Some(("feed", target)) => (target, Hint::Feed),
+                _ => (word, Hint::Page),
+            };
+            (url.join(target).unwrap(), hint)
+        };
+        String::from_utf8_lossy(body).split_whitespace().map(to_link).collect()
+    }
+}
+
+pub(crate) fn try_crawl(
+    start: &Url,
+    max_pages: usize,
+    settings: &Settings,
+) -> Result<Crawl, Error> {
+    crawl(start, max_pages, settings, &WordReader, &|_| {})
+}
+
+pub(crate) fn crawl_from(start: &Url) -> Crawl {
+    try_crawl(start, 100, &guarded()).unwrap()
+}
+
+/// One line for each response: its path and query, and what it was.
+pub(crate) fn outline(crawl: &Crawl) -> Vec<String> {
+    let line = |(url, response): (&Url, &Response)| {
+        let what = match response {
+            Response::Document { body: Some(_), .. } => "read".to_owned(),
+            Response::Document { body: None, .. } => "exists".to_owned(),
+            Response::Redirect { status, location } => format!("{status} {location}"),
+            Response::Gone { status } => format!("gone {status}"),
+            Response::Unreadable { reason } => reason.clone(),
+        };
+        format!("{}: {what}", &url[url::Position::BeforePath..])
+    };
+    crawl.responses.iter().map(line).collect()
+}

@@ -1,0 +1,91 @@
+//! Only proof makes an external link broken.
+
+use std::cell::RefCell;
+
+use linkproof_http::{Progress, Request, check_external};
+
+use crate::server::{Act, Server, closed_port, document, page, redirect, status};
+use crate::setup::{GOOD, broken, check, check_one, missing, settings, unverified};
+
+#[test]
+fn only_404_and_410_are_broken() {
+    let server = Server::start(|asked| status(asked.path[1..].parse().unwrap()));
+    let (urls, expected): (Vec<_>, Vec<_>) = [
+        (200, GOOD),
+        (204, GOOD),
+        (302, unverified("the server answered 302 Found")),
+        (401, unverified("the server answered 401 Unauthorized")),
+        (403, unverified("the server answered 403 Forbidden")),
+        (404, broken("the server answered 404 Not Found")),
+        (410, broken("the server answered 410 Gone")),
+        (429, unverified("the server answered 429 Too Many Requests")),
+        (503, unverified("the server answered 503 Service Unavailable")),
+        (999, unverified("the server answered 999")),
+    ]
+    .map(|(code, answer)| (server.url(&format!("/{code}")), answer))
+    .into_iter()
+    .unzip();
+    assert_eq!(check(&urls, &settings()), expected);
+}
+
+#[test]
+fn a_refused_connection_is_unverified() {
+    let (_held, port) = closed_port();
+    let url = format!("http://127.0.0.1:{port}/").parse().unwrap();
+    assert_eq!(check_one(url, &settings()), unverified("the connection was refused"));
+}
+
+#[test]
+fn a_redirect_is_judged_by_its_end() {
+    let server = Server::start(|asked| match asked.path.as_str() {
+        "/moved" => redirect("/café"),
+        "/latin" => Act::Raw(b"HTTP/1.1 301 X\r\nLocation: /caf\xe9\r\nConnection: close\r\n\r\n"),
+        "/caf%C3%A9" | "/caf%E9" => status(200),
+        "/dead" => redirect("/nothing"),
+        "/ping" => redirect("/pong"),
+        "/pong" => redirect("/ping"),
+        "/file" => redirect("file:///index.html"),
+        _ => status(404),
+    });
+    let urls = ["/moved", "/latin", "/dead", "/ping", "/file"].map(|path| server.url(path));
+    let expected = [
+        GOOD,
+        GOOD,
+        broken("the server answered 404 Not Found"),
+        broken("the redirects form a loop"),
+        unverified("a redirect leads to something other than an http or https address"),
+    ];
+    assert_eq!(check(&urls, &settings()), expected);
+}
+
+#[test]
+fn fragments_are_looked_for_in_html_with_one_request() {
+    let server = Server::start(|asked| match asked.path.as_str() {
+        "/paper.pdf" => document("application/pdf", "%PDF"),
+        _ => page("intro usage"),
+    });
+    let urls = ["/page#intro,typo,usage", "/paper.pdf#page=2"].map(|path| server.url(path));
+    assert_eq!(check(&urls, &settings()), [missing("typo"), GOOD]);
+    assert_eq!(server.methods_for("/page"), ["GET"]);
+}
+
+#[test]
+fn a_redirect_passes_the_fragment_on_unless_it_has_its_own() {
+    let server = Server::start(|asked| match asked.path.as_str() {
+        "/plain" => redirect("/page"),
+        "/own" => redirect("/plain#intro"),
+        _ => page("intro"),
+    });
+    let urls = ["/plain#old", "/own#old"].map(|path| server.url(path));
+    assert_eq!(check(&urls, &settings()), [missing("old"), GOOD]);
+}
+
+#[test]
+fn progress_counts_up_to_the_total() {
+    let server = Server::start(|_| status(200));
+    let requests = ["/a", "/b"].map(|path| Request { url: server.url(path), fragments: vec![] });
+    let seen = RefCell::new(Vec::new());
+    let note = |progress| seen.borrow_mut().push(progress);
+    check_external(&requests, &settings(), None, &|_, _, _| vec![], &note).unwrap();
+    assert_eq!(seen.into_inner(), [0, 1, 2].map(|done| Progress { done, total: 2 }));
+}
