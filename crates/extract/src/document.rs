@@ -1,0 +1,228 @@
+//! What a document says.
+
+use std::borrow::Cow;
+
+use crate::{AnchorSet, Span};
+
+/// The facts of one document. Links and anchors are in source order.
+#[derive(Clone, Debug, Default)]
+pub struct Document<'a> {
+    /// Every URL.
+    pub links: Vec<Link<'a>>,
+    /// Every anchor, duplicates included.
+    pub anchors: Vec<Anchor<'a>>,
+    /// The distinct anchor names.
+    pub targets: AnchorSet,
+    /// The names and ids of the `map` elements.
+    pub image_maps: AnchorSet,
+    /// The `<base href>` that counts.
+    pub base: Option<Base<'a>>,
+    /// What [`LinkBase::Local`] points into.
+    pub local_bases: Vec<String>,
+    /// The `<meta http-equiv=refresh>` that counts, if it names a URL.
+    pub refresh: Option<Refresh>,
+    /// Signs of scripts that resolve fragments.
+    pub scripts: ScriptHints,
+    /// Faults that show without looking at any other file.
+    pub remarks: Vec<Remark>,
+    /// The title, if [`Options::details`](crate::Options::details) is set.
+    pub title: Option<String>,
+    /// The syntax error at which reading stopped. Links and anchors after it are unknown.
+    pub syntax_error: Option<String>,
+    /// Why the scanner left this page to html5ever.
+    pub handed_over: Option<&'static str>,
+}
+
+/// One URL in a document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link<'a> {
+    /// The URL as written, after character references and escapes.
+    pub href: Cow<'a, str>,
+    /// Where it is written. A link from a response header has no place in the text.
+    pub span: Option<Span>,
+    /// What it is for.
+    pub role: Role,
+    /// What it is relative to.
+    pub base: LinkBase,
+    /// Whether its element or an ancestor has `data-proofer-ignore`.
+    pub ignored: bool,
+    /// Present if [`Options::details`](crate::Options::details) is set.
+    pub details: Option<Box<LinkDetails>>,
+}
+
+impl<'a> Link<'a> {
+    /// A link that is relative to its document's base.
+    #[inline]
+    pub fn new(href: impl Into<Cow<'a, str>>, span: Span, role: Role) -> Self {
+        let (href, span) = (href.into(), Some(span));
+        Self { href, span, role, base: LinkBase::Document, ignored: false, details: None }
+    }
+
+    /// Names what holds a link outside HTML, if details are `wanted`.
+    #[must_use]
+    pub fn held_by(mut self, element: &str, attribute: Option<&str>, wanted: bool) -> Self {
+        self.details = wanted.then(|| {
+            let attribute = attribute.map(str::to_owned);
+            Box::new(LinkDetails { element: element.to_owned(), attribute, ..Default::default() })
+        });
+        self
+    }
+
+    /// The same link, free of its text.
+    pub fn into_owned(self) -> Link<'static> {
+        Link { href: Cow::Owned(self.href.into_owned()), ..self }
+    }
+}
+
+/// What a link is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// A visitor follows it.
+    Hyperlink,
+    /// The browser loads it for the page.
+    Resource,
+    /// The target of a `<meta http-equiv=refresh>`.
+    Refresh,
+    /// A canonical link, `og:url` or `twitter:url`.
+    Canonical,
+    /// An alternate with `hreflang`.
+    Translation,
+    /// The source of an `@font-face`. Its fragment is a hint for old browsers.
+    Font,
+    /// A `usemap`, which names a `map` of its own page.
+    ImageMap,
+    /// It names a web app manifest.
+    Manifest,
+    /// It names a sitemap.
+    Sitemap,
+    /// It names an RSS or Atom feed.
+    Feed,
+    /// A page that a sitemap lists.
+    SitemapEntry,
+    /// The fixed target of a host's redirect rule.
+    RedirectTarget,
+    /// It names nothing that could be looked up, like a form's action or a `preconnect`.
+    Listed,
+}
+
+impl Role {
+    /// Whether the browser loads the target, as opposed to a visitor going there.
+    pub fn is_resource(self) -> bool {
+        matches!(self, Self::Resource | Self::Font | Self::Manifest)
+    }
+}
+
+/// What a link is relative to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkBase {
+    /// The document's base URL.
+    Document,
+    /// The document's own URL, whatever its base: a `Link` header, `<use href="#x">`, `url(#x)`.
+    OwnUrl,
+    /// An entry of [`Document::local_bases`], itself relative to the document's base: a `codebase`,
+    /// or the `<base>` of an `srcdoc`.
+    Local(u32),
+}
+
+/// What the graph says of a link beyond its URL.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LinkDetails {
+    /// The element, or outside markup the construct, that holds the URL.
+    pub element: String,
+    /// The attribute that holds the URL.
+    pub attribute: Option<String>,
+    /// The `rel` types, in lower case.
+    pub rel: Vec<String>,
+    /// The `rev` types, in lower case.
+    pub rev: Vec<String>,
+    /// Those of `title`, `hreflang`, `type`, `media`, `charset` and `target` that it has.
+    pub attributes: Vec<(&'static str, String)>,
+    /// Whether it comes after the `<body>` tag.
+    pub after_body: bool,
+}
+
+/// One `id`, or one `name` of an `a`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Anchor<'a> {
+    /// The name, after character references.
+    pub name: Cow<'a, str>,
+    /// Which attribute gives it.
+    pub kind: AnchorKind,
+    /// The element's name as written.
+    pub element: &'a str,
+    /// Where the name is written.
+    pub span: Span,
+}
+
+/// The attribute that makes an anchor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AnchorKind {
+    /// `id` on any element.
+    Id,
+    /// `name` on an HTML `a`.
+    Name,
+}
+
+/// A `<base href>`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Base<'a> {
+    /// The URL as written.
+    pub href: Cow<'a, str>,
+    /// Where it is written.
+    pub span: Span,
+}
+
+/// A page's way of sending its visitors elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Refresh {
+    /// The index of the target in [`Document::links`].
+    pub link: usize,
+    /// Whether the delay is zero.
+    pub instant: bool,
+}
+
+/// Signs that a page's scripts resolve fragments which name no anchor.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ScriptHints {
+    /// The content of `<meta name=generator>`.
+    pub generator: Option<Box<str>>,
+    /// On a page with a refresh: a script reads `location.hash`.
+    pub forwards_fragment: bool,
+    /// mdBook's `fragmentMap`, sorted: an old fragment without its `#`, and the URL it moved to.
+    pub moved_fragments: Vec<(String, String)>,
+    /// rustdoc loads more items from a `type.impl` script.
+    pub loads_type_impls: bool,
+    /// The page is drawn by Redoc.
+    pub redoc: bool,
+}
+
+/// A fault at one place in a document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// What is wrong.
+    pub kind: RemarkKind,
+    /// Where.
+    pub span: Span,
+}
+
+/// What a [`Remark`] is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum RemarkKind {
+    /// This name was used before.
+    DuplicateAnchor(Box<str>),
+    /// This name, and the earlier one from which it differs only in case.
+    CaseClash(Box<str>, Box<str>),
+    /// The `id` and the `name` of one `a` or `map`.
+    IdNameMismatch(Box<str>, Box<str>),
+    /// An `<a>` before the previous one's end tag.
+    NestedAnchor,
+    /// A `<base href>` that does not count, and why.
+    IgnoredBase(&'static str),
+    /// A `<base href>` after an element with a URL.
+    LateBase,
+    /// What a sitemap's reader would reject.
+    InvalidSitemap(String),
+    /// What a host would reject in its redirect or header rules.
+    InvalidRule(String),
+}

@@ -1,0 +1,78 @@
+//! Which encoding a document is in, by the order that its language lays down.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252, X_USER_DEFINED};
+
+use crate::{Format, html};
+
+/// A document's text.
+#[derive(Clone, Debug)]
+pub struct Decoded<'a> {
+    /// The text, without a byte order mark. Invalid bytes are U+FFFD.
+    pub text: Cow<'a, str>,
+    /// What it was decoded from.
+    pub encoding: &'static Encoding,
+}
+
+/// Decodes by the byte order mark, else the `Content-Type` header, else the document's own word.
+/// HTML without any of them is UTF-8 if that is valid, and otherwise a browser's guess.
+pub fn decode<'a>(bytes: &'a [u8], format: Format, content_type: Option<&str>) -> Decoded<'a> {
+    let declared = Encoding::for_bom(bytes)
+        .map(|(encoding, _)| encoding)
+        .or_else(|| charset_parameter(content_type?.as_bytes()))
+        .or_else(|| declared_within(bytes, format));
+    let encoding = match declared {
+        Some(encoding) => encoding,
+        None if format == Format::Html && Encoding::utf8_valid_up_to(bytes) < bytes.len() => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            detector.guess(None, Utf8Detection::Deny)
+        }
+        None => UTF_8,
+    };
+    Decoded { text: encoding.decode_with_bom_removal(bytes).0, encoding }
+}
+
+fn declared_within(bytes: &[u8], format: Format) -> Option<&'static Encoding> {
+    let encoding = match format {
+        Format::Html => html::meta_charset(bytes).or_else(|| xml_declaration(bytes)),
+        Format::Xhtml | Format::Svg | Format::Sitemap | Format::Feed => xml_declaration(bytes),
+        Format::Css => label(bytes.strip_prefix(b"@charset ")?),
+        Format::Manifest | Format::Robots | Format::Text => None,
+    }?;
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    Some(match encoding {
+        _ if encoding == X_USER_DEFINED => WINDOWS_1252,
+        _ if encoding.name().starts_with("UTF-16") => UTF_8,
+        _ => encoding,
+    })
+}
+
+fn xml_declaration(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?;
+    parameter(&declaration[..memchr::memchr(b'>', declaration)?], b"encoding")
+}
+
+/// The encoding in `text/html; charset=…`.
+pub(crate) fn charset_parameter(content_type: &[u8]) -> Option<&'static Encoding> {
+    parameter(content_type, b"charset")
+}
+
+fn parameter(text: &[u8], name: &[u8]) -> Option<&'static Encoding> {
+    let value = (0..text.len()).find_map(|at| {
+        let (word, rest) = text[at..].split_at_checked(name.len())?;
+        word.eq_ignore_ascii_case(name).then(|| rest.trim_ascii_start().strip_prefix(b"="))?
+    })?;
+    label(value.trim_ascii_start())
+}
+
+/// The encoding whose label, quoted or bare, starts `text`.
+fn label(text: &[u8]) -> Option<&'static Encoding> {
+    let label = match text {
+        [quote @ (b'"' | b'\''), rest @ ..] => &rest[..memchr::memchr(*quote, rest)?],
+        _ => text.split(|&byte| byte == b';' || byte.is_ascii_whitespace()).next()?,
+    };
+    Encoding::for_label(label)
+}

@@ -1,0 +1,66 @@
+//! The attributes of a tag (HTML §13.2.5.8 and 32 to 40).
+
+use std::ops::Range;
+
+use super::vector::{find, word_end};
+
+pub(super) struct TagEnd {
+    /// One past the `>`.
+    pub(super) offset: usize,
+    pub(super) self_closing: bool,
+}
+
+/// The tag name that starts at `start`.
+#[inline(always)]
+pub(super) fn tag_name(bytes: &[u8], start: usize) -> Range<usize> {
+    start..word_end(bytes, start, [b'/', b'>'])
+}
+
+/// Calls `attribute` with each name and value from `at`, the end of a tag's name, on.
+/// Gives `None` if the text ends inside the tag, which drops it.
+#[inline(always)]
+pub(super) fn attributes(
+    bytes: &[u8],
+    mut at: usize,
+    mut attribute: impl FnMut(Range<usize>, Range<usize>),
+) -> Option<TagEnd> {
+    loop {
+        match *bytes.get(at)? {
+            b'>' => return Some(TagEnd { offset: at + 1, self_closing: false }),
+            b'/' if bytes.get(at + 1) == Some(&b'>') => {
+                return Some(TagEnd { offset: at + 2, self_closing: true });
+            }
+            b' ' | b'\t' | b'\n' | b'\r' | b'\x0C' | b'/' => at += 1,
+            _ => {
+                // The first character belongs to the name even if it is `=`.
+                let name = at..word_end(bytes, at + 1, [b'/', b'>', b'=']);
+                let value;
+                (value, at) = match bytes[name.end..] {
+                    [b'=', b'"', ..] => quoted(bytes, name.end + 2, b'"')?,
+                    _ => uncommon_value(bytes, name.end)?,
+                };
+                attribute(name, value);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn quoted(bytes: &[u8], start: usize, quote: u8) -> Option<(Range<usize>, usize)> {
+    find(bytes, start, quote).map(|end| (start..end, end + 1))
+}
+
+/// The value after the name that ends at `name_end`, and where to go on.
+fn uncommon_value(bytes: &[u8], name_end: usize) -> Option<(Range<usize>, usize)> {
+    let Some(after_equals) = bytes[name_end..].trim_ascii_start().strip_prefix(b"=") else {
+        return Some((name_end..name_end, name_end));
+    };
+    let start = bytes.len() - after_equals.trim_ascii_start().len();
+    match *bytes.get(start)? {
+        quote @ (b'"' | b'\'') => quoted(bytes, start + 1, quote),
+        _ => {
+            let end = word_end(bytes, start, [b'>']);
+            Some((start..end, end))
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Which attributes hold URLs, and what for.
+
+use super::names::{Element, Key, Namespace};
+use crate::Role;
+
+/// How an attribute's value holds its URLs.
+pub(super) enum Holds {
+    Url(Role),
+    /// One URL, whose role the tag's other attributes decide.
+    QualifiedUrl,
+    Srcset,
+    Css,
+    Html,
+    /// `<meta content>`.
+    Metadata,
+}
+
+/// Every attribute that holds a URL.
+#[inline]
+pub(super) fn holds(namespace: Namespace, element: Element, key: Key) -> Option<Holds> {
+    use Element::*;
+    use Namespace as In;
+    Some(match (namespace, element, key) {
+        (In::Html, A | Area, Key::Href) => Holds::Url(Role::Hyperlink),
+        (In::Html, Blockquote | Del | Ins | Q, Key::Cite) => Holds::Url(Role::Hyperlink),
+        (
+            In::Html,
+            Audio | Embed | Frame | Image | Img | Script | Source | Track | Video,
+            Key::Src,
+        ) => Holds::Url(Role::Resource),
+        (In::Html, Object, Key::Data) | (In::Html, Video, Key::Poster) => {
+            Holds::Url(Role::Resource)
+        }
+        (In::Html, Link, Key::Href)
+        | (In::Html, Iframe | Input, Key::Src)
+        | (In::Html, Applet, Key::Code) => Holds::QualifiedUrl,
+        (In::Html, Image | Img | Object, Key::Usemap) => Holds::Url(Role::ImageMap),
+        (In::Html, Form, Key::Action) => Holds::Url(Role::Listed),
+        (In::Html, Image | Img | Source, Key::Srcset) | (In::Html, Link, Key::Imagesrcset) => {
+            Holds::Srcset
+        }
+        (In::Html, Iframe, Key::Srcdoc) => Holds::Html,
+        (In::Html, Meta, Key::Content) => Holds::Metadata,
+        (In::Svg, _, Key::Href | Key::XlinkHref) => Holds::QualifiedUrl,
+        (_, _, Key::Style) => Holds::Css,
+        _ => return None,
+    })
+}
+
+/// The attributes that describe a link's target.
+pub(crate) const DESCRIPTIVE_ATTRIBUTES: [Key; 6] =
+    [Key::Title, Key::Hreflang, Key::Type, Key::Media, Key::Charset, Key::Target];
+
+/// The distinct tokens of `rel` or `rev`, in lower case.
+pub(crate) fn link_types(value: &str) -> Vec<String> {
+    let mut seen = foldhash::HashSet::default();
+    value
+        .split_ascii_whitespace()
+        .map(str::to_ascii_lowercase)
+        .filter(|token| seen.insert(token.clone()))
+        .collect()
+}
+
+/// What a `<link>` or a `Link` header is for.
+pub(crate) fn link_element_role(rel: &str, media_type: Option<&str>, has_hreflang: bool) -> Role {
+    let has = |types: &[&str]| {
+        rel.split_ascii_whitespace()
+            .any(|token| types.iter().any(|known| token.eq_ignore_ascii_case(known)))
+    };
+    let is_feed = |media_type: &str| {
+        ["application/rss+xml", "application/atom+xml"]
+            .iter()
+            .any(|feed| media_type.trim().eq_ignore_ascii_case(feed))
+    };
+    if has(&[
+        "stylesheet",
+        "icon",
+        "apple-touch-icon",
+        "apple-touch-icon-precomposed",
+        "apple-touch-startup-image",
+        "mask-icon",
+        "preload",
+        "modulepreload",
+        "prefetch",
+    ]) {
+        Role::Resource
+    } else if has(&["preconnect", "dns-prefetch"]) {
+        Role::Listed
+    } else if has(&["canonical"]) {
+        Role::Canonical
+    } else if has(&["manifest"]) {
+        Role::Manifest
+    } else if has(&["sitemap"]) {
+        Role::Sitemap
+    } else if has(&["alternate"]) && media_type.is_some_and(is_feed) {
+        Role::Feed
+    } else if has(&["alternate"]) && has_hreflang {
+        Role::Translation
+    } else {
+        Role::Hyperlink
+    }
+}
+
+/// What the `content` of an Open Graph or Twitter `<meta>` is for, if it is a URL.
+pub(super) fn social_role(property: &str) -> Option<Role> {
+    let is_any = |names: &[&str]| names.iter().any(|name| property.eq_ignore_ascii_case(name));
+    if is_any(&["og:url", "twitter:url"]) {
+        Some(Role::Canonical)
+    } else {
+        is_any(&[
+            "og:image",
+            "og:image:url",
+            "og:image:secure_url",
+            "twitter:image",
+            "twitter:image:src",
+        ])
+        .then_some(Role::Resource)
+    }
+}

@@ -1,0 +1,177 @@
+//! The element and attribute names that matter, recognised in any letter case without a branch
+//! for each.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Namespace {
+    #[default]
+    Html,
+    Svg,
+    MathMl,
+}
+
+macro_rules! known_names {
+    ($(#[$doc:meta])* $kind:ident { $($variant:ident $name:literal)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum $kind { Other, $($variant),* }
+
+        impl $kind {
+            const NAMES: &[&str] = &["", $($name),*];
+
+            /// Which name is written at `name` in `bytes`.
+            #[inline(always)]
+            pub(crate) fn at(bytes: &[u8], name: Range<usize>) -> Self {
+                static TABLE: Table<$kind> = Table::new($kind::NAMES, &[$kind::Other, $($kind::$variant),*]);
+                let found = TABLE.get(bytes, name.clone()).unwrap_or(Self::Other);
+                let is_whole = name.len() < PREFIX || bytes[name].eq_ignore_ascii_case(found.name().as_bytes());
+                if is_whole { found } else { Self::Other }
+            }
+
+            pub(crate) fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+    };
+}
+
+known_names! {
+    /// An element that holds a fact or changes how later tags are parsed.
+    Element {
+        A "a" AnnotationXml "annotation-xml" Applet "applet" Area "area" Audio "audio" Base "base"
+        Blockquote "blockquote" Body "body" Caption "caption" Col "col" Colgroup "colgroup"
+        Del "del" Embed "embed" ForeignObject "foreignobject" Form "form" Frame "frame"
+        Frameset "frameset" Head "head" Html "html" Iframe "iframe" Image "image" Img "img"
+        Input "input" Ins "ins" Link "link" Map "map" Marquee "marquee" Math "math" Meta "meta"
+        Noembed "noembed" Noframes "noframes" Noscript "noscript" Object "object"
+        Plaintext "plaintext" Q "q" Redoc "redoc" Script "script" Select "select" Source "source"
+        Style "style" Svg "svg" Table "table" Tbody "tbody" Td "td" Template "template"
+        Textarea "textarea" Tfoot "tfoot" Th "th" Thead "thead" Title "title" Tr "tr"
+        Track "track" Use "use" Video "video" Xmp "xmp"
+    }
+}
+
+known_names! {
+    /// An attribute that holds a fact or qualifies one.
+    Key {
+        Action "action" Archive "archive" Charset "charset" Cite "cite" Code "code"
+        Codebase "codebase" Content "content" Data "data" DataProoferIgnore "data-proofer-ignore"
+        DataSelfPath "data-self-path" Href "href" Hreflang "hreflang" HttpEquiv "http-equiv" Id "id"
+        Imagesrcset "imagesrcset" Media "media" Name "name" Poster "poster" Property "property"
+        Rel "rel" Rev "rev" Shadowrootmode "shadowrootmode" Src "src" Srcdoc "srcdoc"
+        Srcset "srcset" Style "style" Target "target" Title "title" Type "type" Usemap "usemap"
+        XlinkHref "xlink:href"
+    }
+}
+
+/// A set of [`Key`]s.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Keys(u64);
+
+impl Keys {
+    pub(super) const fn of(keys: &[Key]) -> Self {
+        match keys {
+            [] => Self(0),
+            [first, rest @ ..] => Self::of(rest).with(*first),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) const fn with(self, key: Key) -> Self {
+        Self(self.0 | 1 << key as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn has(self, key: Key) -> bool {
+        self.intersects(Self(0).with(key))
+    }
+
+    #[inline(always)]
+    pub(super) fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+const PREFIX: usize = 8;
+const SLOT_BITS: u32 = 8;
+
+/// A perfect hash of the first eight bytes of each name, found at compile time.
+struct Table<T> {
+    multiplier: u64,
+    slots: [(u64, T); 1 << SLOT_BITS],
+}
+
+impl<T: Copy> Table<T> {
+    const fn new(names: &[&str], values: &[T]) -> Self {
+        let mut multiplier = 1u64;
+        'search: loop {
+            multiplier = multiplier.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(2);
+            let mut slots = [(0, values[0]); 1 << SLOT_BITS];
+            let mut index = 1;
+            while index < names.len() {
+                let prefix = lower_case_prefix(padded(names[index].as_bytes()), names[index].len());
+                let slot = slot_of(prefix, multiplier);
+                if slots[slot].0 != 0 {
+                    continue 'search;
+                }
+                slots[slot] = (prefix, values[index]);
+                index += 1;
+            }
+            return Self { multiplier, slots };
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, bytes: &[u8], name: Range<usize>) -> Option<T> {
+        let rest = &bytes[name.start..];
+        let word = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+        let prefix = lower_case_prefix(word, name.len());
+        let (known, value) = self.slots[slot_of(prefix, self.multiplier)];
+        (known == prefix).then_some(value)
+    }
+}
+
+#[inline(always)]
+const fn slot_of(prefix: u64, multiplier: u64) -> usize {
+    (prefix.wrapping_mul(multiplier) >> (64 - SLOT_BITS)) as usize
+}
+
+#[cold]
+const fn padded(bytes: &[u8]) -> [u8; PREFIX] {
+    let mut word = [0; PREFIX];
+    let mut at = 0;
+    while at < PREFIX && at < bytes.len() {
+        word[at] = bytes[at];
+        at += 1;
+    }
+    word
+}
+
+/// The first `length` bytes of `word` in lower case, filled up with spaces, which no name holds.
+#[inline(always)]
+const fn lower_case_prefix(word: [u8; PREFIX], length: usize) -> u64 {
+    const EACH: u64 = u64::MAX / 255;
+    let beyond = if length < PREFIX { u64::MAX << (8 * length) } else { 0 };
+    let word = u64::from_le_bytes(word) & !beyond;
+    let low_bits = word & (EACH * 0x7F);
+    let from_a = low_bits + EACH * (0x80 - b'A' as u64);
+    let past_z = low_bits + EACH * (0x7F - b'Z' as u64);
+    let upper_case = from_a & !past_z & !word & (EACH * 0x80);
+    word | upper_case >> 2 | (beyond & (EACH * b' ' as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn recognises_whole_names_only() {
+        let element = |name: &str| Element::at(format!("{name} x").as_bytes(), 0..name.len());
+        for name in &Element::NAMES[1..] {
+            assert_eq!(element(&name.to_uppercase()).name(), *name);
+            assert_eq!(element(&format!("{name}\0")), Element::Other);
+        }
+        assert_eq!(element("blockquo"), Element::Other);
+    }
+}

@@ -1,0 +1,155 @@
+//! A start tag with the attributes that matter, as every reader hands it on.
+
+use std::ops::Range;
+
+use super::lexer;
+use super::names::{Element, Key, Keys};
+use crate::{LimitExceeded, MAX_ATTRIBUTES, Options, Span};
+
+/// The attributes without which a tag gives no link, anchor or base.
+const FACT_KEYS: Keys = {
+    use Key::*;
+    Keys::of(&[
+        Action,
+        Cite,
+        Code,
+        Content,
+        Data,
+        Href,
+        Id,
+        Imagesrcset,
+        Name,
+        Other,
+        Poster,
+        Src,
+        Srcdoc,
+        Srcset,
+        Style,
+        Target,
+        Usemap,
+        XlinkHref,
+    ])
+};
+
+/// An attribute with a known name, or as [`Key::Other`] one that the user named.
+#[derive(Clone, Copy)]
+pub(super) struct Attribute {
+    pub(super) key: Key,
+    pub(super) name: Span,
+    pub(super) value: Span,
+}
+
+pub(crate) struct Tag<'t> {
+    pub(crate) element: Element,
+    pub(crate) self_closing: bool,
+    pub(super) name: Span,
+    /// One past the `>`.
+    pub(super) end: usize,
+    pub(super) keys: Keys,
+    pub(super) attributes: &'t [Attribute],
+}
+
+impl Tag<'_> {
+    #[inline]
+    pub(super) fn get(&self, key: Key) -> Option<Span> {
+        if !self.keys.has(key) {
+            return None;
+        }
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.key == key)
+            .map(|attribute| attribute.value)
+    }
+
+    #[inline(always)]
+    pub(super) fn may_hold_facts(&self) -> bool {
+        self.keys.intersects(FACT_KEYS)
+    }
+
+    pub(crate) fn is_marked_ignored(&self) -> bool {
+        self.keys.has(Key::DataProoferIgnore)
+    }
+}
+
+/// Lexes one tag after another into the same memory.
+pub(crate) struct TagBuffer<'o> {
+    attributes: Vec<Attribute>,
+    url_attributes: &'o [String],
+}
+
+impl<'o> TagBuffer<'o> {
+    pub(crate) fn new(options: &Options<'o>) -> Self {
+        Self { attributes: Vec::with_capacity(16), url_attributes: options.url_attributes }
+    }
+
+    /// The tag named at `name`, or `None` if the text ends inside it. Of attributes with the same
+    /// name, the first counts.
+    #[inline(always)]
+    pub(super) fn lex(
+        &mut self,
+        bytes: &[u8],
+        name: Range<usize>,
+    ) -> Result<Option<Tag<'_>>, LimitExceeded> {
+        self.lex_where(bytes, name, |_| true)
+    }
+
+    /// As [`Self::lex`], with only the attributes whose names `keep` accepts.
+    #[inline(always)]
+    pub(super) fn lex_where(
+        &mut self,
+        bytes: &[u8],
+        name: Range<usize>,
+        keep: impl Fn(Range<usize>) -> bool,
+    ) -> Result<Option<Tag<'_>>, LimitExceeded> {
+        self.attributes.clear();
+        let (mut keys, mut count) = (Keys::default(), 0);
+        let end = lexer::attributes(bytes, name.end, |name, value| {
+            count += 1;
+            let key = Key::at(bytes, name.clone());
+            let matters = match key {
+                Key::Other => {
+                    !self.url_attributes.is_empty()
+                        && count <= MAX_ATTRIBUTES
+                        && self.is_new_url_attribute(bytes, name.clone())
+                }
+                _ => !keys.has(key),
+            };
+            if matters && keep(name.clone()) {
+                keys = keys.with(key);
+                self.attributes.push(Attribute {
+                    key,
+                    name: Span::new(name),
+                    value: Span::new(value),
+                });
+            }
+        });
+        if count > MAX_ATTRIBUTES {
+            return Err(LimitExceeded::Attributes);
+        }
+        Ok(end.map(|end| Tag {
+            element: Element::at(bytes, name.clone()),
+            self_closing: end.self_closing,
+            name: Span::new(name),
+            end: end.offset,
+            keys,
+            attributes: &self.attributes,
+        }))
+    }
+
+    /// The XML tag whose `<` is at `start`, known by its name without a prefix.
+    pub(crate) fn lex_xml(
+        &mut self,
+        text: &str,
+        start: usize,
+    ) -> Result<Option<Tag<'_>>, LimitExceeded> {
+        let name = lexer::tag_name(text.as_bytes(), start + 1);
+        let prefix = text[name.clone()].find(':').map_or(0, |colon| colon + 1);
+        self.lex(text.as_bytes(), name.start + prefix..name.end)
+    }
+
+    fn is_new_url_attribute(&self, bytes: &[u8], name: Range<usize>) -> bool {
+        let is_name = |other: &[u8]| bytes[name.clone()].eq_ignore_ascii_case(other);
+        self.url_attributes.iter().any(|wanted| is_name(wanted.as_bytes()))
+            && !self.attributes.iter().any(|earlier| is_name(&bytes[earlier.name.range()]))
+    }
+}

@@ -1,0 +1,231 @@
+//! The reader whose word is the truth. html5ever decides which tags survive, in which namespace
+//! and whether inert. It reports no offsets, so a [`Tracker`] works them out from how much input
+//! is left, and the scanner's lexer reads the tags that survived.
+
+use std::cell::{Cell, RefCell};
+
+use foldhash::HashSet;
+use html5ever::tendril::StrTendril;
+use html5ever::tokenizer::{
+    BufferQueue, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
+};
+use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
+use html5ever::{TokenizerResult, local_name};
+
+use super::facts::Facts;
+use super::lexer;
+use super::names::{Element, Namespace};
+use super::raw_text::{foreign_text, raw_text};
+use super::tag::TagBuffer;
+use super::tree::{NodeId, Tree, is_formatting};
+use crate::{LimitExceeded, MAX_DEPTH, Options};
+
+/// Feeding in pieces lets a tag with too many attributes be refused before html5ever has read it.
+const PIECE: usize = 16 << 10;
+/// Steps over open elements, about a nanosecond each. A real page takes about one for each byte.
+const WORK_ALLOWANCE: u64 = 1_000_000_000;
+const WORK_PER_BYTE: u64 = 8;
+/// Reopened formatting elements are the only ones beyond a few for each tag.
+const MAX_REOPENED: usize = 4_000_000;
+
+pub(super) fn read<'a>(
+    text: &'a str,
+    options: &Options<'_>,
+    facts: &mut Facts<'a, '_>,
+) -> Result<(), LimitExceeded> {
+    let bytes = text.as_bytes();
+    let (events, tree) = parse(text)?;
+    let surroundings = tree.surroundings();
+    let mut buffer = TagBuffer::new(options);
+    // A repeated `<html>` or `<body>` adds only the attributes that the element lacks.
+    let mut merged: HashSet<(NodeId, String)> = HashSet::default();
+    for event in events {
+        let Event::Element { start, node } = event else {
+            facts.anchor_end_tag();
+            continue;
+        };
+        let Some(surroundings) = surroundings[node as usize] else { continue };
+        let name = lexer::tag_name(bytes, start as usize + 1);
+        let key = |name| (node, str::to_ascii_lowercase(&text[name]));
+        let merges = matches!(Element::at(bytes, name.clone()), Element::Html | Element::Body);
+        let Some(tag) =
+            buffer.lex_where(bytes, name, |name| !merges || !merged.contains(&key(name)))?
+        else {
+            continue;
+        };
+        if merges {
+            merged.extend(tag.attributes.iter().map(|attribute| key(attribute.name.range())));
+        }
+        let content = match surroundings.namespace {
+            Namespace::Html => raw_text(bytes, tag.element, tag.end).unwrap_or_default(),
+            _ => foreign_text(text, &tag),
+        };
+        facts.start_tag(&tag, surroundings, content);
+    }
+    Ok(())
+}
+
+enum Event {
+    /// The tag at `start` made, or was merged into, `node`.
+    Element {
+        start: u32,
+        node: NodeId,
+    },
+    AnchorEndTag,
+}
+
+fn parse(text: &str) -> Result<(Vec<Event>, Tree), LimitExceeded> {
+    let queue = BufferQueue::default();
+    let builder = TreeBuilder::new(
+        Tree::new(),
+        TreeBuilderOpts { scripting_enabled: false, ..Default::default() },
+    );
+    let tracker = Tracker {
+        bytes: text.as_bytes(),
+        queue: &queue,
+        builder,
+        fed: Cell::new(0),
+        token_end: Cell::new(0),
+        work: Cell::new(0),
+        events: RefCell::default(),
+        refusal: Cell::new(None),
+    };
+    // With `discard_bom`, every `feed` may eat a U+FEFF.
+    let tokenizer =
+        Tokenizer::new(tracker, TokenizerOpts { discard_bom: false, ..Default::default() });
+    let tracker = &tokenizer.sink;
+    let mut counted_at = None;
+    while tracker.fed.get() < text.len() && tracker.refusal.get().is_none() {
+        let start = tracker.fed.get();
+        tracker.fed.set(text.ceil_char_boundary(start + PIECE));
+        queue.push_back(StrTendril::from_slice(&text[start..tracker.fed.get()]));
+        while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
+        let token_end = tracker.token_end.get();
+        if token_end <= start && counted_at.replace(token_end) != Some(token_end) {
+            tracker.count_attributes_of_pending_tag()?;
+        }
+    }
+    tokenizer.end();
+    let Tracker { builder, events, refusal, .. } = tokenizer.sink;
+    refusal.get().map_or(Ok((events.into_inner(), builder.sink)), Err)
+}
+
+/// Stands between the tokenizer and the tree builder.
+struct Tracker<'a> {
+    bytes: &'a [u8],
+    queue: &'a BufferQueue,
+    builder: TreeBuilder<NodeId, Tree>,
+    fed: Cell<usize>,
+    token_end: Cell<usize>,
+    work: Cell<u64>,
+    events: RefCell<Vec<Event>>,
+    refusal: Cell<Option<LimitExceeded>>,
+}
+
+impl Tracker<'_> {
+    fn queued_bytes(&self) -> usize {
+        let Some(front) = self.queue.pop_front() else { return 0 };
+        let total = front.len() + self.queued_bytes();
+        self.queue.push_front(front);
+        total
+    }
+
+    /// The `<` of the tag that follows the last token. Text that ends at a `<` has read it already.
+    fn next_tag(&self) -> Option<(usize, usize)> {
+        let from = self.token_end.get().saturating_sub(1);
+        for start in memchr::memchr_iter(b'<', &self.bytes[from..]).map(|at| from + at) {
+            match self.bytes[start + 1..] {
+                [letter, ..] if letter.is_ascii_alphabetic() => return Some((start, start + 1)),
+                [b'/', letter, ..] if letter.is_ascii_alphabetic() => {
+                    return Some((start, start + 2));
+                }
+                [b'!' | b'?', ..] => return None,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn count_attributes_of_pending_tag(&self) -> Result<(), LimitExceeded> {
+        let Some((_, name)) = self.next_tag() else { return Ok(()) };
+        TagBuffer::new(&Options::default())
+            .lex(self.bytes, lexer::tag_name(self.bytes, name))
+            .map(drop)
+    }
+
+    /// Counts what `token` may cost the tree builder, whose steps cannot be watched.
+    fn charge(&self, token: &Token) -> Result<(), LimitExceeded> {
+        let tree = &self.builder.sink;
+        let depth = tree.depth.get();
+        let steps = match token {
+            Token::TagToken(tag) if tag.attrs.len() > crate::MAX_ATTRIBUTES => {
+                return Err(LimitExceeded::Attributes);
+            }
+            // It copies and sorts its attributes to compare them with those of each open one.
+            Token::TagToken(tag) if tag.kind == TagKind::StartTag && is_formatting(&tag.name) => {
+                u64::from(depth.elements)
+                    + u64::from(depth.formatting_elements) * 12 * (1 + tag.attrs.len() as u64)
+            }
+            Token::TagToken(_) => 3 * u64::from(depth.elements),
+            _ if depth.formatting_elements > 0 => u64::from(depth.elements),
+            _ => 0,
+        };
+        self.work.set(self.work.get() + steps);
+        if depth.elements > MAX_DEPTH {
+            Err(LimitExceeded::Depth)
+        } else if self.work.get() > WORK_ALLOWANCE + WORK_PER_BYTE * self.bytes.len() as u64
+            || tree.nodes.borrow().len() > MAX_REOPENED + 3 * self.events.borrow().len()
+        {
+            Err(LimitExceeded::NestingWork)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn start_tag(&self, tag: html5ever::tokenizer::Tag, line: u64) -> TokenSinkResult<NodeId> {
+        let tree = &self.builder.sink;
+        let (name, nodes_before) = (tag.name.clone(), tree.nodes.borrow().len());
+        let result = self.builder.process_token(Token::TagToken(tag), line);
+        // Implied and reopened elements come before the tag's own.
+        let nodes = tree.nodes.borrow();
+        let made = nodes[nodes_before..].last().filter(|node| {
+            node.name.local.eq_ignore_ascii_case(&name)
+                || (name == local_name!("image") && node.name.local == local_name!("img"))
+        });
+        let node = tree.merged_into.take().or(made.map(|_| (nodes.len() - 1) as NodeId));
+        if let (Some(node), Some((start, _))) = (node, self.next_tag()) {
+            self.events.borrow_mut().push(Event::Element { start: start as u32, node });
+        }
+        result
+    }
+}
+
+impl TokenSink for Tracker<'_> {
+    type Handle = NodeId;
+
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<NodeId> {
+        if matches!(token, Token::ParseError(_)) || self.refusal.get().is_some() {
+            return TokenSinkResult::Continue;
+        }
+        self.refusal.set(self.charge(&token).err());
+        let result = match token {
+            Token::TagToken(tag) if tag.kind == TagKind::StartTag => self.start_tag(tag, line),
+            _ => {
+                if matches!(&token, Token::TagToken(tag) if tag.name == local_name!("a")) {
+                    self.events.borrow_mut().push(Event::AnchorEndTag);
+                }
+                self.builder.process_token(token, line)
+            }
+        };
+        self.token_end.set(self.fed.get().saturating_sub(self.queued_bytes()));
+        result
+    }
+
+    fn end(&self) {
+        self.builder.end();
+    }
+
+    fn adjusted_current_node_present_but_not_in_html_namespace(&self) -> bool {
+        self.builder.adjusted_current_node_present_but_not_in_html_namespace()
+    }
+}

@@ -1,0 +1,117 @@
+//! One file's bytes in, its links, anchors and base out, each at its offset in the text.
+//!
+//! This crate knows no directory and resolves no URL.
+//!
+//! ```
+//! use linkproof_extract::{Format, Options, decode, extract};
+//!
+//! let page = decode(b"<h1 id=top>Caf\xE9</h1><a href='a?b&amp;c'>", Format::Html, None);
+//! let document = extract(&page.text, Format::Html, &Options::default())?;
+//! assert_eq!(document.links[0].href, "a?b&c");
+//! assert!(document.targets.contains("top"));
+//! # Ok::<(), linkproof_extract::LimitExceeded>(())
+//! ```
+
+mod anchor_set;
+mod character_references;
+mod css;
+mod document;
+mod encoding;
+mod html;
+mod limits;
+mod link_header;
+mod manifest;
+mod position;
+mod refresh;
+mod robots;
+mod sitemap;
+mod srcset;
+mod xml;
+
+pub use anchor_set::AnchorSet;
+pub use document::{
+    Anchor, AnchorKind, Base, Document, Link, LinkBase, LinkDetails, Refresh, Remark, RemarkKind,
+    Role, ScriptHints,
+};
+pub use encoding::{Decoded, decode};
+pub use limits::{LimitExceeded, MAX_ATTRIBUTES, MAX_DEPTH, MAX_FILE_BYTES, MAX_SITEMAP_BYTES};
+pub use link_header::link_header;
+pub use manifest::json_string;
+pub use position::{LineCounter, Position, Span, trimmed_lines};
+
+/// The language that a document is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    /// An HTML page.
+    Html,
+    /// An HTML page in XML syntax.
+    Xhtml,
+    /// An SVG image.
+    Svg,
+    /// A style sheet.
+    Css,
+    /// A web app manifest.
+    Manifest,
+    /// A declared sitemap: XML, RSS, Atom or plain text.
+    Sitemap,
+    /// An RSS or Atom feed that is not declared as a sitemap.
+    Feed,
+    /// A `robots.txt` file.
+    Robots,
+    /// Text in which this crate finds nothing, such as a host's rules.
+    Text,
+}
+
+impl Format {
+    /// Whether a visitor reads this as a page, as opposed to an asset.
+    pub fn is_page(self) -> bool {
+        matches!(self, Self::Html | Self::Xhtml)
+    }
+}
+
+/// Which reader takes HTML. Both give the same facts at the same positions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Parser {
+    /// The scanner, which hands doubtful pages to html5ever.
+    #[default]
+    Auto,
+    /// html5ever for every page.
+    Html5ever,
+}
+
+/// How to read a document.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// Which reader takes HTML.
+    pub parser: Parser,
+    /// Also collect what no verdict depends on: the title and each link's [`LinkDetails`].
+    pub details: bool,
+    /// Further attributes that hold a URL, such as `data-src`. A name that ends in `srcset`
+    /// holds a list of them.
+    pub url_attributes: &'a [String],
+}
+
+/// Finds what `text` says. Malformed input is read as far as a browser would read it.
+///
+/// # Errors
+///
+/// If the document is past one of the stated limits.
+pub fn extract<'a>(
+    text: &'a str,
+    format: Format,
+    options: &Options<'_>,
+) -> Result<Document<'a>, LimitExceeded> {
+    if u32::try_from(text.len()).is_err() {
+        return Err(LimitExceeded::FileSize);
+    }
+    match format {
+        Format::Html => html::read(text, options),
+        Format::Xhtml | Format::Svg => xml::read(text, options),
+        Format::Css => Ok(css::read_sheet(text, options)),
+        Format::Manifest => Ok(manifest::read(text, options)),
+        Format::Sitemap => Ok(sitemap::read_sitemap(text, options)),
+        Format::Feed => Ok(sitemap::read_feed(text, options)),
+        Format::Robots => Ok(robots::read(text, options)),
+        Format::Text => Ok(Document::default()),
+    }
+}

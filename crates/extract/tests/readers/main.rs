@@ -1,0 +1,98 @@
+//! The scanner either declines or equals html5ever, and both equal html5ever's own DOM.
+
+mod oracle;
+mod soup;
+
+use linkproof_extract::{Format, Options, Parser, extract};
+use proptest::prelude::*;
+
+/// Panics unless the readers agree with each other and with the DOM. Says whether the scanner
+/// kept the page.
+fn compare(page: &str) -> bool {
+    let kept = oracle::assert_readers_agree(page);
+    oracle::assert_equals_dom(page);
+    kept
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(2026),
+        failure_persistence: None,
+        cases: std::env::var("PROPTEST_CASES").map_or(3000, |cases| cases.parse().unwrap()),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn tag_soup(page in soup::page()) {
+        compare(&page);
+    }
+
+    #[test]
+    fn table_soup(page in soup::page_of("table table tr td th tbody thead caption col colgroup form select template div")) {
+        compare(&page);
+    }
+
+    #[test]
+    fn foreign_soup(page in soup::page_of("svg svg math mi g foreignObject title style a p div span table td")) {
+        compare(&page);
+    }
+
+    #[test]
+    fn attribute_values(value in "(&|#|x|;|=|amp|copy|not|notin|[0-9]{1,3}|9999999999|D800|a|é|\r|\n|\\x00){0,9}") {
+        let page = format!("<a id='{value}' href='{value}'>");
+        prop_assert!(compare(&page));
+    }
+}
+
+#[test]
+fn the_scanner_keeps_what_real_pages_are_made_of() {
+    for page in [
+        r##"<a href=a><svg><title>Icon</title><path d="M0"/><use xlink:href="#i"/></svg></a>"##,
+        "<svg id=s><style><![CDATA[ a > b {} ]]></style><foreignObject><div><p><b id=b>x</b></p></div></foreignObject></svg>",
+        "<math><semantics><mi id=x>x</mi><annotation>x</annotation></semantics></math>",
+        "<table id=t><thead><tr id=r><th>a<tbody><tr><td id=d><table><td id=e></table><td id=f></table>",
+        "<template id=t><tr><td><a href=no><template></template></td></tr></template><a href=yes>",
+        "<script>if (a<b) document.write('<a href=no>')</script><!-- <a href=no> --><a href=yes>",
+        "<html id=h><body id=b><form id=f><select id=s><option id=o></select></form><form id=g>",
+        "<p><b>one<p>two</i></b><noscript id=n><img src=i></noscript>",
+    ] {
+        assert!(compare(page), "handed over: {page}");
+    }
+}
+
+#[test]
+fn offsets_hold_across_the_pieces_that_html5ever_is_fed() {
+    let unit = "é&am<a href=x>\r\n<<b id=y>&#1</a></><!--<i id=n>--><![CDATA[<q><title>&lt</title>";
+    for shift in 0..unit.len() {
+        assert!(compare(&format!("{}{unit}{unit}", " ".repeat((16 << 10) - shift))));
+    }
+}
+
+#[test]
+fn the_first_base_is_the_first_in_the_tree() {
+    let page = "<table><td><base href=in-cell></td><base href=moved-in-front></table>";
+    for parser in [Parser::Auto, Parser::Html5ever] {
+        let document =
+            extract(page, Format::Html, &Options { parser, ..Options::default() }).unwrap();
+        assert_eq!(document.base.unwrap().href, "moved-in-front");
+    }
+}
+
+#[test]
+#[ignore = "needs HTML5LIB_TESTS, the tree-construction folder of html5lib-tests"]
+fn html5lib_inputs() {
+    let (mut pages, mut kept) = (0, 0);
+    for entry in std::fs::read_dir(std::env::var("HTML5LIB_TESTS").unwrap()).unwrap() {
+        let file =
+            String::from_utf8_lossy(&std::fs::read(entry.unwrap().path()).unwrap()).into_owned();
+        for test in file.split("#data\n").skip(1) {
+            let input = test.split("\n#errors").next().unwrap();
+            for page in [input.to_owned(), soup::with_facts(input)] {
+                pages += 1;
+                kept += usize::from(compare(&page));
+            }
+        }
+    }
+    println!("the scanner kept {kept} of {pages} pages");
+    assert!(pages > 0);
+}

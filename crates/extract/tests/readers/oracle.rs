@@ -1,0 +1,64 @@
+//! The two comparisons.
+
+use std::collections::BTreeSet;
+
+use html5ever::tendril::TendrilSink;
+use html5ever::tree_builder::TreeBuilderOpts;
+use html5ever::{ParseOpts, ns, parse_document};
+use linkproof_extract::{Document, Format, Options, Parser, extract};
+use markup5ever_rcdom::{NodeData, RcDom};
+
+fn read(page: &str, parser: Parser) -> Document<'_> {
+    extract(page, Format::Html, &Options { parser, details: true, ..Options::default() }).unwrap()
+}
+
+/// Says whether the scanner kept the page.
+pub(crate) fn assert_readers_agree(page: &str) -> bool {
+    let [scanned, parsed] = [Parser::Auto, Parser::Html5ever].map(|parser| read(page, parser));
+    assert_eq!(scanned.links, parsed.links, "{page:?}");
+    assert_eq!(scanned.anchors, parsed.anchors, "{page:?}");
+    assert_eq!(scanned.remarks, parsed.remarks, "{page:?}");
+    assert_eq!((&scanned.base, scanned.refresh), (&parsed.base, parsed.refresh), "{page:?}");
+    assert_eq!((&scanned.title, &scanned.scripts), (&parsed.title, &parsed.scripts), "{page:?}");
+    for link in &scanned.links {
+        let written = &page[link.span.unwrap().range()];
+        assert!(written == link.href || written.contains(['&', '\r', '\0', '\\']), "{page:?}");
+    }
+    scanned.handed_over.is_none()
+}
+
+/// Compares sets, since the DOM repeats an element that the parser reopens.
+pub(crate) fn assert_equals_dom(page: &str) {
+    let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..Default::default() };
+    let dom = parse_document(RcDom::default(), ParseOpts { tree_builder, ..Default::default() })
+        .one(page);
+    let (mut anchors, mut hrefs) = (BTreeSet::new(), BTreeSet::new());
+    let mut pending = vec![dom.document.clone()];
+    while let Some(node) = pending.pop() {
+        pending.extend(node.children.borrow().iter().cloned());
+        let NodeData::Element { name, attrs, .. } = &node.data else { continue };
+        let is_html = |names: &[&str]| name.ns == ns!(html) && names.contains(&&*name.local);
+        for attribute in attrs.borrow().iter() {
+            let value = attribute.value.to_string();
+            match &*attribute.name.local {
+                "id" if !value.is_empty() => anchors.insert(value),
+                "name" if !value.is_empty() && is_html(&["a"]) => anchors.insert(value),
+                "href" if name.ns == ns!(svg) || is_html(&["a", "area", "link"]) => {
+                    hrefs.insert(value)
+                }
+                _ => false,
+            };
+        }
+    }
+    let document = read(page, Parser::Html5ever);
+    let is_href =
+        |attribute: &Option<String>| attribute.as_ref().is_some_and(|name| name.ends_with("href"));
+    let links =
+        document.links.iter().filter(|link| is_href(&link.details.as_ref().unwrap().attribute));
+    assert_eq!(links.map(|link| link.href.to_string()).collect::<BTreeSet<_>>(), hrefs, "{page:?}");
+    assert_eq!(
+        document.targets.iter().map(str::to_owned).collect::<BTreeSet<_>>(),
+        anchors,
+        "{page:?}"
+    );
+}

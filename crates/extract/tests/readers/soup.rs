@@ -1,0 +1,76 @@
+//! Pages made of the markup that parsers disagree on.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+const ELEMENTS: &str = "a A b p div span li h1 button nobr font img image input br area link meta base map html head body \
+    title script style textarea xmp iframe noembed noframes noscript plaintext template table caption colgroup col tbody \
+    thead tr td th form select option optgroup object marquee frameset frame svg g foreignObject desc math mi mglyph \
+    annotation-xml";
+const SCRAPS: &[&str] = &[
+    "x",
+    " ",
+    "\r\n",
+    "\0",
+    "é",
+    "<",
+    ">",
+    "</",
+    "</>",
+    "<!",
+    "<?",
+    "<!--",
+    "-->",
+    "--!>",
+    "-",
+    "<![CDATA[",
+    "]]>",
+    "&",
+    "&amp",
+    "\"",
+    "'",
+    "=",
+    "/",
+    "<a ",
+    "<script ",
+    "</script ",
+    "<!doctype html>",
+];
+
+pub(crate) fn page() -> impl Strategy<Value = String> {
+    page_of(ELEMENTS)
+}
+
+pub(crate) fn page_of(elements: &'static str) -> impl Strategy<Value = String> {
+    let name = || select(elements.split(' ').collect::<Vec<_>>());
+    let attributes = select(
+        &["", "", "", " id=@ href=@", " ID = '@'name=\"n@\"/", " href=\"@>\" href=no", "/"][..],
+    );
+    let piece = prop_oneof![
+        5 => (name(), attributes).prop_map(|(name, attributes)| format!("<{name}{attributes}>")),
+        3 => name().prop_map(|name| format!("</{name}>")),
+        1 => select(SCRAPS).prop_map(str::to_owned),
+    ];
+    prop::collection::vec(piece, 0..24).prop_map(|pieces| {
+        pieces
+            .iter()
+            .enumerate()
+            .map(|(index, piece)| piece.replace('@', &index.to_string()))
+            .collect()
+    })
+}
+
+/// `page` with an id and a link of its own on each thing that looks like a start tag.
+pub(crate) fn with_facts(page: &str) -> String {
+    let mut marked = String::new();
+    for (index, piece) in page.split_inclusive('<').enumerate() {
+        let name_end = piece
+            .find([' ', '/', '>', '\n'])
+            .filter(|_| index > 0 && piece.starts_with(|c: char| c.is_ascii_alphabetic()));
+        match name_end.map(|end| piece.split_at(end)) {
+            Some((name, rest)) => marked += &format!("{name} id='i{index}' href='h{index}'{rest}"),
+            None => marked += piece,
+        }
+    }
+    marked
+}
