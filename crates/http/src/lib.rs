@@ -3,7 +3,7 @@
 //!
 //! Both calls block, and both keep to the same manners and limits, which [`Settings`] holds. No
 //! loopback, private or link-local address is contacted, unless it is the origin that the user
-//! named. The crate parses no HTML: the caller says what a body holds.
+//! named. [`ServedSite`] makes a crawl a source for the link graph.
 //!
 //! ```
 //! use linkproof_http::{Answer, Proxies, Request, Settings, check_external};
@@ -27,6 +27,7 @@ mod proxies;
 mod request_header;
 mod resolver;
 mod runtime;
+mod served_site;
 mod settings;
 
 pub use client::MAX_REDIRECTS;
@@ -37,4 +38,5 @@ pub use progress::Progress;
 pub use proxies::Proxies;
 pub use request_header::{InvalidHeader, RequestHeader};
 pub use resolver::{LookupError, Resolver, SystemResolver};
+pub use served_site::ServedSite;
 pub use settings::Settings;

@@ -27,10 +27,11 @@ pub trait Reader {
     /// The answer then only chooses between GET and HEAD, so a guess from the extension will do.
     fn wants_body(&self, url: &Url, content_type: Option<&str>, hint: Hint) -> bool;
 
-    /// The URLs that a document names. It is asked for each hint that wants the body. Header names
+    /// The URLs that a document under `root` names. It is asked for each hint that wants the body. Header names
     /// are in lower case. The URLs may repeat, have fragments and be on any origin.
     fn links(
         &self,
+        root: &Url,
         url: &Url,
         headers: &[(String, String)],
         body: &[u8],

@@ -155,7 +155,9 @@ impl<'a> Walk<'a> {
                 if site.wants_body(url, content_type(headers), visit.hint) =>
             {
                 site.spool.read(*body, &mut self.buffer).map_err(Error::Spool)?;
-                for (link, hint) in site.reader.links(url, headers, &self.buffer, visit.hint) {
+                for (link, hint) in
+                    site.reader.links(&site.root, url, headers, &self.buffer, visit.hint)
+                {
                     if site.shares_origin(&link) {
                         self.frontier.offer(self.visit(canonical(&link), hint));
                     }

@@ -86,7 +86,14 @@ impl Reader for WordReader {
         }
     }
 
-    fn links(&self, url: &Url, _: &[(String, String)], body: &[u8], _: Hint) -> Vec<(Url, Hint)> {
+    fn links(
+        &self,
+        _: &Url,
+        url: &Url,
+        _: &[(String, String)],
+        body: &[u8],
+        _: Hint,
+    ) -> Vec<(Url, Hint)> {
         let to_link = |word: &str| {
             let (target, hint) = match word.split_once('=') {
                 Some(("src", target)) => (target, Hint::Resource),

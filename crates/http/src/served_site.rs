@@ -1,0 +1,195 @@
+//! A crawl as a source for the link graph.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io;
+
+use linkproof_extract::{Format, Options, Role};
+use linkproof_site::{
+    Answer, FileId, Headers, SiteUrl, Source, Unreadable, format_by_name, outgoing_links,
+};
+use url::Url;
+
+use crate::{Body, Crawl, Error, Hint, Progress, Reader, Response, Settings, crawl};
+
+/// What a site served to a crawl. A file's path is its URL relative to the crawl's root.
+#[derive(Debug)]
+pub struct ServedSite {
+    crawl: Crawl,
+    site_url: SiteUrl,
+    files: Vec<ServedFile>,
+    ids: HashMap<Url, FileId>,
+    unreadable: Vec<Unreadable>,
+}
+
+#[derive(Debug)]
+struct ServedFile {
+    path: String,
+    url: Url,
+    headers: Headers,
+    body: Option<Body>,
+}
+
+impl ServedSite {
+    /// Crawls from `start`. Links under `published_at` are taken to mean this site's files.
+    ///
+    /// # Errors
+    ///
+    /// As [`crawl`].
+    pub fn crawl(
+        start: &Url,
+        published_at: Option<SiteUrl>,
+        max_pages: usize,
+        (settings, options): (&Settings, &Options<'_>),
+        progress: &dyn Fn(Progress),
+    ) -> Result<Self, Error> {
+        let reader = LinkReader { options, published_at: &published_at };
+        let crawl = crawl(start, max_pages, settings, &reader, progress)?;
+        let site_url = SiteUrl::exactly(crawl.root.clone()).also_at(published_at);
+        let (mut files, mut unreadable) = (Vec::new(), Vec::new());
+        for (url, response) in &crawl.responses {
+            let relative = url.as_str().strip_prefix(crawl.root.as_str());
+            match (response, relative) {
+                (Response::Document { headers, body }, _) => files.push(ServedFile {
+                    path: relative.unwrap_or(&url[url::Position::BeforePath..]).to_owned(),
+                    url: url.clone(),
+                    headers: headers.iter().cloned().collect(),
+                    body: *body,
+                }),
+                (Response::Unreadable { reason }, Some(path)) => {
+                    unreadable.push(Unreadable { path: path.to_owned(), cause: reason.clone() })
+                }
+                _ => {}
+            }
+        }
+        if crawl.cut_short {
+            let cause = format!(
+                "the crawl was cut short at its limit of {max_pages} pages; --max-pages raises it"
+            );
+            unreadable.push(Unreadable { path: String::new(), cause });
+        }
+        files.sort_by(|left, right| left.path.cmp(&right.path));
+        let ids = files.iter().zip(0..).map(|(file, id)| (file.url.clone(), FileId(id))).collect();
+        Ok(Self { crawl, site_url, files, ids, unreadable })
+    }
+
+    fn file(&self, file: FileId) -> &ServedFile {
+        &self.files[file.0 as usize]
+    }
+}
+
+impl Source for ServedSite {
+    fn site_url(&self) -> &SiteUrl {
+        &self.site_url
+    }
+
+    fn file_count(&self) -> u32 {
+        self.files.len() as u32
+    }
+
+    fn path(&self, file: FileId) -> Cow<'_, str> {
+        Cow::Borrowed(&self.file(file).path)
+    }
+
+    fn file_at(&self, path: &str) -> Option<FileId> {
+        self.files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()
+            .map(|id| FileId(id as u32))
+    }
+
+    fn format(&self, file: FileId) -> Option<Format> {
+        let file = Some(self.file(file)).filter(|file| file.body.is_some())?;
+        let is_seed = |format: &Format| matches!(format, Format::Sitemap | Format::Robots);
+        file.headers.format().or_else(|| format_by_name(file.path.as_bytes()).filter(is_seed))
+    }
+
+    fn url(&self, file: FileId) -> Option<Url> {
+        Some(self.file(file).url.clone())
+    }
+
+    fn headers(&self, file: FileId, _: Option<&Url>) -> Cow<'_, Headers> {
+        Cow::Borrowed(&self.file(file).headers)
+    }
+
+    fn answer(&self, url: &Url) -> Answer {
+        match self.crawl.response(url) {
+            Some(Response::Document { .. }) => {
+                self.ids.get(url).map_or(Answer::NoVerdict, |&file| Answer::File(file))
+            }
+            Some(Response::Redirect { location, .. }) => {
+                Answer::Redirect { location: location.clone(), is_fixed: false }
+            }
+            Some(Response::Gone { .. }) => Answer::Missing,
+            Some(Response::Unreadable { .. }) | None => Answer::NoVerdict,
+        }
+    }
+
+    fn has_content(&self, file: FileId) -> bool {
+        self.file(file).body.is_some()
+    }
+
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        self.crawl.read_body(self.file(file).body.ok_or(io::ErrorKind::NotFound)?, buffer)?;
+        Ok(buffer)
+    }
+
+    fn unreadable(&self) -> &[Unreadable] {
+        &self.unreadable
+    }
+}
+
+struct LinkReader<'a> {
+    options: &'a Options<'a>,
+    published_at: &'a Option<SiteUrl>,
+}
+
+fn format_of(headers: &Headers, hint: Hint) -> Option<Format> {
+    headers.format().or(match hint {
+        Hint::Sitemap => Some(Format::Sitemap),
+        Hint::Feed => Some(Format::Feed),
+        Hint::Manifest => Some(Format::Manifest),
+        Hint::Robots => Some(Format::Robots),
+        Hint::Page | Hint::Resource => None,
+    })
+}
+
+impl Reader for LinkReader<'_> {
+    fn wants_body(&self, url: &Url, content_type: Option<&str>, hint: Hint) -> bool {
+        match content_type {
+            None if hint == Hint::Resource => format_by_name(url.path().as_bytes()).is_some(),
+            _ => format_of(
+                &content_type.map(|value| ("content-type", value)).into_iter().collect(),
+                hint,
+            )
+            .is_some(),
+        }
+    }
+
+    fn links(
+        &self,
+        root: &Url,
+        url: &Url,
+        headers: &[(String, String)],
+        body: &[u8],
+        hint: Hint,
+    ) -> Vec<(Url, Hint)> {
+        let headers: Headers = headers.iter().cloned().collect();
+        let Some(format) = format_of(&headers, hint) else { return Vec::new() };
+        let site = SiteUrl::exactly(root.clone()).also_at(self.published_at.clone());
+        let with_hint = |(url, role): (Url, Role)| {
+            let hint = match role {
+                Role::Sitemap => Hint::Sitemap,
+                Role::Feed => Hint::Feed,
+                Role::Manifest => Hint::Manifest,
+                Role::Resource | Role::Font => Hint::Resource,
+                _ => Hint::Page,
+            };
+            (site.unalias(&url).unwrap_or(url), hint)
+        };
+        outgoing_links(url, &headers, body, format, self.options)
+            .into_iter()
+            .map(with_hint)
+            .collect()
+    }
+}

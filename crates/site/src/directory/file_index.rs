@@ -1,0 +1,112 @@
+//! The files of a directory by their exact paths, whatever the operating system would match.
+
+use std::ffi::OsStr;
+use std::hash::BuildHasher;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use foldhash::{HashMap, fast::RandomState};
+use hashbrown::HashTable;
+use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
+use rayon::slice::ParallelSliceMut;
+
+use super::walk::Listing;
+use crate::FileId;
+
+/// As many links as Linux follows in one path.
+const MAX_LOOPS: usize = 40;
+
+pub(crate) struct FileIndex {
+    root: PathBuf,
+    paths: Vec<Box<OsStr>>,
+    table: HashTable<FileId>,
+    hasher: RandomState,
+    loops: HashMap<Vec<u8>, Vec<u8>>,
+    by_lower_case: OnceLock<HashMap<String, FileId>>,
+}
+
+impl FileIndex {
+    pub(super) fn new(root: &Path, Listing { files: mut paths, loops, .. }: Listing) -> Self {
+        paths.par_sort_unstable_by(|left, right| {
+            left.as_encoded_bytes().cmp(right.as_encoded_bytes())
+        });
+        paths.dedup();
+        let hasher = RandomState::default();
+        let hash = |file: &FileId| hasher.hash_one(paths[file.index()].as_encoded_bytes());
+        let mut table = HashTable::with_capacity(paths.len());
+        for file in (0..paths.len() as u32).map(FileId) {
+            table.insert_unique(hash(&file), file, hash);
+        }
+        let loops = loops
+            .into_iter()
+            .map(|(link, target)| (link.into_encoded_bytes(), target.into_encoded_bytes()))
+            .collect();
+        Self { root: root.to_owned(), paths, table, hasher, loops, by_lower_case: OnceLock::new() }
+    }
+
+    pub(crate) fn len(&self) -> u32 {
+        self.paths.len() as u32
+    }
+
+    pub(crate) fn path(&self, file: FileId) -> &[u8] {
+        self.paths[file.index()].as_encoded_bytes()
+    }
+
+    pub(crate) fn get(&self, path: &[u8]) -> Option<FileId> {
+        self.get_listed(path).or_else(|| self.get_through_loops(path))
+    }
+
+    fn get_listed(&self, path: &[u8]) -> Option<FileId> {
+        self.table.find(self.hasher.hash_one(path), |&file| self.path(file) == path).copied()
+    }
+
+    /// The walk does not follow `latest -> .`, but a server does.
+    fn get_through_loops(&self, path: &[u8]) -> Option<FileId> {
+        let shorten = |path: &Vec<u8>| {
+            memchr::memchr_iter(b'/', path).find_map(|slash| {
+                Some([self.loops.get(&path[..=slash])?, &path[slash + 1..]].concat())
+            })
+        };
+        let first = (!self.loops.is_empty()).then(|| path.to_vec());
+        std::iter::successors(first, shorten)
+            .take(MAX_LOOPS)
+            .find_map(|path| self.get_listed(&path))
+    }
+
+    pub(crate) fn get_in_any_case(&self, path: &[u8]) -> Option<FileId> {
+        let lower_case = |path| String::from_utf8_lossy(path).to_lowercase();
+        let all = || {
+            (0..self.len())
+                .rev()
+                .map(FileId)
+                .map(|file| (lower_case(self.path(file)), file))
+                .collect()
+        };
+        self.get(path)
+            .or_else(|| self.by_lower_case.get_or_init(all).get(&lower_case(path)).copied())
+    }
+
+    /// Whether any file lies under `directory`, which ends in `/`.
+    pub(crate) fn has_directory(&self, directory: &[u8]) -> bool {
+        let next = self.paths.partition_point(|path| path.as_encoded_bytes() < directory);
+        self.paths.get(next).is_some_and(|path| path.as_encoded_bytes().starts_with(directory))
+    }
+
+    pub(crate) fn read<'a>(&self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        let mut opened = std::fs::File::open(self.root.join(&*self.paths[file.index()]))?;
+        let size =
+            usize::try_from(opened.metadata()?.len()).ok().filter(|&size| size <= MAX_FILE_BYTES);
+        let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?;
+        if buffer.len() < size {
+            // Growing would copy bytes that are about to be overwritten.
+            *buffer = Vec::new();
+            *buffer = vec![0; size];
+        }
+        opened.read_exact(&mut buffer[..size]).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => io::Error::other("it shrank while it was being read"),
+            _ => error,
+        })?;
+        Ok(&buffer[..size])
+    }
+}

@@ -1,0 +1,262 @@
+//! A built site on disk, as its host will serve it.
+
+mod file_index;
+mod inference;
+mod walk;
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use linkproof_extract::{Document, Format};
+use url::Url;
+
+pub(crate) use file_index::FileIndex;
+pub use walk::MAX_FILES;
+
+use crate::hosting::Server;
+use crate::{Answer, FileId, Headers, Host, SiteUrl, Source, Unreadable};
+
+/// How a directory is published.
+#[derive(Clone, Debug)]
+pub struct DirectoryOptions {
+    /// Where. Without it, the site's own word is taken.
+    pub site_url: Option<SiteUrl>,
+    /// By which host.
+    pub host: Host,
+    /// The files that answer for a directory, the first one first.
+    pub index_files: Vec<String>,
+    /// Response headers that every page is served with.
+    pub headers: Headers,
+    /// The directory that holds `netlify.toml` or `vercel.json`.
+    pub project: PathBuf,
+}
+
+impl Default for DirectoryOptions {
+    fn default() -> Self {
+        Self {
+            site_url: None,
+            host: Host::Plain,
+            index_files: vec!["index.html".to_owned()],
+            headers: Headers::default(),
+            project: ".".into(),
+        }
+    }
+}
+
+/// Why a directory cannot be checked at all.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// The directory, or the host's configuration, cannot be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        /// Which.
+        path: PathBuf,
+        /// Why.
+        cause: io::Error,
+    },
+    /// The host's configuration is malformed, so the host would not deploy the site.
+    #[error("{path}: {cause}")]
+    BadConfiguration {
+        /// Which file.
+        path: &'static str,
+        /// What is wrong, and where.
+        cause: String,
+    },
+    /// See [`MAX_FILES`].
+    #[error("the site is over the limit of {MAX_FILES} files and directories")]
+    TooManyFiles,
+    /// Symbolic links multiply its directories.
+    #[error(
+        "the site is over the limit of {} directories reached through symbolic links",
+        walk::MAX_LINKED_DIRECTORIES
+    )]
+    TooManyLinkedDirectories,
+}
+
+/// A directory as a [`Source`].
+pub struct Directory {
+    server: Server,
+    host: Host,
+    headers: Headers,
+    no_headers: Headers,
+    unreadable: Vec<Unreadable>,
+    notices: Vec<String>,
+}
+
+impl Directory {
+    /// Lists the files under `root`, settles the site URL and reads the host's rules.
+    ///
+    /// # Errors
+    ///
+    /// See [`OpenError`].
+    pub fn open(root: &Path, options: DirectoryOptions) -> Result<Self, OpenError> {
+        let mut listing = walk::walk(root)?;
+        let unreadable = std::mem::take(&mut listing.unreadable);
+        let configuration = options
+            .host
+            .configuration_file()
+            .map(|name| options.project.join(name))
+            .filter(|path| path.is_file());
+        let configuration = configuration
+            .map(|path| {
+                relative_to(root, &path).map_err(|cause| OpenError::Unreadable { path, cause })
+            })
+            .transpose()?;
+        listing.files.extend(configuration.iter().map(|path| std::ffi::OsStr::new(path).into()));
+        let files = FileIndex::new(root, listing);
+
+        let mut notices = Vec::new();
+        let site_url = options.site_url.unwrap_or_else(|| {
+            let inferred = inference::infer(&files, &options.index_files);
+            notices.extend(inferred.iter().map(|(site, source)| format!("took the site URL {site} from {source}; --site-url overrides it")));
+            let site = inferred.map(|(site, _)| site).unwrap_or_default();
+            if !site.has_origin() {
+                notices.push("the site's origin is not known, so every absolute link counts as external; --site-url gives it".to_owned());
+            }
+            site
+        });
+        let configuration = configuration.and_then(|path| files.get(path.as_bytes()));
+        let server = Server::new(
+            files,
+            options.host,
+            site_url,
+            options.index_files,
+            configuration,
+            &mut notices,
+        )?;
+        Ok(Self {
+            server,
+            host: options.host,
+            headers: options.headers,
+            no_headers: Headers::default(),
+            unreadable,
+            notices,
+        })
+    }
+}
+
+/// The path of `file` from `directory`, with `/`.
+fn relative_to(directory: &Path, file: &Path) -> io::Result<String> {
+    let (directory, file) = (directory.canonicalize()?, file.canonicalize()?);
+    let shared = directory
+        .components()
+        .zip(file.components())
+        .take_while(|(left, right)| left == right)
+        .count();
+    let up = directory.components().skip(shared).map(|_| Component::ParentDir);
+    let steps: Vec<_> = up
+        .chain(file.components().skip(shared))
+        .map(|step| step.as_os_str().to_string_lossy())
+        .collect();
+    Ok(steps.join("/"))
+}
+
+/// The format that a file is read in, going by its path from the site's root.
+pub fn format_by_name(path: &[u8]) -> Option<Format> {
+    const EXTENSIONS: [(&[u8], Format); 5] = [
+        (b"html", Format::Html),
+        (b"htm", Format::Html),
+        (b"xhtml", Format::Xhtml),
+        (b"css", Format::Css),
+        (b"svg", Format::Svg),
+    ];
+    match path {
+        b"sitemap.xml" => Some(Format::Sitemap),
+        b"robots.txt" => Some(Format::Robots),
+        _ => {
+            let extension = extension(path)?;
+            EXTENSIONS
+                .iter()
+                .find(|(known, _)| extension.eq_ignore_ascii_case(known))
+                .map(|&(_, format)| format)
+        }
+    }
+}
+
+pub(crate) fn extension(path: &[u8]) -> Option<&[u8]> {
+    let dot =
+        path.iter().rposition(|byte| matches!(byte, b'.' | b'/')).filter(|&at| path[at] == b'.')?;
+    Some(&path[dot + 1..])
+}
+
+impl Source for Directory {
+    fn site_url(&self) -> &SiteUrl {
+        &self.server.site_url
+    }
+
+    fn file_count(&self) -> u32 {
+        self.server.files.len()
+    }
+
+    fn path(&self, file: FileId) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.server.files.path(file))
+    }
+
+    fn file_at(&self, path: &str) -> Option<FileId> {
+        self.server.files.get(path.as_bytes())
+    }
+
+    fn format(&self, file: FileId) -> Option<Format> {
+        if self.rule_document(file).is_some() {
+            return Some(Format::Text);
+        }
+        let path = self.server.files.path(file);
+        let by_name = format_by_name(path);
+        if !self.server.publishes(path) {
+            return None;
+        }
+        // A rule for `/*` also gives images its type, and that makes none of them a page.
+        let may_be_page = by_name.map_or(extension(path).is_none(), Format::is_page);
+        if !may_be_page
+            || !(self.server.has_header_rules() || self.headers.get("content-type").is_some())
+        {
+            return by_name;
+        }
+        let headers = self.headers(file, self.url(file).as_ref());
+        headers.get("content-type").map_or(by_name, |_| headers.format())
+    }
+
+    fn url(&self, file: FileId) -> Option<Url> {
+        if self.rule_document(file).is_some() {
+            return Some(self.site_url().root().clone());
+        }
+        self.server.url_of(file)
+    }
+
+    fn headers(&self, file: FileId, url: Option<&Url>) -> Cow<'_, Headers> {
+        let is_page = format_by_name(self.server.files.path(file)).is_some_and(Format::is_page);
+        let mut headers = Cow::Borrowed(if is_page { &self.headers } else { &self.no_headers });
+        if let Some(url) =
+            url.filter(|_| self.server.has_header_rules() && self.rule_document(file).is_none())
+        {
+            self.server.apply_header_rules(url, headers.to_mut());
+        }
+        headers
+    }
+
+    fn answer(&self, url: &Url) -> Answer {
+        self.server.answer(url)
+    }
+
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        self.server.files.read(file, buffer)
+    }
+
+    fn rule_document(&self, file: FileId) -> Option<&Document<'static>> {
+        self.server.rule_document(file)
+    }
+
+    fn host(&self) -> Option<Host> {
+        Some(self.host)
+    }
+
+    fn unreadable(&self) -> &[Unreadable] {
+        &self.unreadable
+    }
+
+    fn notices(&self) -> &[String] {
+        &self.notices
+    }
+}

@@ -1,0 +1,366 @@
+//! The link graph of a whole site.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use encoding_rs::UTF_8;
+use linkproof_extract::{Format, Link, Options, Parser, Role};
+use rayon::prelude::*;
+
+use crate::resolver::{Joiner, Targets};
+use crate::{
+    FileId, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId, Unreadable,
+    fragment,
+};
+
+/// How to read a site.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Which reader takes HTML.
+    pub parser: Parser,
+    /// Further attributes that hold a URL.
+    pub url_attributes: Vec<String>,
+    /// Counts the documents as they are read.
+    pub progress: Arc<Progress>,
+}
+
+/// How far a run has come, for another thread to show.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Steps taken.
+    pub done: AtomicUsize,
+    /// Steps known so far.
+    pub total: AtomicUsize,
+}
+
+/// What was read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    /// Pages.
+    pub pages: usize,
+    /// Links, in pages and assets.
+    pub links: usize,
+    /// Anchors in pages.
+    pub anchors: usize,
+    /// Bytes of the pages' text.
+    pub page_bytes: usize,
+    /// For each reason why the scanner left pages to html5ever: how many, and their bytes.
+    pub handed_over: BTreeMap<&'static str, (usize, usize)>,
+}
+
+/// Every document of a site, and where its links lead.
+pub struct Graph {
+    source: Box<dyn Source>,
+    options: ReadOptions,
+    targets: Targets,
+    nodes: Vec<OnceLock<Box<Node>>>,
+    is_linked: Vec<AtomicBool>,
+    root_page: Option<FileId>,
+    unreadable: Mutex<BTreeSet<Unreadable>>,
+    ships_user_content_script: OnceLock<bool>,
+}
+
+impl Graph {
+    /// Reads every document of `source` on the current rayon pool. One that cannot be read does
+    /// not stop the others: see [`Self::unreadable`].
+    pub fn read(source: Box<dyn Source>, options: ReadOptions) -> Self {
+        let files = source.file_count() as usize;
+        let graph = Self {
+            targets: Targets::new(files),
+            nodes: (0..files).map(|_| OnceLock::new()).collect(),
+            is_linked: (0..files).map(|_| AtomicBool::new(false)).collect(),
+            root_page: match Target::request(&*source, source.site_url().root().as_str(), true)
+                .outcome
+            {
+                Outcome::File(file) => Some(file),
+                _ => None,
+            },
+            unreadable: Mutex::new(source.unreadable().iter().cloned().collect()),
+            ships_user_content_script: OnceLock::new(),
+            source,
+            options,
+        };
+        let mut wave: Vec<_> =
+            graph.files().filter_map(|file| Some((file, graph.source.format(file)?))).collect();
+        let mut named = BTreeMap::new();
+        let mut is_taken = vec![false; files];
+        while !wave.is_empty() {
+            wave.iter().for_each(|(file, _)| is_taken[file.index()] = true);
+            for (file, format) in graph.read_wave(&wave) {
+                named
+                    .entry(file)
+                    .and_modify(|known: &mut Format| *known = format.min(*known))
+                    .or_insert(format);
+            }
+            // A feed that turns out to be declared as a sitemap is one, so sitemaps go first.
+            named.retain(|file, _| !is_taken[file.index()]);
+            let has_sitemaps = named.values().any(|&format| format == Format::Sitemap);
+            wave = named
+                .iter()
+                .map(|(&file, &format)| (file, format))
+                .filter(|&(_, format)| format == Format::Sitemap || !has_sitemaps)
+                .collect();
+        }
+        graph
+    }
+
+    /// Gives the files that these documents name as a sitemap, feed or manifest.
+    fn read_wave(&self, wave: &[(FileId, Format)]) -> Vec<(FileId, Format)> {
+        let progress = &self.options.progress;
+        progress.total.fetch_add(wave.len(), Relaxed);
+        let read = |buffer: &mut Vec<u8>, &(file, format): &(FileId, Format)| {
+            progress.done.fetch_add(1, Relaxed);
+            let node = self
+                .read_file(file, format, false, buffer, |reading| Node::new(self, file, reading))?;
+            let node = self.nodes[file.index()].get_or_init(|| Box::new(node));
+            Some(node.open_links(file).filter_map(|link| self.named_document(&link.resolved)))
+        };
+        wave.par_iter()
+            .with_max_len(256)
+            .map_init(Vec::new, read)
+            .flatten()
+            .flatten_iter()
+            .collect()
+    }
+
+    fn named_document(&self, link: &Resolved<'_>) -> Option<(FileId, Format)> {
+        let format = match link.role {
+            Role::Sitemap => Format::Sitemap,
+            Role::Feed => Format::Feed,
+            Role::Manifest => Format::Manifest,
+            _ => return None,
+        };
+        let Outcome::File(file) = self.target(link.target?).outcome else { return None };
+        self.source.has_content(file).then_some((file, format))
+    }
+
+    fn read_file<T>(
+        &self,
+        file: FileId,
+        format: Format,
+        details: bool,
+        buffer: &mut Vec<u8>,
+        look: impl FnOnce(Reading<'_>) -> T,
+    ) -> Option<T> {
+        let url = self.source.url(file);
+        let headers = self.source.headers(file, url.as_ref());
+        let options = Options {
+            parser: self.options.parser,
+            details,
+            url_attributes: &self.options.url_attributes,
+        };
+        let bytes = self.source.read(file, buffer).map_err(|error| error.to_string());
+        let seen = bytes.and_then(|bytes| {
+            Reading::with(
+                bytes,
+                (format, &options),
+                (url, &headers),
+                self.source.rule_document(file),
+                look,
+            )
+        });
+        seen.map_err(|cause| self.note_unreadable(file, cause)).ok()
+    }
+
+    fn note_unreadable(&self, file: FileId, cause: String) {
+        let unreadable = Unreadable { path: self.source.path(file).into_owned(), cause };
+        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).insert(unreadable);
+    }
+
+    /// Reads a document of the graph again and calls `look` with it. `details` asks for the title
+    /// and each link's details; `buffer` is scratch memory. A file that is no longer what it was
+    /// gives nothing, and joins [`Self::unreadable`].
+    pub fn reread<T>(
+        &self,
+        file: FileId,
+        details: bool,
+        buffer: &mut Vec<u8>,
+        look: impl FnOnce(&Reading<'_>) -> T,
+    ) -> Option<T> {
+        let node = self.node(file)?;
+        self.read_file(file, node.format, details, buffer, |reading| {
+            let is_same = reading.text.len() == node.text_length as usize
+                && reading.document.links.len() == node.link_count as usize;
+            if !is_same {
+                self.note_unreadable(file, "it changed during the run".to_owned());
+            }
+            is_same.then(|| look(&reading))
+        })?
+    }
+
+    /// Reads every document again, in parallel, and gives what `look` makes of each in the order of
+    /// their paths.
+    pub fn survey<T: Send>(
+        &self,
+        details: bool,
+        look: impl Fn(FileId, &Reading<'_>) -> T + Sync,
+    ) -> Vec<T> {
+        let files = (0..self.source.file_count()).into_par_iter().with_max_len(256).map(FileId);
+        files
+            .map_init(Vec::new, |buffer, file| {
+                self.reread(file, details, buffer, |reading| look(file, reading))
+            })
+            .flatten()
+            .collect()
+    }
+
+    /// Each link of `reading`, the document in `file`, with where it goes.
+    pub fn resolve<'a>(
+        &'a self,
+        file: FileId,
+        reading: &'a Reading<'_>,
+    ) -> impl Iterator<Item = (&'a Link<'a>, Resolved<'a>)> {
+        reading.resolve(file, &*self.source, &self.targets)
+    }
+
+    pub(crate) fn target_from(&self, file: FileId, request: &str) -> TargetId {
+        let url = self.source.url(file);
+        self.targets.resolve(
+            &*self.source,
+            &Joiner::new(url.as_ref(), UTF_8),
+            request,
+            &mut String::new(),
+        )
+    }
+
+    /// Where the files come from.
+    pub fn source(&self) -> &dyn Source {
+        &*self.source
+    }
+
+    /// Where the site is published.
+    pub fn site_url(&self) -> &SiteUrl {
+        self.source.site_url()
+    }
+
+    /// Every file, read or not, in the order of their paths.
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.source.file_count()).map(FileId)
+    }
+
+    /// Every document that was read, in the order of their paths.
+    pub fn documents(&self) -> impl Iterator<Item = (FileId, &Node)> {
+        self.files().filter_map(|file| Some((file, self.node(file)?)))
+    }
+
+    /// What is kept of `file`, if it was read.
+    #[inline]
+    pub fn node(&self, file: FileId) -> Option<&Node> {
+        self.nodes[file.index()].get().map(|node| &**node)
+    }
+
+    /// What asking for a target gives.
+    #[inline]
+    pub fn target(&self, target: TargetId) -> &Target {
+        self.targets.get(target)
+    }
+
+    /// A target's URL, in full. There is none if it does not parse or carries its own content.
+    pub fn target_url(&self, target: TargetId) -> Option<&str> {
+        self.targets.url(target)
+    }
+
+    /// How a target that does not parse is written.
+    pub fn invalid_text(&self, target: TargetId) -> &str {
+        self.targets.invalid_text(target)
+    }
+
+    /// The URL of `link` with its fragment, as users see it.
+    pub fn display_url(&self, link: &Resolved<'_>) -> Option<String> {
+        Some(match link.target {
+            Some(target) => self.with_fragment(self.target_url(target)?, link),
+            None => self.with_fragment(self.source.url(link.from)?.as_str(), link),
+        })
+    }
+
+    /// As [`Self::display_url`], and also for a link that carries its own content, such as `data:`.
+    pub fn shown_url(
+        &self,
+        reading: &Reading<'_>,
+        link: &Link<'_>,
+        resolved: &Resolved<'_>,
+    ) -> Option<String> {
+        let url = match (resolved.target, &reading.url) {
+            (None, own) => own.as_ref()?.as_str(),
+            (Some(target), _) => match self.target_url(target) {
+                Some(url) => url,
+                None => return reading.url_of(link).ok().map(String::from),
+            },
+        };
+        Some(self.with_fragment(url, resolved))
+    }
+
+    fn with_fragment(&self, url: &str, link: &Resolved<'_>) -> String {
+        let url = self.site_url().display(url);
+        link.fragment.map_or_else(
+            || url.to_owned(),
+            |written| [url, "#", &fragment::as_parsed(written)].concat(),
+        )
+    }
+
+    /// The page at the site's root URL.
+    pub fn root_page(&self) -> Option<FileId> {
+        self.root_page
+    }
+
+    /// Whether another document links to `file`.
+    pub fn is_linked(&self, file: FileId) -> bool {
+        self.is_linked[file.index()].load(Relaxed)
+    }
+
+    #[inline]
+    pub(crate) fn note_link(&self, from: FileId, outcome: Outcome) {
+        // Reading first keeps the cache line shared between cores.
+        if let Outcome::File(file) = outcome
+            && file != from
+            && !self.is_linked(file)
+        {
+            self.is_linked[file.index()].store(true, Relaxed);
+        }
+    }
+
+    /// Whether a script of the site mentions `user-content-`, the prefix that sanitisers give ids.
+    pub(crate) fn ships_user_content_script(&self) -> bool {
+        *self.ships_user_content_script.get_or_init(|| {
+            let mut buffer = Vec::new();
+            self.files().any(|file| {
+                let path = self.source.path(file);
+                let is_script = path.ends_with(".js") || path.ends_with(".mjs");
+                is_script
+                    && self.source.read(file, &mut buffer).is_ok_and(|script| {
+                        memchr::memmem::find(script, b"user-content-").is_some()
+                    })
+            })
+        })
+    }
+
+    /// What could not be read, in the order of the paths.
+    pub fn unreadable(&self) -> Vec<Unreadable> {
+        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    /// Each document that was read only up to a syntax error, with that error.
+    pub fn syntax_errors(&self) -> impl Iterator<Item = (FileId, &str)> {
+        self.documents()
+            .filter_map(|(file, node)| Some((file, node.extras.as_ref()?.syntax_error.as_deref()?)))
+    }
+
+    /// Counts what was read.
+    pub fn totals(&self) -> Totals {
+        let mut totals = Totals::default();
+        for (_, node) in self.documents() {
+            totals.links += node.link_count as usize;
+            if node.format.is_page() {
+                totals.pages += 1;
+                totals.anchors += node.anchor_count as usize;
+                totals.page_bytes += node.text_length as usize;
+            }
+            if let Some(reason) = node.extras.as_ref().and_then(|extras| extras.handed_over) {
+                let (pages, bytes) = totals.handed_over.entry(reason).or_default();
+                (*pages, *bytes) = (*pages + 1, *bytes + node.text_length as usize);
+            }
+        }
+        totals
+    }
+}

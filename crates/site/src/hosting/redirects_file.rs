@@ -1,0 +1,161 @@
+//! `_redirects`: one rule a line, `from [key=value…] to [status[!]] [conditions]`.
+
+use linkproof_extract::{Span, trimmed_lines};
+
+use super::hosts::{RedirectsDialect, Splats};
+use super::pattern::{Pattern, Piece};
+use super::redirect_rule::{Effect, RuleSink, Stated, is_absolute, own_path};
+
+/// A rule in Netlify's terms, which the other dialects narrow.
+pub(super) struct Written<'a> {
+    pub(super) from: &'a str,
+    pub(super) query: Vec<(String, String)>,
+    pub(super) to: &'a str,
+    pub(super) to_span: Span,
+    pub(super) status: Option<u16>,
+    pub(super) is_forced: bool,
+    pub(super) has_conditions: bool,
+}
+
+pub(super) fn read(text: &str, dialect: &RedirectsDialect, sink: &mut RuleSink<'_>) {
+    if text.len() > dialect.max_bytes {
+        return sink.reject(
+            format!("the host ignores a file of over {} KB", dialect.max_bytes >> 10),
+            Span::default(),
+        );
+    }
+    let [mut before_patterns, mut from_patterns] = [0, 0];
+    for line in trimmed_lines(text) {
+        let rule = split(line, text, dialect).and_then(|written| {
+            let is_dynamic = from_patterns > 0 || Pattern::pieces_of(written.from).len() > 1;
+            let rule = state(written, dialect, sink)?;
+            *if is_dynamic { &mut from_patterns } else { &mut before_patterns } += 1;
+            let counts = [
+                if is_dynamic { 0 } else { before_patterns },
+                from_patterns,
+                before_patterns + from_patterns,
+            ];
+            match counts.iter().zip(dialect.max_rules).find(|&(&count, limit)| count > limit) {
+                Some((_, limit)) => Err(format!("the host reads only {limit} rules of this kind")),
+                None => Ok(rule),
+            }
+        });
+        match rule {
+            Ok(rule) => rule.into_iter().for_each(|rule| sink.add(rule)),
+            Err(why) => sink.reject(why, Span::of(line, text)),
+        }
+    }
+}
+
+fn split<'a>(line: &'a str, text: &str, dialect: &RedirectsDialect) -> Result<Written<'a>, String> {
+    if line.chars().count() > dialect.max_line_characters {
+        return Err(format!("the line is over {} characters long", dialect.max_line_characters));
+    }
+    let mut words = line
+        .split_whitespace()
+        .take_while(|word| !(dialect.has_trailing_comments && word.starts_with('#')))
+        .peekable();
+    let from = words.next().unwrap_or_default();
+    let mut query = Vec::new();
+    let to = loop {
+        let word = words.next().ok_or("the rule has no target")?;
+        match word.split_once('=') {
+            _ if word.starts_with('/') || is_absolute(word) => break word,
+            Some((key, value)) => query.push((key.to_owned(), value.to_owned())),
+            None => return Err(format!("the target \"{word}\" starts with neither / nor http")),
+        }
+    };
+    let status = words.next_if(|word| !word.contains('='));
+    let code = status.map(|word| {
+        word.strip_suffix('!')
+            .unwrap_or(word)
+            .parse()
+            .map_err(|_| format!("\"{word}\" is no status code"))
+    });
+    let conditions: Vec<_> = words.collect();
+    if let Some(word) = conditions.iter().find(|word| !word.contains('=')) {
+        return Err(format!("\"{word}\" follows the end of the rule"));
+    }
+    Ok(Written {
+        from,
+        query,
+        to,
+        to_span: Span::of(to, text),
+        status: code.transpose()?,
+        is_forced: status.is_some_and(|word| word.ends_with('!')),
+        // `Sign=` only signs a proxied request.
+        has_conditions: conditions.iter().any(|word| !word.starts_with("Sign=")),
+    })
+}
+
+/// The rule as the host takes it, nothing if it is for another origin, or why it is rejected.
+pub(super) fn state(
+    rule: Written<'_>,
+    dialect: &RedirectsDialect,
+    sink: &RuleSink<'_>,
+) -> Result<Option<Stated>, String> {
+    let status = rule.status.unwrap_or(dialect.default_status);
+    if !(200..600).contains(&status)
+        || !(dialect.statuses.is_empty() || dialect.statuses.contains(&status))
+    {
+        return Err(format!("the host does not take the status {status}"));
+    }
+    let netlify_options = [
+        (rule.is_forced, "\"!\""),
+        (!rule.query.is_empty(), "query parameters"),
+        (rule.has_conditions, "conditions"),
+        (status == 200 && is_absolute(rule.to), "a 200 to another site"),
+    ];
+    if let Some((_, option)) =
+        netlify_options.iter().find(|(is_used, _)| *is_used && !dialect.has_netlify_options)
+    {
+        return Err(format!("the host does not take {option}"));
+    }
+    let from = match rule.from {
+        path if path.starts_with('/') => path,
+        url if is_absolute(url) && dialect.has_absolute_sources => {
+            match own_path(url, sink.site_url) {
+                Some(path) => path,
+                None => return Ok(None),
+            }
+        }
+        other => return Err(format!("the source \"{other}\" does not start with /")),
+    };
+    let splats = from.matches('*').count();
+    match dialect.splats {
+        Splats::AtEnd if splats > usize::from(from.trim_end_matches('/').ends_with('*')) => {
+            return Err("* may only end the source".to_owned());
+        }
+        Splats::OneAnywhere if splats > 1 => {
+            return Err("the source may hold only one *".to_owned());
+        }
+        _ => {}
+    }
+    let is_to_index = ["/index.html", "/index"].iter().any(|name| rule.to.ends_with(name))
+        && !is_absolute(rule.to);
+    if dialect.discards_index_targets
+        && is_to_index
+        && (from.ends_with("/*") || from.ends_with('/'))
+    {
+        return Err(
+            "the host discards a rule from a directory to an index.html as a loop".to_owned()
+        );
+    }
+    let is_literal = dialect.splats == Splats::WholeSegments
+        && splats != from.split('/').filter(|segment| *segment == "*").count();
+    Ok(Some(Stated {
+        pieces: if is_literal {
+            vec![Piece::Literal(from.to_owned())]
+        } else {
+            Pattern::pieces_of(from)
+        },
+        ignores_trailing_slash: dialect.ignores_trailing_slash,
+        ignores_case: dialect.ignores_case,
+        includes_site_path: dialect.includes_site_path,
+        to: rule.to.to_owned(),
+        to_span: rule.to_span,
+        effect: if rule.has_conditions { Effect::Uncertain } else { Effect::of_status(status) },
+        beats_files: rule.is_forced || dialect.rules_beat_files,
+        query: rule.query,
+    }))
+}

@@ -1,0 +1,207 @@
+//! One document, read and ready to have its links resolved.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use encoding_rs::Encoding;
+use linkproof_extract::{
+    Decoded, Document, Format, Link, LinkBase, MAX_SITEMAP_BYTES, Options, Remark, RemarkKind,
+    Role, decode, extract, link_header,
+};
+use url::{ParseError, Url};
+
+use crate::resolver::{Joiner, Targets, split_fragment};
+use crate::{BaseSource, BaseUrl, FileId, Headers, Resolved, Source, is_error_page};
+
+/// A document with its text. It lives only while it is looked at.
+#[derive(Debug)]
+pub struct Reading<'a> {
+    /// The format that it was read in.
+    pub format: Format,
+    /// The decoded text.
+    pub text: &'a str,
+    /// What it was decoded from.
+    pub encoding: &'static Encoding,
+    /// What it says. The links of `Link` headers come last.
+    pub document: Document<'a>,
+    /// Its own URL.
+    pub url: Option<Url>,
+    /// What its links are relative to.
+    pub base: Option<BaseUrl>,
+    /// The base header that it is served with.
+    pub(crate) base_header: Option<&'static str>,
+}
+
+impl Reading<'_> {
+    /// Calls `look` with the document in `bytes`. `known` replaces what would be extracted.
+    pub(crate) fn with<T>(
+        bytes: &[u8],
+        (format, options): (Format, &Options<'_>),
+        (url, headers): (Option<Url>, &Headers),
+        known: Option<&Document<'static>>,
+        look: impl FnOnce(Reading<'_>) -> T,
+    ) -> Result<T, String> {
+        let unpacked = unpack(bytes, format);
+        let bytes = unpacked.as_deref().unwrap_or_default();
+        let Decoded { text, encoding } = decode(bytes, format, headers.get("content-type"));
+        let mut document = match known {
+            Some(document) => document.clone(),
+            None => extract(&text, format, options).map_err(|limit| limit.to_string())?,
+        };
+        if let Err(error) = &unpacked {
+            let kind = RemarkKind::InvalidSitemap(format!("the gzip data is damaged: {error}"));
+            document.remarks.push(Remark { kind, span: Default::default() });
+        }
+        if format.is_page() {
+            document.links.extend(
+                headers.all("link").flat_map(link_header).map(|link| Link { span: None, ..link }),
+            );
+        }
+        let mut base = BaseUrl::before_element(url.as_ref(), headers);
+        let base_header = match base {
+            Some(BaseUrl { source: BaseSource::Header(name), .. }) => Some(name),
+            _ => None,
+        };
+        if let Some(element) = &document.base {
+            match BaseUrl::of_element(
+                Joiner::new(base.as_ref().map(|base| &base.url), encoding).join(&element.href),
+            ) {
+                Ok(own) => base = Some(own),
+                Err(why) => document
+                    .remarks
+                    .push(Remark { kind: RemarkKind::IgnoredBase(why), span: element.span }),
+            }
+        }
+        Ok(look(Reading { format, text: &text, encoding, document, url, base, base_header }))
+    }
+
+    /// The URL that `link` leads to.
+    ///
+    /// # Errors
+    ///
+    /// If it does not parse, or is relative and has no base.
+    pub fn url_of(&self, link: &Link<'_>) -> Result<Url, ParseError> {
+        self.joiner(self.base_of(link, self.base_url()).as_deref()).join(&link.href)
+    }
+
+    /// The index of the first link that a browser, which ignores base headers, takes elsewhere.
+    pub(crate) fn first_link_moved_by_header(&self) -> Option<usize> {
+        self.base_header?;
+        let of_element = self.document.base.as_ref().and_then(|base| {
+            BaseUrl::of_element(self.joiner(self.url.as_ref()).join(&base.href)).ok()
+        });
+        let browsers = of_element.as_ref().map(|base| &base.url).or(self.url.as_ref());
+        let is_moved = |link: &Link<'_>| {
+            self.url_of(link)
+                != self.joiner(self.base_of(link, browsers).as_deref()).join(&link.href)
+        };
+        self.document.links.iter().position(is_moved)
+    }
+
+    fn base_url(&self) -> Option<&Url> {
+        self.base.as_ref().map(|base| &base.url)
+    }
+
+    fn joiner<'b>(&self, base: Option<&'b Url>) -> Joiner<'b> {
+        // Outside HTML, a query is in UTF-8 like the rest.
+        Joiner::new(base, if self.format.is_page() { self.encoding } else { encoding_rs::UTF_8 })
+    }
+
+    fn base_of<'b>(
+        &'b self,
+        link: &Link<'_>,
+        document_base: Option<&'b Url>,
+    ) -> Option<Cow<'b, Url>> {
+        match link.base {
+            LinkBase::Document => document_base.map(Cow::Borrowed),
+            LinkBase::OwnUrl => self.url.as_ref().map(Cow::Borrowed),
+            LinkBase::Local(index) => {
+                let local =
+                    self.joiner(document_base).join(&self.document.local_bases[index as usize]);
+                local.ok().map(Cow::Owned).or(document_base.map(Cow::Borrowed))
+            }
+        }
+    }
+
+    /// Each link with where it goes.
+    pub(crate) fn resolve<'b>(
+        &'b self,
+        from: FileId,
+        source: &'b dyn Source,
+        targets: &'b Targets,
+    ) -> impl Iterator<Item = (&'b Link<'b>, Resolved<'b>)> {
+        let joiner = self.joiner(self.base_url());
+        let base_is_own_url = self.base_url() == self.url.as_ref();
+        let is_error_page = is_error_page(&source.path(from));
+        let may_be_template = ["{{", "{%"]
+            .iter()
+            .any(|mark| memchr::memmem::find(self.text.as_bytes(), mark.as_bytes()).is_some());
+        let mut key = String::new();
+        self.document.links.iter().map(move |link| {
+            let (request, fragment) = split_fragment(&link.href);
+            let stays = request.is_empty() && self.url.is_some();
+            let target = match link.base {
+                _ if link.role == Role::ImageMap => None,
+                LinkBase::Document if stays && base_is_own_url => None,
+                LinkBase::OwnUrl if request.is_empty() => None,
+                LinkBase::Document => Some(targets.resolve(source, &joiner, request, &mut key)),
+                _ => Some(targets.resolve(
+                    source,
+                    &self.joiner(self.base_of(link, self.base_url()).as_deref()),
+                    request,
+                    &mut key,
+                )),
+            };
+            let role = match link.role {
+                // Generators give an error page the address that it would have as an ordinary page.
+                Role::Canonical | Role::Translation if is_error_page => Role::Listed,
+                role => role,
+            };
+            let is_templated =
+                may_be_template && (link.href.contains("{{") || link.href.contains("{%"));
+            (link, Resolved { from, target, fragment, role, is_templated })
+        })
+    }
+}
+
+/// A sitemap may be gzipped. Unpacking stops just past the limit, so that the reader refuses it.
+fn unpack(bytes: &[u8], format: Format) -> std::io::Result<Cow<'_, [u8]>> {
+    if format != Format::Sitemap || !bytes.starts_with(&[0x1F, 0x8B]) {
+        return Ok(Cow::Borrowed(bytes));
+    }
+    let mut unpacked = Vec::new();
+    flate2::read::MultiGzDecoder::new(bytes)
+        .take(MAX_SITEMAP_BYTES as u64 + 8)
+        .read_to_end(&mut unpacked)?;
+    Ok(Cow::Owned(unpacked))
+}
+
+/// Where the links of a response lead and what they are for, so that a crawl can go on.
+/// A document past a limit has none here; reading it into the graph reports it.
+pub fn outgoing_links(
+    url: &Url,
+    headers: &Headers,
+    body: &[u8],
+    format: Format,
+    options: &Options<'_>,
+) -> Vec<(Url, Role)> {
+    let links =
+        Reading::with(body, (format, options), (Some(url.clone()), headers), None, |reading| {
+            let checked = reading
+                .document
+                .links
+                .iter()
+                .filter(|link| !matches!(link.role, Role::Listed | Role::ImageMap));
+            let moved = reading
+                .document
+                .scripts
+                .moved_fragments
+                .iter()
+                .filter_map(|(_, href)| Some((url.join(href).ok()?, Role::Hyperlink)));
+            checked
+                .filter_map(|link| Some((reading.url_of(link).ok()?, link.role)))
+                .chain(moved)
+                .collect()
+        });
+    links.unwrap_or_default()
+}

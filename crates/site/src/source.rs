@@ -1,0 +1,111 @@
+//! Where a site's files come from.
+
+use std::borrow::Cow;
+use std::io;
+
+use linkproof_extract::{Document, Format};
+use url::Url;
+
+use crate::{Headers, Host, SiteUrl};
+
+/// A file of a [`Source`]. Ids count up from 0 in the order of the files' paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+impl FileId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What a host does with a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// It serves this file.
+    File(FileId),
+    /// It redirects.
+    Redirect {
+        /// The `Location`.
+        location: String,
+        /// Whether the location is written in a rule, where it is checked as a link of its own.
+        is_fixed: bool,
+    },
+    /// It serves this file, as it does for anything else that is not there.
+    Fallback(FileId),
+    /// It has nothing.
+    Missing,
+    /// The URL is on the site's origin, but not under its path.
+    Outside,
+    /// What it does cannot be told from here.
+    NoVerdict,
+}
+
+/// A directory or a served site.
+pub trait Source: Send + Sync {
+    /// Where the site is published.
+    fn site_url(&self) -> &SiteUrl;
+    /// How many files it has.
+    fn file_count(&self) -> u32;
+    /// A file's path from the site's root, with `/`.
+    fn path(&self, file: FileId) -> Cow<'_, str>;
+    /// The file with exactly this path.
+    fn file_at(&self, path: &str) -> Option<FileId>;
+    /// The format of a file that is read whether or not a link names it.
+    fn format(&self, file: FileId) -> Option<Format>;
+    /// The URL that the host settles on for a file, if it has one.
+    fn url(&self, file: FileId) -> Option<Url>;
+    /// The response headers of `file`, whose URL is `url`.
+    fn headers(&self, file: FileId, url: Option<&Url>) -> Cow<'_, Headers>;
+    /// The host's answer to a URL on the site's origin.
+    fn answer(&self, url: &Url) -> Answer;
+
+    /// Whether a file's bytes are at hand. A crawl only asks whether most files exist.
+    fn has_content(&self, _file: FileId) -> bool {
+        true
+    }
+
+    /// A file's bytes. `buffer` is scratch memory that is used for one file after another.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is too large.
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]>;
+
+    /// The links and faults of a file of host rules, which only the source can read.
+    fn rule_document(&self, _file: FileId) -> Option<&Document<'static>> {
+        None
+    }
+
+    /// The host whose ways it follows. A served site has none: it answers for itself.
+    fn host(&self) -> Option<Host> {
+        None
+    }
+
+    /// What was found unreadable while the files were listed.
+    fn unreadable(&self) -> &[Unreadable] {
+        &[]
+    }
+
+    /// What the user should be told of how the site was taken.
+    fn notices(&self) -> &[String] {
+        &[]
+    }
+}
+
+/// A part of the site that could not be checked.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, thiserror::Error)]
+#[error("cannot read {path}: {cause}")]
+pub struct Unreadable {
+    /// Its path from the site's root.
+    pub path: String,
+    /// Why.
+    pub cause: String,
+}
+
+/// Whether the file at `path` is a `404.html` or a `404/index.html`, at any depth.
+pub fn is_error_page(path: &str) -> bool {
+    let is_name = |name: &&str| {
+        path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    };
+    ["404.html", "404/index.html"].iter().any(is_name)
+}

@@ -1,0 +1,118 @@
+//! Where a request for a URL ends.
+
+use url::{ParseError, Url};
+
+use crate::site_url::is_local;
+use crate::{Answer, FileId, Source};
+
+/// As many as browsers follow.
+pub(crate) const MAX_REDIRECTS: usize = 20;
+
+/// One of a graph's distinct [`Target`]s. The number differs from run to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TargetId(pub(crate) u32);
+
+/// A URL without its fragment, and what asking for it gives.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// How the request ends.
+    pub outcome: Outcome,
+    pub(crate) detour: Option<Box<Detour>>,
+}
+
+/// What only some targets have.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Detour {
+    /// The URL, if the parser spells it differently from the memo's key.
+    pub(crate) url: Option<String>,
+    pub(crate) redirects: Vec<String>,
+    /// The fragment of the last `Location` that had one. It replaces the link's.
+    pub(crate) fragment: Option<String>,
+    /// Whether the way led through a rule's fixed target, which is a link in its own right.
+    pub(crate) has_fixed_hop: bool,
+}
+
+/// How a request ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// At a file of the site.
+    File(FileId),
+    /// At the file that answers for whatever is missing.
+    Fallback(FileId),
+    /// At nothing.
+    Missing,
+    /// Never.
+    Loop,
+    /// Where this run cannot see.
+    NoVerdict,
+    /// A relative link left the site's path.
+    Outside,
+    /// On another site, or in another scheme.
+    External,
+    /// At a `tel:` or `mailto:` address.
+    Contact,
+    /// On the visitor's own machine.
+    Local,
+    /// It is never made, since the URL does not parse.
+    Invalid(ParseError),
+}
+
+impl Target {
+    pub(crate) const fn plain(outcome: Outcome) -> Self {
+        Self { outcome, detour: None }
+    }
+
+    /// Each URL that the host redirected to, in order.
+    pub fn redirects(&self) -> &[String] {
+        self.detour.as_ref().map_or(&[], |detour| &detour.redirects)
+    }
+
+    /// Asks the host for the URL that is written `text`, and follows its redirects.
+    pub(crate) fn request(source: &dyn Source, text: &str, is_relative: bool) -> Self {
+        let url = match Url::parse(text) {
+            Ok(url) => url,
+            Err(error) => return Self::plain(Outcome::Invalid(error)),
+        };
+        let mut detour =
+            Detour { url: (url.as_str() != text).then(|| url.to_string()), ..Detour::default() };
+        let url = source.site_url().unalias(&url).unwrap_or(url);
+        let outcome = follow(source, url, is_relative, &mut detour);
+        let has_detour = detour.url.is_some() || !detour.redirects.is_empty();
+        Self { outcome, detour: has_detour.then(|| Box::new(detour)) }
+    }
+}
+
+fn follow(source: &dyn Source, mut url: Url, is_relative: bool, detour: &mut Detour) -> Outcome {
+    loop {
+        if !source.site_url().is_on_origin(&url) || (url.scheme() == "file" && !is_relative) {
+            return match url.scheme() {
+                "tel" | "mailto" if detour.redirects.is_empty() => Outcome::Contact,
+                _ if is_local(&url) => Outcome::Local,
+                _ => Outcome::External,
+            };
+        }
+        let (location, is_fixed) = match source.answer(&url) {
+            Answer::File(file) => return Outcome::File(file),
+            Answer::Fallback(file) => return Outcome::Fallback(file),
+            Answer::Missing => return Outcome::Missing,
+            Answer::NoVerdict => return Outcome::NoVerdict,
+            Answer::Outside if is_relative && detour.redirects.is_empty() => {
+                return Outcome::Outside;
+            }
+            Answer::Outside => return Outcome::External,
+            Answer::Redirect { .. } if detour.redirects.len() == MAX_REDIRECTS => {
+                return Outcome::Loop;
+            }
+            Answer::Redirect { location, is_fixed } => (location, is_fixed),
+        };
+        detour.has_fixed_hop |= is_fixed;
+        url = match url.join(&location) {
+            Ok(next) => next,
+            Err(_) if is_fixed => return Outcome::NoVerdict,
+            Err(_) => return Outcome::Missing,
+        };
+        detour.redirects.push(url.to_string());
+        detour.fragment = url.fragment().map(str::to_owned).or(detour.fragment.take());
+        url.set_fragment(None);
+    }
+}
