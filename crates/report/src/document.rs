@@ -1,0 +1,266 @@
+//! A page or asset as the graph formats show it. The graph keeps too little for that, so each
+//! document is read again as it is written.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::io;
+
+use foldhash::HashMap;
+use linkproof_extract::{AnchorKind, LineCounter, Link, LinkDetails, Position};
+use linkproof_rules::{Status, is_relation};
+use linkproof_site::{BaseSource, FileId, Reading, Resolved, Verdict};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::Report;
+
+/// Documents that are held at once, between reading and writing.
+const BATCH: usize = 512;
+
+#[derive(Serialize)]
+pub(crate) struct DocumentView<'a> {
+    #[serde(skip)]
+    pub(crate) file: FileId,
+    pub(crate) path: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) url: Option<&'a str>,
+    pub(crate) encoding: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) base: Option<BaseView<'a>>,
+    pub(crate) anchors: Vec<AnchorView<'a>>,
+    pub(crate) links: Vec<LinkView<'a>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct BaseView<'a> {
+    pub(crate) url: &'a str,
+    pub(crate) source: &'static str,
+}
+
+#[derive(Serialize)]
+pub(crate) struct AnchorView<'a> {
+    pub(crate) name: &'a str,
+    kind: AnchorKind,
+    pub(crate) element: String,
+    #[serde(flatten)]
+    pub(crate) position: Position,
+    incoming: usize,
+}
+
+#[derive(Serialize)]
+pub(crate) struct LinkView<'a> {
+    pub(crate) element: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) attribute: Option<&'a str>,
+    pub(crate) href: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) url: Option<String>,
+    #[serde(flatten)]
+    pub(crate) position: Option<Position>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    rel: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    rev: &'a [String],
+    #[serde(flatten, serialize_with = "as_map")]
+    attributes: &'a [(&'static str, String)],
+    pub(crate) status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fragment: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    redirects: Vec<&'a str>,
+    #[serde(skip)]
+    pub(crate) verdict: Verdict<'a>,
+}
+
+fn as_map<S: serde::Serializer>(
+    pairs: &&[(&'static str, String)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
+/// `rel=x` from A to B, or `rev=x` from B to A.
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Relation {
+    from: String,
+    r#type: String,
+    to: String,
+}
+
+impl DocumentView<'_> {
+    pub(crate) fn relations(&self) -> BTreeSet<Relation> {
+        let mut relations = BTreeSet::new();
+        for (link, own, other) in
+            self.links.iter().filter_map(|link| Some((link, self.url?, link.url.as_deref()?)))
+        {
+            let directed = link
+                .rel
+                .iter()
+                .map(|name| (own, name, other))
+                .chain(link.rev.iter().map(|name| (other, name, own)));
+            let related = directed.filter(|(_, name, _)| is_relation(name));
+            relations.extend(related.map(|(from, name, to)| Relation {
+                from: from.to_owned(),
+                r#type: name.clone(),
+                to: to.to_owned(),
+            }));
+        }
+        relations
+    }
+}
+
+/// Makes the views of a report's documents.
+pub(crate) struct Viewer<'a> {
+    report: &'a Report<'a>,
+    /// For each anchor, the links to it from other documents.
+    incoming: HashMap<(FileId, &'a str), usize>,
+}
+
+impl<'a> Viewer<'a> {
+    pub(crate) fn new(report: &'a Report<'a>) -> Self {
+        let graph = report.graph;
+        let mut incoming = HashMap::default();
+        for (file, node) in graph.documents() {
+            for link in node.open_links(file) {
+                if let Verdict::Lands(target, Some(anchor)) = graph.verdict(&link.resolved)
+                    && target != file
+                {
+                    *incoming.entry((target, anchor)).or_default() += 1;
+                }
+            }
+        }
+        Self { report, incoming }
+    }
+
+    /// Calls `render` with each page, or else each asset, in parallel; then `take` with the results
+    /// in order.
+    pub(crate) fn stream<T: Send>(
+        &self,
+        pages: bool,
+        render: impl Fn(&DocumentView<'_>) -> T + Sync,
+        mut take: impl FnMut(T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let graph = self.report.graph;
+        let files: Vec<_> = graph
+            .documents()
+            .filter(|(_, node)| node.format.is_page() == pages)
+            .map(|(file, _)| file)
+            .collect();
+        for batch in files.chunks(BATCH) {
+            let render = |buffer: &mut Vec<u8>, &file| {
+                graph.reread(file, true, buffer, |reading| render(&self.view(file, reading)))
+            };
+            batch
+                .par_iter()
+                .map_init(Vec::new, render)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .flatten()
+                .try_for_each(&mut take)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn view<'b>(&'b self, file: FileId, reading: &'b Reading<'_>) -> DocumentView<'b> {
+        let graph = self.report.graph;
+        let shown = |url: &'b str| graph.site_url().display(url);
+        let mut lines = LineCounter::new(reading.text);
+        let mut links: Vec<_> = graph
+            .resolve(file, reading)
+            .map(|(link, resolved)| self.link(reading, link, &resolved, &mut lines))
+            .collect();
+        links.sort_by_key(|link| link.position);
+
+        let mut from_within: HashMap<&str, usize> = HashMap::default();
+        for link in &links {
+            if let Verdict::Lands(target, Some(anchor)) = link.verdict
+                && target == file
+            {
+                *from_within.entry(anchor).or_default() += 1;
+            }
+        }
+        // Of anchors with one name, a browser goes to the first `id`, or else the first `name`.
+        let mut receivers = HashMap::default();
+        for kind in [AnchorKind::Id, AnchorKind::Name] {
+            for anchor in reading.document.anchors.iter().filter(|anchor| anchor.kind == kind) {
+                receivers.entry(&*anchor.name).or_insert(anchor.span);
+            }
+        }
+        let anchors = reading.document.anchors.iter().map(|anchor| {
+            let name = &*anchor.name;
+            let counts = [self.incoming.get(&(file, name)), from_within.get(name)];
+            let incoming =
+                if receivers[name] == anchor.span { counts.into_iter().flatten().sum() } else { 0 };
+            AnchorView {
+                name,
+                kind: anchor.kind,
+                element: anchor.element.to_ascii_lowercase(),
+                position: lines.position(anchor.span.start),
+                incoming,
+            }
+        });
+        DocumentView {
+            file,
+            path: graph.source().path(file),
+            url: reading.url.as_ref().map(|url| shown(url.as_str())),
+            encoding: reading.encoding.name(),
+            title: reading.document.title.as_deref(),
+            base: reading.base.as_ref().map(|base| BaseView {
+                url: shown(base.url.as_str()),
+                source: match base.source {
+                    BaseSource::Element => "element",
+                    BaseSource::Header(_) => "header",
+                    BaseSource::Document => "document",
+                },
+            }),
+            anchors: anchors.collect(),
+            links,
+        }
+    }
+
+    fn link<'b>(
+        &'b self,
+        reading: &Reading<'_>,
+        link: &'b Link<'_>,
+        resolved: &Resolved<'b>,
+        lines: &mut LineCounter<'_>,
+    ) -> LinkView<'b> {
+        static NO_DETAILS: std::sync::LazyLock<LinkDetails> =
+            std::sync::LazyLock::new(LinkDetails::default);
+        let graph = self.report.graph;
+        let details = link.details.as_deref().unwrap_or(&NO_DETAILS);
+        let verdict = graph.verdict(resolved);
+        let fragment = match verdict {
+            Verdict::Lands(_, Some(anchor)) => Some(Cow::Borrowed(anchor)),
+            _ => verdict
+                .file()
+                .and(graph.final_fragment(resolved))
+                .filter(|name| !name.is_empty())
+                .map(linkproof_site::decoded_path),
+        };
+        LinkView {
+            element: &details.element,
+            attribute: details.attribute.as_deref(),
+            href: &link.href,
+            url: graph.shown_url(reading, link, resolved),
+            position: link.span.map(|span| lines.position(span.start)),
+            rel: &details.rel,
+            rev: &details.rev,
+            attributes: &details.attributes,
+            status: Status::of(graph, resolved, &verdict, self.report.external),
+            file: verdict.file().map(|file| graph.source().path(file)),
+            fragment,
+            redirects: resolved
+                .target
+                .iter()
+                .flat_map(|&target| graph.target(target).redirects())
+                .map(|url| graph.site_url().display(url))
+                .collect(),
+            verdict,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! JUnit XML. An error is a failed case, and a warning a passed one with output.
+
+use std::io::{self, Write};
+
+use linkproof_rules::Level;
+
+use crate::annotation::most_important_first;
+use crate::summary::Summary;
+use crate::{Report, plain};
+
+pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let annotations = most_important_first(report);
+    let (summary, unreadable) = (Summary::of(report), report.graph.unreadable());
+    let tests = annotations.len() + unreadable.len() + 1;
+    let counts = format!(
+        r#"name="linkproof" tests="{tests}" failures="{}" errors="{}""#,
+        summary.errors,
+        unreadable.len()
+    );
+    writeln!(
+        out,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>"
+    )?;
+    // A clean run would otherwise have no case, which some readers take for a failure.
+    writeln!(
+        out,
+        r#"    <testcase classname="linkproof" name="summary"><system-out>{summary}</system-out></testcase>"#
+    )?;
+    for annotation in annotations {
+        let (path, text) = (escaped(&annotation.path), escaped(&annotation.text));
+        let place = annotation
+            .start
+            .map_or(path.clone(), |start| format!("{path}:{}:{}", start.line, start.column));
+        // GitLab drops a case whose name it has seen.
+        write!(
+            out,
+            r#"    <testcase classname="{}" name="{}" file="{path}">"#,
+            annotation.rule,
+            escaped(&annotation.fingerprint)
+        )?;
+        match annotation.level {
+            Level::Error => write!(
+                out,
+                r#"<failure message="{text}" type="{}">{place}: {text}</failure>"#,
+                annotation.rule
+            )?,
+            _ => write!(out, "<system-out>{place}: {text}</system-out>")?,
+        }
+        writeln!(out, "</testcase>")?;
+    }
+    for file in unreadable {
+        let (path, cause) = (escaped(&report.full_path(&file.path)), escaped(&file.cause));
+        writeln!(
+            out,
+            r#"    <testcase classname="unreadable" name="{path}" file="{path}"><error message="{cause}"/></testcase>"#
+        )?;
+    }
+    writeln!(out, "  </testsuite>\n</testsuites>")
+}
+
+/// XML cannot hold control characters, U+FFFE or U+FFFF at all. `[[ATTACHMENT|…]]` in output makes
+/// GitLab and Jenkins attach a file.
+fn escaped(text: &str) -> String {
+    let escapes = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("[[", "[\\[")];
+    escapes
+        .iter()
+        .fold(plain(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}"), |text, (from, to)| {
+            text.replace(from, to)
+        })
+}

@@ -1,0 +1,93 @@
+//! What every format is written from.
+
+use linkproof_rules::{BaselineEntry, Description, ExternalAnswers, Findings, Sources};
+use linkproof_site::Graph;
+
+/// A graph, its findings, and how they came about.
+#[derive(Clone, Copy)]
+pub struct Report<'a> {
+    /// The link graph.
+    pub graph: &'a Graph,
+    /// Its findings.
+    pub findings: &'a Findings,
+    /// What goes before a path from the site's root: the directory as seen from the working
+    /// directory, or a crawl's URL. It is empty or ends in `/`.
+    pub root: &'a str,
+    /// The answers for external URLs, if they were asked for.
+    pub external: Option<&'a ExternalAnswers>,
+    /// The files that the site was generated from.
+    pub sources: Option<&'a Sources>,
+    /// The baseline's entries that no longer occur.
+    pub fixed: &'a [BaselineEntry],
+    /// Whether the text report shows every occurrence and every warning.
+    pub verbose: bool,
+}
+
+/// The findings of one cause, of which the first few are described.
+pub(crate) struct Group<'a> {
+    pub(crate) shown: Vec<Description<'a>>,
+    pub(crate) count: usize,
+}
+
+impl<'a> Report<'a> {
+    /// A report with nothing optional.
+    pub fn new(graph: &'a Graph, findings: &'a Findings) -> Self {
+        Self {
+            graph,
+            findings,
+            root: "",
+            external: None,
+            sources: None,
+            fixed: &[],
+            verbose: false,
+        }
+    }
+
+    pub(crate) fn describe_all(&self) -> Vec<Description<'a>> {
+        self.findings.describe_all(self.graph, self.sources)
+    }
+
+    /// Describes up to `most` findings of each of `groups`.
+    pub(crate) fn describe_groups(&self, groups: &[Vec<usize>], most: usize) -> Vec<Group<'a>> {
+        let mut wanted: Vec<_> = groups
+            .iter()
+            .enumerate()
+            .flat_map(|(group, members)| {
+                members.iter().take(most).map(move |&index| (index, group))
+            })
+            .collect();
+        wanted.sort_unstable();
+        let indices: Vec<_> = wanted.iter().map(|&(index, _)| index).collect();
+        let mut described: Vec<_> = groups
+            .iter()
+            .map(|members| Group { shown: Vec::new(), count: members.len() })
+            .collect();
+        for (description, (_, group)) in
+            self.findings.describe(self.graph, self.sources, &indices).into_iter().zip(wanted)
+        {
+            described[group].shown.push(description);
+        }
+        described
+    }
+
+    /// A path from the site's root as one from the working directory, or as a URL.
+    pub(crate) fn full_path(&self, path: &str) -> String {
+        let (mut root, mut path) = (self.root, path);
+        // A host's configuration lies above the site.
+        while let Some(rest) = path.strip_prefix("../")
+            && let Some(directory) =
+                root.strip_suffix('/').filter(|directory| !directory.ends_with(".."))
+        {
+            (root, path) = (&directory[..directory.rfind('/').map_or(0, |slash| slash + 1)], rest);
+        }
+        format!("{root}{path}")
+    }
+
+    /// `path:line:column`, as an editor takes it.
+    pub(crate) fn location(&self, description: &Description<'_>) -> String {
+        let path = self.full_path(&description.path);
+        description
+            .range
+            .map_or(path.clone(), |(start, _)| format!("{path}:{}:{}", start.line, start.column))
+    }
+}

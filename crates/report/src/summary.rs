@@ -1,0 +1,102 @@
+//! The figures that close a report.
+
+use std::fmt;
+
+use linkproof_rules::Level;
+use serde::Serialize;
+
+use crate::Report;
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    pub(crate) pages: usize,
+    pub(crate) links: usize,
+    pub(crate) anchors: usize,
+    pub(crate) errors: usize,
+    pub(crate) warnings: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    ignored: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    excluded: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    baselined: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    unreadable: usize,
+    /// The errors that are broken links rather than denied warnings, and their distinct causes.
+    #[serde(skip)]
+    broken: (usize, usize),
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl Summary {
+    pub(crate) fn of(report: &Report<'_>) -> Self {
+        let (totals, findings) = (report.graph.totals(), report.findings);
+        let broken = findings.all().iter().filter(|finding| {
+            finding.level == Level::Error && finding.cause.rule.text().level == Level::Error
+        });
+        let targets: foldhash::HashSet<_> =
+            broken.clone().map(|finding| &finding.cause.message).collect();
+        Self {
+            pages: totals.pages,
+            links: totals.links,
+            anchors: totals.anchors,
+            errors: findings.count(Level::Error),
+            warnings: findings.count(Level::Warning),
+            ignored: findings.ignored,
+            excluded: findings.excluded_pages,
+            baselined: findings.baselined,
+            unreadable: report.graph.unreadable().len(),
+            broken: (broken.count(), targets.len()),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (links, targets) = self.broken;
+        let mut clauses = vec![match (links, self.baselined, self.unreadable) {
+            (0, _, 1..) => "Incomplete".to_owned(),
+            (0, 0, _) => "No broken links".to_owned(),
+            (0, ..) => "No new broken links".to_owned(),
+            _ => format!("{} in {}", counted(targets, "broken target"), counted(links, "link")),
+        }];
+        let others = [
+            (self.errors - links, if links > 0 { "other error" } else { "error" }, ""),
+            (self.warnings, "warning", ""),
+            (self.ignored, "finding", " ignored"),
+            (self.baselined, "finding", " in the baseline"),
+            (self.excluded, "page", " excluded"),
+            (self.unreadable, "file", " could not be read"),
+        ];
+        clauses.extend(
+            others
+                .iter()
+                .filter(|(count, ..)| *count > 0)
+                .map(|(count, noun, state)| counted(*count, noun) + state),
+        );
+        write!(
+            formatter,
+            "{}. Checked {} and {}.",
+            clauses.join("; "),
+            counted(self.pages, "page"),
+            counted(self.links, "link")
+        )
+    }
+}
+
+/// `1 link`, `1,204 links`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `1,204`.
+pub(crate) fn grouped(count: usize) -> String {
+    if count < 1000 {
+        count.to_string()
+    } else {
+        format!("{},{:03}", grouped(count / 1000), count % 1000)
+    }
+}

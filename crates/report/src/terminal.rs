@@ -1,0 +1,21 @@
+//! Text from a site, made safe for a terminal or a CI log.
+
+use std::borrow::Cow;
+
+/// `text` with its control and bidirectional characters written as escapes, so that it stays on
+/// one line and cannot steer a terminal.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+    };
+    if !text.contains(is_unsafe) && !text.contains("##") {
+        return Cow::Borrowed(text);
+    }
+    let escaped: String = text
+        .chars()
+        .map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect();
+    // GitHub's and Azure's runners obey these anywhere in a line.
+    Cow::Owned(escaped.replace("##[", "##\\[").replace("##vso[", "##vso\\["))
+}

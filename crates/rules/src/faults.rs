@@ -1,0 +1,248 @@
+//! The rules that are on by default: what each fault and remark of the graph is called, and said.
+
+use linkproof_extract::{Format, RemarkKind, Role};
+use linkproof_site::{Fault, FileId, Graph, Node, Outcome, Resolved, Verdict, decoded_path};
+use url::Url;
+
+use crate::findings::Place;
+use crate::{Cause, ExternalAnswers, Level, Rule, contact};
+
+/// A link's state in the graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It works.
+    Ok,
+    /// A rule whose default level is error fires on it.
+    Broken,
+    /// It leads to another origin or scheme.
+    External,
+    /// Nothing could be proved.
+    Unchecked,
+}
+
+impl Status {
+    /// That of `link`, whose verdict is `verdict`.
+    pub fn of(
+        graph: &Graph,
+        link: &Resolved<'_>,
+        verdict: &Verdict<'_>,
+        external: Option<&ExternalAnswers>,
+    ) -> Self {
+        match verdict {
+            Verdict::Lands(..) => Self::Ok,
+            Verdict::External if external.is_some_and(|answers| answers.is_broken(graph, link)) => {
+                Self::Broken
+            }
+            Verdict::Fault(fault) if rule_of(fault, link.role).text().level == Level::Error => {
+                Self::Broken
+            }
+            Verdict::External | Verdict::Fault(Fault::Local) => Self::External,
+            Verdict::Unchecked(_) | Verdict::Fault(_) => Self::Unchecked,
+        }
+    }
+}
+
+pub(crate) fn check_document(
+    graph: &Graph,
+    file: FileId,
+    node: &Node,
+    report: &mut impl FnMut(Cause, Place),
+) {
+    for remark in node.remarks() {
+        report(remark_cause(&remark.kind), Place::Span(remark.span));
+    }
+    if let Some(header) = node.header_base() {
+        let message = format!(
+            "the {} header changes where this link goes, but browsers ignore it",
+            header.name
+        );
+        report(
+            Cause::new(Rule::HeaderBase, message, header.name),
+            Place::Link { index: header.link, offset: header.offset, is_marked_ignored: false },
+        );
+    }
+    let sitemap_url = (node.format == Format::Sitemap).then(|| graph.source().url(file)).flatten();
+    for open in node.open_links(file) {
+        let link = &open.resolved;
+        let mut report = |cause| {
+            report(
+                cause,
+                Place::Link {
+                    index: open.index,
+                    offset: open.offset,
+                    is_marked_ignored: open.ignored,
+                },
+            )
+        };
+        match graph.verdict(link) {
+            Verdict::Fault(fault) => report(fault_cause(graph, link, fault)),
+            Verdict::External => contact_cause(graph, link).into_iter().for_each(&mut report),
+            Verdict::Lands(..) | Verdict::Unchecked(_) => {}
+        }
+        if open.moves_with_error_page {
+            report(link_cause(
+                graph,
+                link,
+                Rule::RelativeLinkIn404,
+                "the error page is served at any depth, where this link goes elsewhere",
+            ));
+        }
+        if let Some(directory) =
+            sitemap_url.as_ref().and_then(|sitemap| left_directory(graph, sitemap, link))
+        {
+            report(link_cause(
+                graph,
+                link,
+                Rule::InvalidSitemap,
+                format!("the location is outside the sitemap's directory, {directory}"),
+            ));
+        }
+    }
+}
+
+fn rule_of(fault: &Fault, role: Role) -> Rule {
+    match fault {
+        Fault::OnlyFallback(_)
+            if !role.is_resource() && !matches!(role, Role::Sitemap | Role::Feed) =>
+        {
+            Rule::CatchAllLink
+        }
+        Fault::MissingFile | Fault::OnlyFallback(_) => Rule::MissingFile,
+        Fault::MissingAnchor(..) | Fault::LostFragment(..) | Fault::MissingMap(..) => {
+            Rule::MissingAnchor
+        }
+        Fault::InvalidUrl(_) => Rule::InvalidUrl,
+        Fault::OutsideSite => Rule::OutsideSite,
+        Fault::RedirectLoop => Rule::RedirectLoop,
+        Fault::Local if role.is_resource() || role == Role::Canonical => Rule::LocalResource,
+        Fault::Local => Rule::LocalLink,
+    }
+}
+
+/// A cause that is about the link's URL.
+pub(crate) fn link_cause(
+    graph: &Graph,
+    link: &Resolved<'_>,
+    rule: Rule,
+    message: impl Into<String>,
+) -> Cause {
+    let url = graph.display_url(link);
+    let subject = subject_of(graph, url.as_deref().unwrap_or_default());
+    Cause { url, ..Cause::new(rule, message, subject) }
+}
+
+/// A URL without its fragment. An internal one is a path from the site's root, without its query.
+fn subject_of(graph: &Graph, url: &str) -> String {
+    let site = graph.site_url();
+    match url.strip_prefix(site.display(site.root().as_str())) {
+        Some(path) => format!("/{}", decoded_path(up_to(path, &['#', '?']))),
+        None => up_to(url, &['#']).to_owned(),
+    }
+}
+
+pub(crate) fn up_to<'a>(text: &'a str, ends: &[char]) -> &'a str {
+    &text[..text.find(ends).unwrap_or(text.len())]
+}
+
+fn fault_cause(graph: &Graph, link: &Resolved<'_>, fault: Fault) -> Cause {
+    let mut cause = link_cause(graph, link, rule_of(&fault, link.role), "");
+    let asked = up_to(cause.url.as_deref().unwrap_or_default(), &['#']);
+    let path = |file: &FileId| name_of(graph, *file);
+    let redirected = link
+        .target
+        .and_then(|target| graph.target(target).redirects().last())
+        .map(|url| graph.site_url().display(url));
+    cause.message = match &fault {
+        Fault::MissingFile => match redirected {
+            Some(last) => format!("{asked} redirects to {last}, which does not exist"),
+            None => format!("{asked} does not exist"),
+        },
+        Fault::OnlyFallback(file) => {
+            format!("{asked} does not exist; the host answers with {} instead", path(file))
+        }
+        Fault::MissingAnchor(file, name) => format!("{} has no anchor \"{name}\"", path(file)),
+        Fault::LostFragment(file, name) => {
+            format!("{} is a redirect page that drops the fragment \"{name}\"", path(file))
+        }
+        Fault::MissingMap(file, name) => format!("{} has no image map \"{name}\"", path(file)),
+        Fault::InvalidUrl(why) => {
+            cause.subject = link.target.map_or("", |target| graph.invalid_text(target)).to_owned();
+            format!("\"{}\" is no valid URL: {why}", cause.subject)
+        }
+        Fault::OutsideSite => {
+            format!("{asked} is outside the site, which is at {}", graph.site_url())
+        }
+        Fault::RedirectLoop => format!("{asked} redirects without end"),
+        Fault::Local => format!("{} is on the visitor's own machine", redirected.unwrap_or(asked)),
+    };
+    if let Fault::MissingAnchor(file, name)
+    | Fault::LostFragment(file, name)
+    | Fault::MissingMap(file, name) = &fault
+    {
+        cause.subject = format!("/{}#{name}", graph.source().path(*file));
+    }
+    Cause { fault: Some(fault), ..cause }
+}
+
+/// A file's path. That of a crawl's root is empty.
+pub(crate) fn name_of(graph: &Graph, file: FileId) -> String {
+    Some(graph.source().path(file))
+        .filter(|path| !path.is_empty())
+        .map_or("the root page".to_owned(), Into::into)
+}
+
+fn contact_cause(graph: &Graph, link: &Resolved<'_>) -> Option<Cause> {
+    link.target.filter(|&target| graph.target(target).outcome == Outcome::Contact)?;
+    let url = graph.display_url(link)?;
+    let (rule, why) = match url.split_once(':')? {
+        ("tel", number) => (Rule::InvalidTel, contact::tel_fault(number)?),
+        (_, recipients) => (Rule::InvalidMailto, contact::mailto_fault(recipients)?),
+    };
+    Some(link_cause(graph, link, rule, format!("{url} {why}")))
+}
+
+/// The sitemap's directory, if `link` is a location outside it.
+fn left_directory(graph: &Graph, sitemap: &Url, link: &Resolved<'_>) -> Option<Url> {
+    let site = graph.site_url();
+    if !site.has_origin() || !matches!(link.role, Role::SitemapEntry | Role::Sitemap) {
+        return None;
+    }
+    let location = Url::parse(graph.target_url(link.target?)?).ok()?;
+    let location = site.unalias(&location).unwrap_or(location);
+    let directory = sitemap.join("./").ok()?;
+    let is_inside =
+        format!("{}/", decoded_path(location.path())).starts_with(&*decoded_path(directory.path()));
+    (!site.is_on_origin(&location) || !is_inside).then_some(directory)
+}
+
+fn remark_cause(remark: &RemarkKind) -> Cause {
+    match remark {
+        RemarkKind::DuplicateAnchor(name) => Cause::new(
+            Rule::DuplicateAnchor,
+            format!("the page already has an anchor \"{name}\""),
+            &**name,
+        ),
+        RemarkKind::CaseClash(name, earlier) => Cause::new(
+            Rule::CaseClash,
+            format!("the anchor \"{name}\" differs from \"{earlier}\" only in case"),
+            &**name,
+        ),
+        RemarkKind::IdNameMismatch(id, name) => Cause::new(
+            Rule::IdNameMismatch,
+            format!("the name \"{name}\" differs from the id \"{id}\""),
+            &**name,
+        ),
+        RemarkKind::NestedAnchor => {
+            Cause::new(Rule::NestedAnchor, "this <a> starts before the previous one has ended", "")
+        }
+        RemarkKind::IgnoredBase(why) => {
+            Cause::new(Rule::IgnoredBase, format!("this base is ignored: {why}"), "")
+        }
+        RemarkKind::LateBase => {
+            Cause::new(Rule::LateBase, "this base comes after an element with a URL", "")
+        }
+        RemarkKind::InvalidSitemap(why) => Cause::new(Rule::InvalidSitemap, why, ""),
+        RemarkKind::InvalidRule(why) => Cause::new(Rule::InvalidRedirectRule, why, ""),
+    }
+}

@@ -1,0 +1,202 @@
+//! Runs the rules over a graph.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::{HashMap, HashSet};
+use linkproof_extract::Span;
+use linkproof_site::{Fault, FileId, Graph, Node};
+use rayon::prelude::*;
+
+use crate::{ExternalAnswers, Level, Policy, Rule, external, faults, house_rules};
+
+/// What findings have in common when one fault shows in many places.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Cause {
+    /// The rule that fired.
+    pub rule: Rule,
+    /// What is wrong. Findings with the same rule and message are one group.
+    pub message: String,
+    /// The link's URL, as users see it.
+    pub url: Option<String>,
+    /// What it is about, in words that outlast edits and a change of site URL.
+    pub subject: String,
+    pub(crate) fault: Option<Fault>,
+}
+
+impl Cause {
+    pub(crate) fn new(rule: Rule, message: impl Into<String>, subject: impl Into<String>) -> Self {
+        Self { rule, message: message.into(), url: None, subject: subject.into(), fault: None }
+    }
+}
+
+/// One occurrence.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// What is wrong.
+    pub cause: Arc<Cause>,
+    /// [`Level::Error`] or [`Level::Warning`].
+    pub level: Level,
+    /// The document that holds it.
+    pub file: FileId,
+    pub(crate) place: Place,
+}
+
+impl Finding {
+    /// Whether it is on a link.
+    pub fn is_on_link(&self) -> bool {
+        matches!(self.place, Place::Link { .. })
+    }
+}
+
+/// Where in its document a finding is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Document,
+    Span(Span),
+    Link { index: u32, offset: Option<u32>, is_marked_ignored: bool },
+}
+
+impl Place {
+    pub(crate) fn of_link(index: usize, link: &linkproof_extract::Link<'_>) -> Self {
+        Self::Link {
+            index: index as u32,
+            offset: link.span.map(|span| span.start),
+            is_marked_ignored: link.ignored,
+        }
+    }
+
+    fn order(self) -> (Option<u32>, u32) {
+        match self {
+            Self::Document => (None, 0),
+            Self::Span(span) => (Some(span.start), 0),
+            Self::Link { index, offset, .. } => (offset, index),
+        }
+    }
+}
+
+/// The findings of a run, sorted by path and position.
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub(crate) list: Vec<Finding>,
+    /// How many more an ignore or `data-proofer-ignore` took out.
+    pub ignored: usize,
+    /// How many pages the policy leaves unchecked.
+    pub excluded_pages: usize,
+    /// How many more the baseline holds.
+    pub baselined: usize,
+    /// The indices of the policy's ignores that matched nothing.
+    pub unused_ignores: Vec<usize>,
+}
+
+/// Checks `graph`. External links are judged if there are `external` answers.
+pub fn check(graph: &Graph, policy: &Policy, external: Option<&ExternalAnswers>) -> Findings {
+    let recorder = Recorder { graph, policy, causes: Mutex::default() };
+    let documents: Vec<(FileId, &Node)> = graph.documents().collect();
+    let found = documents.par_iter().flat_map_iter(|&(file, node)| {
+        let mut found = Vec::new();
+        faults::check_document(graph, file, node, &mut |cause, place| {
+            found.extend(recorder.record(cause, file, place))
+        });
+        found
+    });
+    let mut list: Vec<Finding> = found.collect();
+    list.extend(house_rules::check(&recorder));
+    list.extend(external.into_iter().flat_map(|answers| external::check(&recorder, answers)));
+    list.par_sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));
+
+    let is_excluded = |&&(file, node): &&(FileId, &Node)| {
+        node.format.is_page() && policy.excludes(&graph.source().path(file))
+    };
+    let excluded_pages =
+        if policy.exclude.is_empty() { 0 } else { documents.iter().filter(is_excluded).count() };
+    let mut findings = Findings { list, excluded_pages, ..Findings::default() };
+    let mut is_used = vec![false; policy.ignores.len()];
+    external
+        .into_iter()
+        .flat_map(|answers| &answers.used_ignores)
+        .for_each(|&index| is_used[index] = true);
+    findings.apply_ignores(graph, policy, is_used);
+    findings
+}
+
+/// Makes findings of causes, as the policy says, with one copy of each cause.
+pub(crate) struct Recorder<'a> {
+    pub(crate) graph: &'a Graph,
+    pub(crate) policy: &'a Policy,
+    causes: Mutex<HashSet<Arc<Cause>>>,
+}
+
+impl Recorder<'_> {
+    pub(crate) fn record(&self, cause: Cause, file: FileId, place: Place) -> Option<Finding> {
+        let level = self.policy.level(cause.rule);
+        if level == Level::Off || self.policy.excludes(&self.graph.source().path(file)) {
+            return None;
+        }
+        let mut causes = self.causes.lock().unwrap_or_else(PoisonError::into_inner);
+        let cause = causes.get(&cause).cloned().unwrap_or_else(|| {
+            let new = Arc::new(cause);
+            causes.insert(Arc::clone(&new));
+            new
+        });
+        Some(Finding { cause, level, file, place })
+    }
+}
+
+impl Findings {
+    /// Every finding.
+    pub fn all(&self) -> &[Finding] {
+        &self.list
+    }
+
+    /// How many findings are at `level`.
+    pub fn count(&self, level: Level) -> usize {
+        self.list.iter().filter(|finding| finding.level == level).count()
+    }
+
+    /// The indices of the findings, grouped by rule and message. The gravest rule comes first, and
+    /// within a rule the group that occurs first.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let mut by_message = HashMap::default();
+        for (index, finding) in self.list.iter().enumerate() {
+            let group = *by_message
+                .entry((finding.cause.rule, &finding.cause.message))
+                .or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Vec::new);
+            groups[group].push(index);
+        }
+        groups.sort_by_key(|group| (self.list[group[0]].level, self.list[group[0]].cause.rule));
+        groups
+    }
+
+    fn apply_ignores(&mut self, graph: &Graph, policy: &Policy, mut is_used: Vec<bool>) {
+        let needs_hrefs = policy.ignores.iter().any(|ignore| ignore.url.is_some());
+        let mut hrefs = if needs_hrefs { self.hrefs(graph) } else { Vec::new() }.into_iter();
+        let total = self.list.len();
+        self.list.retain(|finding| {
+            let href = hrefs.next().flatten();
+            let mut is_ignored =
+                matches!(finding.place, Place::Link { is_marked_ignored: true, .. });
+            for (ignore, is_used) in policy.ignores.iter().zip(&mut is_used) {
+                let url = finding.cause.url.as_deref();
+                let from_origin = url.and_then(|url| {
+                    url.strip_prefix(&graph.site_url().root()[..url::Position::BeforePath])
+                });
+                let spellings: Vec<_> = [href.as_deref().map(str::trim), url, from_origin]
+                    .into_iter()
+                    .flatten()
+                    .collect();
+                let is_match = ignore.matches(
+                    finding.cause.rule,
+                    &graph.source().path(finding.file),
+                    &spellings,
+                );
+                *is_used |= is_match;
+                is_ignored |= is_match;
+            }
+            !is_ignored
+        });
+        self.ignored = total - self.list.len();
+        self.unused_ignores = (0..is_used.len()).filter(|&index| !is_used[index]).collect();
+    }
+}

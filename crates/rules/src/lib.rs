@@ -1,0 +1,32 @@
+//! From a link graph to findings.
+//!
+//! [`check`] gives [`Findings`] that know only their offsets. [`Findings::describe`] works out
+//! lines, excerpts and help for those that are going to be shown.
+
+mod advice;
+mod baseline;
+mod contact;
+mod description;
+mod excerpt;
+mod external;
+mod faults;
+mod findings;
+mod help;
+mod house_rules;
+mod link_types;
+mod policy;
+mod rule;
+mod sources;
+
+pub use advice::{advice, jekyll_notice};
+pub use baseline::{Baseline, BaselineEntry, BaselineError};
+pub use description::Description;
+pub use excerpt::Excerpt;
+pub use external::{ExternalAnswer, ExternalAnswers, external_urls};
+pub use faults::Status;
+pub use findings::{Cause, Finding, Findings, check};
+pub use help::nearest;
+pub use link_types::is_relation;
+pub use policy::{BadGlob, Ignore, PathGlob, Policy, TextGlob};
+pub use rule::{Level, Rule, RuleText};
+pub use sources::{SourcePlace, Sources};
