@@ -138,7 +138,7 @@ pub fn read_document(bytes: &[u8], url: Option<Url>) -> Result<Page, Error> {
     let source =
         LoneDocument::new("the document".to_owned(), bytes.to_vec(), url, Headers::default());
     let graph = Graph::read(Box::new(source), ReadOptions::default());
-    let page = graph.reread(FileId(0), false, &mut Vec::new(), |reading| Page {
+    let page = graph.reread(FileId(0), false, |reading| Page {
         base: reading.base.as_ref().map(|base| base.url.clone()),
         links: reading
             .document

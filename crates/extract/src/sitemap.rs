@@ -154,9 +154,9 @@ fn read_xml(
                 }
             }
             Event::Eof => {
-                return open
-                    .last()
-                    .map_or(Ok(()), |name| Err(malformed(&format_args!("<{name}> is not closed"))));
+                return open.last().map_or(Ok(()), |name| {
+                    Err(malformed(&format_args!("<{name}> is not closed")))
+                });
             }
             _ => {}
         }

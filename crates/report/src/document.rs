@@ -151,12 +151,11 @@ impl<'a> Viewer<'a> {
             .map(|(file, _)| file)
             .collect();
         for batch in files.chunks(BATCH) {
-            let render = |buffer: &mut Vec<u8>, &file| {
-                graph.reread(file, true, buffer, |reading| render(&self.view(file, reading)))
-            };
+            let render =
+                |&file| graph.reread(file, true, |reading| render(&self.view(file, reading)));
             batch
                 .par_iter()
-                .map_init(Vec::new, render)
+                .map(render)
                 .collect::<Vec<_>>()
                 .into_iter()
                 .flatten()

@@ -122,14 +122,12 @@ impl Findings {
     ) -> Vec<T> {
         let documents =
             indices.par_chunk_by(|&left, &right| self.list[left].file == self.list[right].file);
-        let read = |buffer: &mut Vec<u8>, indices: &[usize]| {
+        let read = |indices: &[usize]| {
             graph
-                .reread(self.list[indices[0]].file, false, buffer, |reading| {
-                    look(Some(reading), indices)
-                })
+                .reread(self.list[indices[0]].file, false, |reading| look(Some(reading), indices))
                 .unwrap_or_else(|| look(None, indices))
         };
-        documents.map_init(Vec::new, read).flatten_iter().collect()
+        documents.flat_map_iter(read).collect()
     }
 }
 

@@ -51,8 +51,10 @@ pub(crate) fn as_parsed(written: &str) -> Cow<'_, str> {
 }
 
 /// `fragment` without its text directive.
+#[inline]
 pub(crate) fn without_directive(fragment: &str) -> &str {
-    fragment.split_once(":~:").map_or(fragment, |(name, _)| name)
+    let cut = memchr::memchr(b'~', fragment.as_bytes()).and_then(|_| fragment.split_once(":~:"));
+    cut.map_or(fragment, |(name, _)| name)
 }
 
 pub(crate) fn decoded(fragment: &str) -> Cow<'_, str> {
@@ -62,10 +64,8 @@ pub(crate) fn decoded(fragment: &str) -> Cow<'_, str> {
 /// The anchor that `fragment` names as it stands, or else percent-decoded.
 #[inline]
 pub(crate) fn find<'a>(anchors: &'a AnchorSet, fragment: &str) -> Option<&'a str> {
-    if fragment.as_bytes().contains(&b'~') && fragment.contains(":~:") {
-        return find(anchors, without_directive(fragment));
-    }
-    anchors.get(fragment).or_else(|| anchors.get(&decoded(fragment)))
+    let name = without_directive(fragment);
+    anchors.get(name).or_else(|| anchors.get(&decoded(name)))
 }
 
 /// Where a browser goes for a fragment that names no anchor.

@@ -1,5 +1,6 @@
 //! The link graph of a whole site.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -13,6 +14,15 @@ use crate::{
     FileId, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId, Unreadable,
     fragment,
 };
+
+/// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
+const RUN: usize = 32;
+/// A thread's buffer is not left larger than this, so one huge page does not raise the peak twice.
+const KEPT_BUFFER: usize = 2 << 20;
+
+thread_local! {
+    static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 /// How to read a site.
 #[derive(Clone, Debug, Default)]
@@ -109,19 +119,14 @@ impl Graph {
     fn read_wave(&self, wave: &[(FileId, Format)]) -> Vec<(FileId, Format)> {
         let progress = &self.options.progress;
         progress.total.fetch_add(wave.len(), Relaxed);
-        let read = |buffer: &mut Vec<u8>, &(file, format): &(FileId, Format)| {
+        let read = |&(file, format): &(FileId, Format)| {
             progress.done.fetch_add(1, Relaxed);
-            let node = self
-                .read_file(file, format, false, buffer, |reading| Node::new(self, file, reading))?;
+            let node =
+                self.read_file(file, format, false, |reading| Node::new(self, file, reading))?;
             let node = self.nodes[file.index()].get_or_init(|| Box::new(node));
             Some(node.open_links(file).filter_map(|link| self.named_document(&link.resolved)))
         };
-        wave.par_iter()
-            .with_max_len(256)
-            .map_init(Vec::new, read)
-            .flatten()
-            .flatten_iter()
-            .collect()
+        wave.par_iter().with_max_len(RUN).filter_map(read).flatten_iter().collect()
     }
 
     fn named_document(&self, link: &Resolved<'_>) -> Option<(FileId, Format)> {
@@ -140,7 +145,6 @@ impl Graph {
         file: FileId,
         format: Format,
         details: bool,
-        buffer: &mut Vec<u8>,
         look: impl FnOnce(Reading<'_>) -> T,
     ) -> Option<T> {
         let url = self.source.url(file);
@@ -150,7 +154,8 @@ impl Graph {
             details,
             url_attributes: &self.options.url_attributes,
         };
-        let bytes = self.source.read(file, buffer).map_err(|error| error.to_string());
+        let mut buffer = BUFFER.take();
+        let bytes = self.source.read(file, &mut buffer).map_err(|error| error.to_string());
         let seen = bytes.and_then(|bytes| {
             Reading::with(
                 bytes,
@@ -160,6 +165,11 @@ impl Graph {
                 look,
             )
         });
+        if buffer.len() > KEPT_BUFFER {
+            buffer.truncate(KEPT_BUFFER / 8);
+            buffer.shrink_to_fit();
+        }
+        BUFFER.set(buffer);
         seen.map_err(|cause| self.note_unreadable(file, cause)).ok()
     }
 
@@ -169,17 +179,16 @@ impl Graph {
     }
 
     /// Reads a document of the graph again and calls `look` with it. `details` asks for the title
-    /// and each link's details; `buffer` is scratch memory. A file that is no longer what it was
+    /// and each link's details. A file that is no longer what it was
     /// gives nothing, and joins [`Self::unreadable`].
     pub fn reread<T>(
         &self,
         file: FileId,
         details: bool,
-        buffer: &mut Vec<u8>,
         look: impl FnOnce(&Reading<'_>) -> T,
     ) -> Option<T> {
         let node = self.node(file)?;
-        self.read_file(file, node.format, details, buffer, |reading| {
+        self.read_file(file, node.format, details, |reading| {
             let is_same = reading.text.len() == node.text_length as usize
                 && reading.document.links.len() == node.link_count as usize;
             if !is_same {
@@ -196,13 +205,8 @@ impl Graph {
         details: bool,
         look: impl Fn(FileId, &Reading<'_>) -> T + Sync,
     ) -> Vec<T> {
-        let files = (0..self.source.file_count()).into_par_iter().with_max_len(256).map(FileId);
-        files
-            .map_init(Vec::new, |buffer, file| {
-                self.reread(file, details, buffer, |reading| look(file, reading))
-            })
-            .flatten()
-            .collect()
+        let files = (0..self.source.file_count()).into_par_iter().with_max_len(RUN).map(FileId);
+        files.filter_map(|file| self.reread(file, details, |reading| look(file, reading))).collect()
     }
 
     /// Each link of `reading`, the document in `file`, with where it goes.

@@ -133,9 +133,6 @@ impl Reading<'_> {
         let joiner = self.joiner(self.base_url());
         let base_is_own_url = self.base_url() == self.url.as_ref();
         let is_error_page = is_error_page(&source.path(from));
-        let may_be_template = ["{{", "{%"]
-            .iter()
-            .any(|mark| memchr::memmem::find(self.text.as_bytes(), mark.as_bytes()).is_some());
         let mut key = String::new();
         self.document.links.iter().map(move |link| {
             let (request, fragment) = split_fragment(&link.href);
@@ -157,11 +154,17 @@ impl Reading<'_> {
                 Role::Canonical | Role::Translation if is_error_page => Role::Listed,
                 role => role,
             };
-            let is_templated =
-                may_be_template && (link.href.contains("{{") || link.href.contains("{%"));
-            (link, Resolved { from, target, fragment, role, is_templated })
+            (
+                link,
+                Resolved { from, target, fragment, role, is_templated: is_templated(&link.href) },
+            )
         })
     }
+}
+
+#[inline]
+fn is_templated(href: &str) -> bool {
+    memchr::memchr(b'{', href.as_bytes()).is_some() && (href.contains("{{") || href.contains("{%"))
 }
 
 /// A sitemap may be gzipped. Unpacking stops just past the limit, so that the reader refuses it.

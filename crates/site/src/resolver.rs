@@ -111,14 +111,16 @@ impl<'a> Joiner<'a> {
             return false;
         }
         let (mark, prefix, rest) = match (bytes, self.parts) {
-            _ if href.starts_with("https://") || href.starts_with("http://") => {
+            _ if ["https://", "http://", "mailto:"].iter().any(|start| href.starts_with(start)) => {
                 (ABSOLUTE, "", href)
             }
             ([b'/', b'/' | b'\\' | ..=b' ', ..] | [b'?' | b'\\' | ..=b' ', ..], _) | (_, None) => {
                 return false;
             }
             ([b'/', ..], Some((origin, _))) => (RELATIVE, origin, href),
-            ([first, ..], _) if *first != b'.' && bytes.contains(&b':') => return false,
+            ([first, ..], _) if *first != b'.' && memchr::memchr(b':', bytes).is_some() => {
+                return false;
+            }
             (_, Some((origin, mut directory))) => {
                 let mut rest = href;
                 while let Some(after) = rest.strip_prefix("../") {
@@ -178,7 +180,8 @@ fn encode_query<'a>(query: &'a str, encoding: &'static Encoding) -> Cow<'a, [u8]
 /// A link without the white space around it, cut at its `#`.
 #[inline]
 pub(crate) fn split_fragment(href: &str) -> (&str, Option<&str>) {
-    let href = href.trim_matches(|character| character <= ' ');
+    let is_trimmed = matches!(href.as_bytes(), [b'!'..=u8::MAX, .., b'!'..=u8::MAX]);
+    let href = if is_trimmed { href } else { href.trim_matches(|character| character <= ' ') };
     match memchr::memchr(b'#', href.as_bytes()) {
         Some(hash) => (&href[..hash], Some(&href[hash + 1..])),
         None => (href, None),
@@ -197,7 +200,7 @@ mod tests {
         #[test]
         fn a_key_parses_to_what_the_url_crate_joins(
             base in "https?://(u@)?h(:8)?(/(a|b|é|)){0,3}(\\?q/r)?",
-            href in "(\\.\\./|\\./|\\.|/|\\\\|a|é|%2e|:|\\?|@| |\t|http://|https:){0,6}",
+            href in "(\\.\\./|\\./|\\.|/|\\\\|a|é|%2e|:|\\?|@| |\t|http://|https:|mailto:){0,6}",
         ) {
             let base = Url::parse(&base).unwrap();
             let (href, _) = split_fragment(&href);

@@ -6,6 +6,7 @@ mod lexer;
 mod link_table;
 mod names;
 mod nesting;
+mod plain_tags;
 mod prescan;
 mod raw_text;
 mod scanner;

@@ -25,7 +25,7 @@ macro_rules! known_names {
             pub(crate) fn at(bytes: &[u8], name: Range<usize>) -> Self {
                 static TABLE: Table<$kind> = Table::new($kind::NAMES, &[$kind::Other, $($kind::$variant),*]);
                 let found = TABLE.get(bytes, name.clone()).unwrap_or(Self::Other);
-                let is_whole = name.len() < PREFIX || bytes[name].eq_ignore_ascii_case(found.name().as_bytes());
+                let is_whole = name.len() < PREFIX || is_spelled(&bytes[name], found.name());
                 if is_whole { found } else { Self::Other }
             }
 
@@ -99,7 +99,8 @@ const SLOT_BITS: u32 = 8;
 /// A perfect hash of the first eight bytes of each name, found at compile time.
 struct Table<T> {
     multiplier: u64,
-    slots: [(u64, T); 1 << SLOT_BITS],
+    /// The prefix, the length of the whole name, and its value.
+    slots: [(u64, u8, T); 1 << SLOT_BITS],
 }
 
 impl<T: Copy> Table<T> {
@@ -107,7 +108,7 @@ impl<T: Copy> Table<T> {
         let mut multiplier = 1u64;
         'search: loop {
             multiplier = multiplier.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(2);
-            let mut slots = [(0, values[0]); 1 << SLOT_BITS];
+            let mut slots = [(0, 0, values[0]); 1 << SLOT_BITS];
             let mut index = 1;
             while index < names.len() {
                 let prefix = lower_case_prefix(padded(names[index].as_bytes()), names[index].len());
@@ -115,7 +116,7 @@ impl<T: Copy> Table<T> {
                 if slots[slot].0 != 0 {
                     continue 'search;
                 }
-                slots[slot] = (prefix, values[index]);
+                slots[slot] = (prefix, names[index].len() as u8, values[index]);
                 index += 1;
             }
             return Self { multiplier, slots };
@@ -127,14 +128,19 @@ impl<T: Copy> Table<T> {
         let rest = &bytes[name.start..];
         let word = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
         let prefix = lower_case_prefix(word, name.len());
-        let (known, value) = self.slots[slot_of(prefix, self.multiplier)];
-        (known == prefix).then_some(value)
+        let (known, length, value) = self.slots[slot_of(prefix, self.multiplier)];
+        ((known == prefix) & (usize::from(length) == name.len())).then_some(value)
     }
 }
 
 #[inline(always)]
 const fn slot_of(prefix: u64, multiplier: u64) -> usize {
     (prefix.wrapping_mul(multiplier) >> (64 - SLOT_BITS)) as usize
+}
+
+#[inline(never)]
+fn is_spelled(written: &[u8], name: &str) -> bool {
+    written.eq_ignore_ascii_case(name.as_bytes())
 }
 
 #[cold]
@@ -148,17 +154,12 @@ const fn padded(bytes: &[u8]) -> [u8; PREFIX] {
     word
 }
 
-/// The first `length` bytes of `word` in lower case, filled up with spaces, which no name holds.
+/// The first `length` bytes of `word`, with the bit set that tells lower case from upper. Nothing
+/// else in a name turns into a letter that way.
 #[inline(always)]
 const fn lower_case_prefix(word: [u8; PREFIX], length: usize) -> u64 {
-    const EACH: u64 = u64::MAX / 255;
     let beyond = if length < PREFIX { u64::MAX << (8 * length) } else { 0 };
-    let word = u64::from_le_bytes(word) & !beyond;
-    let low_bits = word & (EACH * 0x7F);
-    let from_a = low_bits + EACH * (0x80 - b'A' as u64);
-    let past_z = low_bits + EACH * (0x7F - b'Z' as u64);
-    let upper_case = from_a & !past_z & !word & (EACH * 0x80);
-    word | upper_case >> 2 | (beyond & (EACH * b' ' as u64))
+    u64::from_le_bytes(word) & !beyond | u64::from_le_bytes([0x20; PREFIX])
 }
 
 #[cfg(test)]

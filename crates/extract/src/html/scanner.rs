@@ -6,7 +6,7 @@ use super::names::{Element, Namespace};
 use super::nesting::{Doubt, Nesting};
 use super::raw_text::{CDATA_START, cdata_end, comment_end, foreign_text, raw_text};
 use super::tag::TagBuffer;
-use super::{lexer, vector::find};
+use super::{lexer, plain_tags, vector::find};
 use crate::{LimitExceeded, Options, Span};
 
 /// Why a scan gave no answer.
@@ -36,7 +36,17 @@ pub(super) fn scan<'a>(
     let mut buffer = TagBuffer::new(options);
     let mut nesting = Nesting::default();
     let mut at = 0;
-    while let Some(start) = find(bytes, at, b'<') {
+    loop {
+        let mut passed_anchor_end = false;
+        let next = if nesting.is_foreign() {
+            find(bytes, at, b'<')
+        } else {
+            plain_tags::skip(bytes, at, &mut passed_anchor_end)
+        };
+        if passed_anchor_end {
+            facts.anchor_end_tag();
+        }
+        let Some(start) = next else { break };
         at = match bytes[start + 1..] {
             [b'/', letter, ..] if letter.is_ascii_alphabetic() => {
                 let Some(tag) = buffer.lex(bytes, lexer::tag_name(bytes, start + 2))? else {

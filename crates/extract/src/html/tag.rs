@@ -103,26 +103,31 @@ impl<'o> TagBuffer<'o> {
     ) -> Result<Option<Tag<'_>>, LimitExceeded> {
         self.attributes.clear();
         let (mut keys, mut count) = (Keys::default(), 0);
-        let end = lexer::attributes(bytes, name.end, |name, value| {
-            count += 1;
-            let key = Key::at(bytes, name.clone());
-            let matters = match key {
-                Key::Other => {
-                    !self.url_attributes.is_empty()
-                        && count <= MAX_ATTRIBUTES
-                        && self.is_new_url_attribute(bytes, name.clone())
+        let end = lexer::attributes(
+            bytes,
+            name.end,
+            #[inline(always)]
+            |name, value| {
+                count += 1;
+                let key = Key::at(bytes, name.clone());
+                let matters = match key {
+                    Key::Other => {
+                        !self.url_attributes.is_empty()
+                            && count <= MAX_ATTRIBUTES
+                            && self.is_new_url_attribute(bytes, name.clone())
+                    }
+                    _ => !keys.has(key),
+                };
+                if matters && keep(name.clone()) {
+                    keys = keys.with(key);
+                    self.attributes.push(Attribute {
+                        key,
+                        name: Span::new(name),
+                        value: Span::new(value),
+                    });
                 }
-                _ => !keys.has(key),
-            };
-            if matters && keep(name.clone()) {
-                keys = keys.with(key);
-                self.attributes.push(Attribute {
-                    key,
-                    name: Span::new(name),
-                    value: Span::new(value),
-                });
-            }
-        });
+            },
+        );
         if count > MAX_ATTRIBUTES {
             return Err(LimitExceeded::Attributes);
         }
@@ -147,6 +152,7 @@ impl<'o> TagBuffer<'o> {
         self.lex(text.as_bytes(), name.start + prefix..name.end)
     }
 
+    #[cold]
     fn is_new_url_attribute(&self, bytes: &[u8], name: Range<usize>) -> bool {
         let is_name = |other: &[u8]| bytes[name.clone()].eq_ignore_ascii_case(other);
         self.url_attributes.iter().any(|wanted| is_name(wanted.as_bytes()))

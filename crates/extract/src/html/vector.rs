@@ -3,46 +3,56 @@
 
 use wide::u8x16;
 
-const WIDTH: usize = 16;
+pub(super) const WIDTH: usize = 16;
+
+/// A bit for each byte of `block` that is one of `needles`.
+#[inline(always)]
+pub(super) fn any_of<const N: usize>(block: &[u8; WIDTH], needles: [u8; N]) -> u32 {
+    let block = u8x16::from_array(*block);
+    let hits = |all: u8x16, needle| all | block.simd_eq(u8x16::splat(needle));
+    needles.into_iter().fold(u8x16::splat(0), hits).to_bitmask()
+}
+
+/// A bit for each byte of `block` that is a space or a control character.
+#[inline(always)]
+pub(super) fn space_or_control(block: &[u8; WIDTH]) -> u32 {
+    let block = u8x16::from_array(*block);
+    block.min(u8x16::splat(b' ')).simd_eq(block).to_bitmask()
+}
 
 /// The first `needle` at or after `from`.
 #[inline(always)]
-pub(super) fn find(bytes: &[u8], from: usize, needle: u8) -> Option<usize> {
-    let rest = bytes.get(from..)?;
-    let Some(([first, second], far)) =
-        rest.as_chunks::<WIDTH>().0.split_first_chunk().map(|(near, _)| (near, 2 * WIDTH))
-    else {
-        return memchr::memchr(needle, rest).map(|at| from + at);
-    };
-    let hits =
-        |block: &[u8; WIDTH]| u8x16::from_array(*block).simd_eq(u8x16::splat(needle)).to_bitmask();
-    match hits(first) | hits(second) << WIDTH {
-        0 => memchr::memchr(needle, &rest[far..]).map(|at| from + far + at),
-        mask => Some(from + mask.trailing_zeros() as usize),
+pub(super) fn find(bytes: &[u8], mut from: usize, needle: u8) -> Option<usize> {
+    for _ in 0..3 {
+        let Some([first, second]) = bytes.get(from..)?.as_chunks().0.first_chunk() else { break };
+        let mask = any_of(first, [needle]) | any_of(second, [needle]) << WIDTH;
+        if mask != 0 {
+            return Some(from + mask.trailing_zeros() as usize);
+        }
+        from += 2 * WIDTH;
     }
+    memchr::memchr(needle, &bytes[from..]).map(|at| from + at)
 }
 
 /// The first white space or one of `stops` at or after `from`, or else the end of `bytes`.
 #[inline(always)]
-pub(super) fn word_end<const N: usize>(bytes: &[u8], mut from: usize, stops: [u8; N]) -> usize {
-    let ends_word = |byte: &u8| byte.is_ascii_whitespace() || stops.contains(byte);
-    while let Some(block) = bytes[from..].first_chunk::<WIDTH>() {
-        let block = u8x16::from_array(*block);
-        let space_or_control = block.min(u8x16::splat(b' ')).simd_eq(block);
-        let hits = stops
-            .iter()
-            .fold(space_or_control, |hits, &stop| hits | block.simd_eq(u8x16::splat(stop)));
-        let mask = hits.to_bitmask();
-        if mask == 0 {
-            from += WIDTH;
-            continue;
+pub(super) fn word_end<const N: usize>(bytes: &[u8], from: usize, stops: [u8; N]) -> usize {
+    if let Some(block) = bytes[from..].first_chunk() {
+        let length = (space_or_control(block) | any_of(block, stops)).trailing_zeros() as usize;
+        if block.get(length).is_some_and(|&byte| byte >= b' ') {
+            return from + length;
         }
-        from += mask.trailing_zeros() as usize;
-        if bytes[from] >= b' ' || bytes[from].is_ascii_whitespace() {
-            return from;
-        }
-        from += 1;
     }
+    long_word_end(bytes, from, stops)
+}
+
+#[inline(never)]
+fn long_word_end<const N: usize>(bytes: &[u8], mut from: usize, stops: [u8; N]) -> usize {
+    let is_clear = |block: &[u8; WIDTH]| space_or_control(block) | any_of(block, stops) == 0;
+    while bytes[from..].first_chunk().is_some_and(is_clear) {
+        from += WIDTH;
+    }
+    let ends_word = |byte: &u8| byte.is_ascii_whitespace() || stops.contains(byte);
     bytes[from..].iter().position(ends_word).map_or(bytes.len(), |at| from + at)
 }
 
@@ -51,10 +61,10 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 32, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn agrees_with_a_byte_by_byte_search(text in "([a-zé\\x01]{0,40}[<> \\t\\n\\x0C/]?){0,4}") {
+        fn agrees_with_a_byte_by_byte_search(text in "([a-zé\\x01]{0,110}[<> \\t\\n\\x0C/]?){0,4}") {
             let bytes = text.as_bytes();
             for from in 0..=bytes.len() {
                 let first = |is: fn(u8) -> bool| (from..bytes.len()).find(|&at| is(bytes[at]));

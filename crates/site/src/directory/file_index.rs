@@ -99,9 +99,8 @@ impl FileIndex {
             usize::try_from(opened.metadata()?.len()).ok().filter(|&size| size <= MAX_FILE_BYTES);
         let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?;
         if buffer.len() < size {
-            // Growing would copy bytes that are about to be overwritten.
-            *buffer = Vec::new();
-            *buffer = vec![0; size];
+            buffer.reserve_exact(size - buffer.len());
+            buffer.resize(size, 0);
         }
         opened.read_exact(&mut buffer[..size]).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => io::Error::other("it shrank while it was being read"),

@@ -147,31 +147,40 @@ impl Evidence<'_> {
     }
 
     fn by_sitemap(&self) -> Option<SiteUrl> {
-        let named = |path: &str, format| {
-            let mut buffer = Vec::new();
-            let bytes = self.files.read(self.files.get(path.as_bytes())?, &mut buffer).ok()?;
-            let unknown = SiteUrl::default();
-            let links = outgoing_links(
-                unknown.root(),
-                &Headers::default(),
-                bytes,
-                format,
-                &Options::default(),
-            );
-            let locations = links.iter().filter(|(url, role)| {
-                matches!(role, Role::Sitemap | Role::SitemapEntry) && is_public(url)
-            });
-            let locations: Vec<_> = locations.map(|(url, _)| url).take(SAMPLED_LOCATIONS).collect();
-            self.best(
-                locations.iter().take(SAMPLED_PAGES).flat_map(|url| prefixes(url)),
-                &locations,
-            )
-            .filter(|site| !self.is_contradicted(site))
-        };
-        SITEMAPS
+        let declared =
+            self.files.get(b"robots.txt").map(|robots| self.locations(robots, Format::Robots));
+        let declared = declared
             .iter()
-            .find_map(|path| named(path, Format::Sitemap))
-            .or_else(|| named("robots.txt", Format::Robots))
+            .flatten()
+            .filter_map(|url| prefixes(url).find_map(|site| self.file_under(&site, url)));
+        let usual = SITEMAPS.iter().filter_map(|path| self.files.get(path.as_bytes()));
+        usual.chain(declared).take(SAMPLED_PAGES).find_map(|sitemap| {
+            let locations = self.locations(sitemap, Format::Sitemap);
+            let locations: Vec<_> = locations.iter().collect();
+            // A sitemap of `/stable/`, `/beta/` and `/nightly/` is that of a larger site.
+            let holds_most = |site: &SiteUrl| {
+                2 * locations.iter().filter(|url| site.relative_path(url.path()).is_some()).count()
+                    > locations.len()
+            };
+            let candidates = locations
+                .iter()
+                .take(SAMPLED_PAGES)
+                .flat_map(|url| prefixes(url))
+                .filter(holds_most);
+            self.best(candidates, &locations).filter(|site| !self.is_contradicted(site))
+        })
+    }
+
+    /// The first few pages or sitemaps that `file` lists by absolute URL.
+    fn locations(&self, file: FileId, format: Format) -> Vec<Url> {
+        let (mut buffer, unknown) = (Vec::new(), SiteUrl::default());
+        let bytes = self.files.read(file, &mut buffer).unwrap_or_default();
+        let links =
+            outgoing_links(unknown.root(), &Headers::default(), bytes, format, &Options::default());
+        let is_location = |(url, role): &(Url, Role)| {
+            matches!(role, Role::Sitemap | Role::SitemapEntry) && is_public(url)
+        };
+        links.into_iter().filter(is_location).map(|(url, _)| url).take(SAMPLED_LOCATIONS).collect()
     }
 
     fn by_root_relative_links(&self) -> Option<SiteUrl> {
