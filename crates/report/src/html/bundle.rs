@@ -1,0 +1,82 @@
+//! The report's own style and script, and the policy that lets nothing else load or run.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use sha2::{Digest as _, Sha256};
+
+const STYLES: &[&str] = &[
+    include_str!("style/theme.css"),
+    include_str!("style/page.css"),
+    include_str!("style/findings.css"),
+    include_str!("style/picture.css"),
+];
+
+/// Each comes after those that it imports.
+const MODULES: &[&str] = &[
+    include_str!("script/elements.js"),
+    include_str!("script/wording.js"),
+    include_str!("script/report-data.js"),
+    include_str!("script/route.js"),
+    include_str!("script/growing-list.js"),
+    include_str!("script/notices.js"),
+    include_str!("script/finding-filter.js"),
+    include_str!("script/finding-card.js"),
+    include_str!("script/finding-pane.js"),
+    include_str!("script/drawing.js"),
+    include_str!("script/section-graph.js"),
+    include_str!("script/section-picture.js"),
+    include_str!("script/page-picture.js"),
+    include_str!("script/page-finder.js"),
+    include_str!("script/picture-pane.js"),
+    include_str!("script/main.js"),
+];
+
+pub(super) struct Bundle {
+    pub(super) style: String,
+    pub(super) script: String,
+}
+
+impl Bundle {
+    /// Joins the modules into one by leaving out their imports. So an import must fit on one line,
+    /// and top-level names must differ between modules.
+    pub(super) fn new() -> Self {
+        Self {
+            style: joined(lines_of(STYLES)),
+            script: joined(lines_of(MODULES).filter(|line| !line.starts_with("import "))),
+        }
+    }
+
+    pub(super) fn content_security_policy(&self) -> String {
+        let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
+        format!(
+            "default-src 'none'; style-src 'sha256-{}'; script-src 'sha256-{}'; base-uri 'none'; \
+             form-action 'none'; require-trusted-types-for 'script'",
+            hash(&self.style),
+            hash(&self.script)
+        )
+    }
+}
+
+/// A browser turns CRLF into LF before it hashes, so a checkout's line endings must not get through.
+fn lines_of(files: &[&'static str]) -> impl Iterator<Item = &'static str> {
+    files.iter().flat_map(|file| [""].into_iter().chain(file.lines()))
+}
+
+fn joined<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_in_the_bundle_ends_its_element_or_names_another_file() {
+        let Bundle { style, script } = Bundle::new();
+        for forbidden in ["</style", "@import", "url("] {
+            assert!(!style.contains(forbidden), "the style holds {forbidden}");
+        }
+        for forbidden in ["</script", "<!--", "\n} from "] {
+            assert!(!script.contains(forbidden), "the script holds {forbidden}");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Which page links to which, in a few bytes for each pair.
+
+use linkproof_site::{FileId, Graph};
+use serde::Serialize;
+
+use crate::{Report, plain};
+
+/// Numbers the documents of the picture in the order of their paths: every page, and each other
+/// file that has a finding.
+pub(super) struct Numbering(Vec<FileId>);
+
+impl Numbering {
+    pub(super) fn of(report: &Report<'_>) -> Self {
+        let pages = report.graph.files().filter(|&file| is_page(report.graph, file));
+        let mut files: Vec<_> =
+            pages.chain(report.findings.all().iter().map(|finding| finding.file)).collect();
+        files.sort_unstable();
+        files.dedup();
+        Self(files)
+    }
+
+    pub(super) fn get(&self, file: FileId) -> Option<usize> {
+        self.0.binary_search(&file).ok()
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct PageGraph {
+    /// The documents' paths, as runs of file names that share a directory.
+    paths: Vec<(String, Vec<String>)>,
+    /// The documents that are not pages.
+    assets: Vec<usize>,
+    /// For each document, the other pages that it links to. See [`encode_gaps`].
+    links: Vec<String>,
+}
+
+impl PageGraph {
+    pub(super) fn of(graph: &Graph, numbering: &Numbering) -> Self {
+        let files = &numbering.0;
+        Self {
+            paths: paths_by_directory(graph, files),
+            assets: (0..files.len()).filter(|&number| !is_page(graph, files[number])).collect(),
+            links: encoded_links(graph, numbering),
+        }
+    }
+}
+
+fn is_page(graph: &Graph, file: FileId) -> bool {
+    graph.node(file).is_some_and(|node| node.format.is_page())
+}
+
+fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<String>)> {
+    let mut runs: Vec<(String, Vec<String>)> = Vec::new();
+    for &file in files {
+        let path = graph.source().path(file);
+        let path = plain(&path);
+        let (directory, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        match runs.last_mut() {
+            Some((last, names)) if last == directory => names.push(name.to_owned()),
+            _ => runs.push((directory.to_owned(), vec![name.to_owned()])),
+        }
+    }
+    runs
+}
+
+fn encoded_links(graph: &Graph, numbering: &Numbering) -> Vec<String> {
+    let surveyed = graph.survey(false, |file, reading| {
+        let from = numbering.get(file).filter(|_| reading.format.is_page())?;
+        let mut targets: Vec<_> = graph
+            .resolve(file, reading)
+            .filter_map(|(_, resolved)| graph.verdict(&resolved).file())
+            .filter(|&target| target != file && is_page(graph, target))
+            .collect();
+        targets.sort_unstable();
+        targets.dedup();
+        Some((from, encode_gaps(targets.into_iter().filter_map(|target| numbering.get(target)))))
+    });
+    let mut links = vec![String::new(); numbering.0.len()];
+    for (from, targets) in surveyed.into_iter().flatten() {
+        links[from] = targets;
+    }
+    links
+}
+
+/// Rising numbers as the gaps between them. Pages mostly link to their neighbours, so most gaps take
+/// one digit. A digit holds five bits, lowest first, and a sixth that says that more follow.
+fn encode_gaps(rising: impl IntoIterator<Item = usize>) -> String {
+    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    let (mut text, mut previous) = (String::new(), 0);
+    for number in rising {
+        let mut gap = number - std::mem::replace(&mut previous, number);
+        while gap >= 32 {
+            text.push(DIGITS[32 + gap % 32].into());
+            gap /= 32;
+        }
+        text.push(DIGITS[gap].into());
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::encode_gaps;
+
+    #[test]
+    fn a_gap_takes_a_digit_for_every_five_bits() {
+        assert_eq!(encode_gaps([]), "");
+        assert_eq!(encode_gaps([0, 1, 32]), "ABf");
+        assert_eq!(encode_gaps([32, 32 + 1024]), "gBggB");
+    }
+}

@@ -1,0 +1,81 @@
+// Unpacks the JSON that the report carries. Documents are known by their index in `paths`.
+
+/**
+ * @typedef {object} Place One finding. A text that it lacks is empty.
+ * @property {number} document
+ * @property {string} location `path:line:column`
+ * @property {string} help
+ * @property {string} source The location in the file that the document was generated from.
+ * @property {{ before: string, value: string, after: string }} excerpt
+ */
+
+/**
+ * @typedef {object} Group The findings of one cause.
+ * @property {string} rule
+ * @property {"error" | "warning"} level
+ * @property {string} message
+ * @property {{ name: string, document?: number }} [target] Present if they are broken links. It has
+ *   a document if only their fragment is wrong.
+ * @property {Place[]} places
+ */
+
+/**
+ * @typedef {object} Site
+ * @property {string[]} paths
+ * @property {Set<number>} assets The documents that are not pages.
+ * @property {number[][]} links For each document, the other pages that it links to.
+ * @property {Group[]} groups
+ */
+
+/**
+ * @typedef {object} ReportData
+ * @property {string} site
+ * @property {string[]} advice
+ * @property {string[]} unreadable
+ * @property {string[]} fixed
+ * @property {{ paths: [string, string[]][], assets: number[], links: string[] }} graph
+ * @property {{ rules: Record<string, string>, groups: PackedGroup[], texts: string[] }} findings
+ */
+
+/** @typedef {Omit<Group, "places"> & { places: number[][] }} PackedGroup */
+
+const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+/**
+ * @param {ReportData} data
+ * @returns {Site}
+ */
+export function unpackSite({ graph, findings: { groups, texts } }) {
+  const paths = graph.paths.flatMap(([directory, names]) => names.map((name) => directory + name));
+  /** @type {(row: number[]) => Place} */
+  const unpackPlace = ([document, line, column, help, source, before, value, after]) => ({
+    document,
+    location: (paths[document] || "/") + (line > 0 ? `:${line}:${column}` : ""),
+    help: texts[help],
+    source: texts[source],
+    excerpt: { before: texts[before], value: texts[value], after: texts[after] },
+  });
+  return {
+    paths,
+    assets: new Set(graph.assets),
+    links: graph.links.map(decodeGaps),
+    groups: groups.map((group) => ({ ...group, places: group.places.map(unpackPlace) })),
+  };
+}
+
+/**
+ * The reverse of `encode_gaps` in `page_graph.rs`.
+ * @param {string} text
+ */
+function decodeGaps(text) {
+  const numbers = [];
+  let number = 0;
+  let shift = 0;
+  for (const character of text) {
+    const digit = DIGITS.indexOf(character);
+    number += (digit % 32) << shift;
+    shift = digit < 32 ? 0 : shift + 5;
+    if (digit < 32) numbers.push(number);
+  }
+  return numbers;
+}

@@ -1,0 +1,91 @@
+// Sums up the graph for one directory: what is in it, and how those parts link to each other.
+
+/** @import { Site } from "./report-data.js" */
+
+/**
+ * @typedef {object} Part A document or a subdirectory.
+ * @property {string} path
+ * @property {number[]} documents
+ * @property {number} broken The broken links that are written in it.
+ */
+
+/**
+ * The parts of `directory`: those with the most broken links first, then the largest. A directory
+ * that holds a single document or subdirectory would be a wasted step, so that takes its place.
+ * @param {Site} site
+ * @param {string} directory
+ * @returns {Part[]}
+ */
+export function partsOf(site, directory) {
+  /** @type {Map<string, number[]>} */
+  const byName = new Map();
+  site.paths.forEach((path, document) => {
+    if (!path.startsWith(directory)) return;
+    const name = path.slice(0, path.indexOf("/", directory.length) + 1 || path.length);
+    const documents = byName.get(name) ?? [];
+    documents.push(document);
+    byName.set(name, documents);
+  });
+  const broken = brokenLinkCounts(site);
+  const parts = [...byName.values()].map((documents) => ({
+    path: documents.map((document) => site.paths[document]).reduce(sharedDirectory),
+    documents,
+    broken: documents.reduce((sum, document) => sum + broken[document], 0),
+  }));
+  return parts.sort(
+    (left, right) => right.broken - left.broken || right.documents.length - left.documents.length,
+  );
+}
+
+/**
+ * For each document, how many broken links are written in it.
+ * @param {Site} site
+ */
+export function brokenLinkCounts(site) {
+  const counts = new Uint32Array(site.paths.length);
+  for (const { target, places } of site.groups) {
+    if (target) for (const { document } of places) counts[document] += 1;
+  }
+  return counts;
+}
+
+/**
+ * The links between `parts`. An end is the index of a part, or else `parts.length` for the rest of
+ * the site and one more for the targets that are missing. `pairs` counts the pairs of pages that
+ * are linked, and `broken` the broken links.
+ * @param {Site} site
+ * @param {Part[]} parts
+ */
+export function linksBetween(site, parts) {
+  const [elsewhere, missing, size] = [parts.length, parts.length + 1, parts.length + 2];
+  const owners = new Uint32Array(site.paths.length).fill(elsewhere);
+  parts.forEach((part, index) => part.documents.forEach((document) => (owners[document] = index)));
+  const cells = Array.from({ length: size * size }, (_, cell) => ({
+    from: Math.floor(cell / size),
+    to: cell % size,
+    pairs: 0,
+    broken: 0,
+  }));
+  site.links.forEach((targets, document) => {
+    for (const target of targets) cells[owners[document] * size + owners[target]].pairs += 1;
+  });
+  for (const { target, places } of site.groups) {
+    if (!target) continue;
+    const to = target.document === undefined ? missing : owners[target.document];
+    for (const { document } of places) cells[owners[document] * size + to].broken += 1;
+  }
+  return cells.filter(
+    ({ from, to, pairs, broken }) =>
+      pairs + broken > 0 && from !== to && (from < elsewhere || to < elsewhere),
+  );
+}
+
+/**
+ * @param {string} left
+ * @param {string} right
+ */
+function sharedDirectory(left, right) {
+  let length = 0;
+  while (length < left.length && left[length] === right[length]) length += 1;
+  return left.slice(0, left.slice(0, length).lastIndexOf("/") + 1);
+}
