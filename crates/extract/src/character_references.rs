@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use html5ever::data::{C1_REPLACEMENTS, NAMED_ENTITIES};
 
 use crate::Span;
+use crate::html::holds_any;
+
+const SPECIAL: [u8; 3] = *b"&\r\0";
 
 /// Where a value stands, which decides how it is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,10 +27,10 @@ pub(crate) struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(source: &'a str, span: Span, context: Context) -> Self {
         let raw = &source[span.range()];
-        if context == Context::Raw || next_special(raw).is_none() {
+        if context == Context::Raw || !holds_any(source.as_bytes(), span.range(), SPECIAL) {
             return Self { text: Cow::Borrowed(raw), span, shifts: Vec::new() };
         }
         Self::replaced(raw, span, context)
@@ -82,7 +85,7 @@ impl<'a> Value<'a> {
 
 #[inline]
 fn next_special(text: &str) -> Option<usize> {
-    memchr::memchr3(b'&', b'\r', b'\0', text.as_bytes())
+    memchr::memchr3(SPECIAL[0], SPECIAL[1], SPECIAL[2], text.as_bytes())
 }
 
 /// Reads `#38;` or `#x26;` (HTML §13.2.5.75 to 80) and returns what follows.

@@ -123,15 +123,17 @@ pub(crate) struct Viewer<'a> {
 impl<'a> Viewer<'a> {
     pub(crate) fn new(report: &'a Report<'a>) -> Self {
         let graph = report.graph;
+        let landings = graph.survey(false, |file, reading| {
+            let verdicts = graph.resolve(file, reading).map(|(_, link)| graph.verdict(&link));
+            let from_outside = |verdict| match verdict {
+                Verdict::Lands(target, Some(anchor)) if target != file => Some((target, anchor)),
+                _ => None,
+            };
+            verdicts.filter_map(from_outside).collect::<Vec<_>>()
+        });
         let mut incoming = HashMap::default();
-        for (file, node) in graph.documents() {
-            for link in node.open_links(file) {
-                if let Verdict::Lands(target, Some(anchor)) = graph.verdict(&link.resolved)
-                    && target != file
-                {
-                    *incoming.entry((target, anchor)).or_default() += 1;
-                }
-            }
+        for landing in landings.into_iter().flatten() {
+            *incoming.entry(landing).or_default() += 1;
         }
         Self { report, incoming }
     }

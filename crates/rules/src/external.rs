@@ -84,8 +84,9 @@ pub fn external_urls(
 
 /// The external HTTP URL that a link ends at, and the fragment to look for there.
 fn request_of<'a>(graph: &'a Graph, link: &Resolved<'_>) -> Option<(&'a str, Option<String>)> {
-    let id = link.target.filter(|_| link.role != Role::Listed && !link.is_templated)?;
-    let target = Some(graph.target(id)).filter(|target| target.outcome == Outcome::External)?;
+    let id = link.target.filter(|_| link.role != Role::Listed)?;
+    let target = Some(graph.target(id))
+        .filter(|target| matches!(target.outcome, Outcome::External | Outcome::Local))?;
     let url = target.redirects().last().map(String::as_str).or(graph.target_url(id))?;
     let is_http = url.starts_with("https://") || url.starts_with("http://");
     // With no origin known, a redirect out of the site's path has no address to ask.
@@ -93,7 +94,8 @@ fn request_of<'a>(graph: &'a Graph, link: &Resolved<'_>) -> Option<(&'a str, Opt
     let fragment = graph
         .final_fragment(link)
         .filter(|fragment| !fragment.is_empty() && !link.role.is_resource());
-    (is_http && is_real).then(|| (up_to(url, &['#']), fragment.map(str::to_owned)))
+    (is_http && is_real && !graph.is_templated(link))
+        .then(|| (up_to(url, &['#']), fragment.map(str::to_owned)))
 }
 
 pub(crate) fn check(recorder: &Recorder<'_>, answers: &ExternalAnswers) -> Vec<Finding> {

@@ -1,11 +1,16 @@
 //! The rules that are on by default: what each fault and remark of the graph is called, and said.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use linkproof_extract::{Format, RemarkKind, Role};
-use linkproof_site::{Fault, FileId, Graph, Node, Outcome, Resolved, Verdict, decoded_path};
+use linkproof_site::{
+    Fault, FileId, Graph, Node, Outcome, Resolved, TargetId, Verdict, decoded_path,
+};
 use url::Url;
 
-use crate::findings::Place;
-use crate::{Cause, ExternalAnswers, Level, Rule, contact};
+use crate::findings::{Place, Recorder};
+use crate::{Cause, ExternalAnswers, Finding, Level, Rule, contact};
 
 /// A link's state in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -31,7 +36,9 @@ impl Status {
     ) -> Self {
         match verdict {
             Verdict::Lands(..) => Self::Ok,
-            Verdict::External if external.is_some_and(|answers| answers.is_broken(graph, link)) => {
+            Verdict::External | Verdict::Fault(Fault::Local)
+                if external.is_some_and(|answers| answers.is_broken(graph, link)) =>
+            {
                 Self::Broken
             }
             Verdict::Fault(fault) if rule_of(fault, link.role).text().level == Level::Error => {
@@ -43,62 +50,71 @@ impl Status {
     }
 }
 
-pub(crate) fn check_document(
-    graph: &Graph,
+/// The causes that a thread has worded, so that a dead link in a footer is worded once.
+pub(crate) type KnownCauses<'a> = HashMap<(TargetId, Option<&'a str>, Role, Fault), Arc<Cause>>;
+
+pub(crate) fn check_document<'a>(
+    recorder: &Recorder<'_>,
     file: FileId,
-    node: &Node,
-    report: &mut impl FnMut(Cause, Place),
-) {
-    for remark in node.remarks() {
-        report(remark_cause(&remark.kind), Place::Span(remark.span));
-    }
-    if let Some(header) = node.header_base() {
+    node: &'a Node,
+    known: &mut KnownCauses<'a>,
+) -> Vec<Finding> {
+    let graph = recorder.graph;
+    let remarks =
+        node.remarks().iter().map(|remark| (remark_cause(&remark.kind), Place::Span(remark.span)));
+    let header_base = node.header_base().map(|header| {
         let message = format!(
             "the {} header changes where this link goes, but browsers ignore it",
             header.name
         );
-        report(
+        (
             Cause::new(Rule::HeaderBase, message, header.name),
             Place::Link { index: header.link, offset: header.offset, is_marked_ignored: false },
-        );
-    }
+        )
+    });
+    let mut findings: Vec<_> = remarks
+        .chain(header_base)
+        .filter_map(|(cause, place)| recorder.record(cause, file, place))
+        .collect();
     let sitemap_url = (node.format == Format::Sitemap).then(|| graph.source().url(file)).flatten();
     for open in node.open_links(file) {
         let link = &open.resolved;
         let mut report = |cause| {
-            report(
+            findings.extend(recorder.record_shared(
                 cause,
+                file,
                 Place::Link {
                     index: open.index,
                     offset: open.offset,
                     is_marked_ignored: open.ignored,
                 },
-            )
+            ))
         };
-        match graph.verdict(link) {
-            Verdict::Fault(fault) => report(fault_cause(graph, link, fault)),
-            Verdict::External => contact_cause(graph, link).into_iter().for_each(&mut report),
-            Verdict::Lands(..) | Verdict::Unchecked(_) => {}
+        let word = |fault| recorder.share(fault_cause(graph, link, fault));
+        match (graph.verdict(link), link.target) {
+            (Verdict::Fault(fault), Some(target)) => report(Arc::clone(
+                known
+                    .entry((target, link.fragment, link.role, fault.clone()))
+                    .or_insert_with(|| word(fault)),
+            )),
+            (Verdict::Fault(fault), None) => report(word(fault)),
+            (Verdict::External, _) => contact_cause(graph, link)
+                .into_iter()
+                .for_each(|cause| report(recorder.share(cause))),
+            (Verdict::Lands(..) | Verdict::Unchecked(_), _) => {}
         }
         if open.moves_with_error_page {
-            report(link_cause(
-                graph,
-                link,
-                Rule::RelativeLinkIn404,
-                "the error page is served at any depth, where this link goes elsewhere",
-            ));
+            let message = "the error page is served at any depth, where this link goes elsewhere";
+            report(recorder.share(link_cause(graph, link, Rule::RelativeLinkIn404, message)));
         }
         if let Some(directory) =
             sitemap_url.as_ref().and_then(|sitemap| left_directory(graph, sitemap, link))
         {
-            report(link_cause(
-                graph,
-                link,
-                Rule::InvalidSitemap,
-                format!("the location is outside the sitemap's directory, {directory}"),
-            ));
+            let message = format!("the location is outside the sitemap's directory, {directory}");
+            report(recorder.share(link_cause(graph, link, Rule::InvalidSitemap, message)));
         }
     }
+    findings
 }
 
 fn rule_of(fault: &Fault, role: Role) -> Rule {

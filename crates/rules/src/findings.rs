@@ -7,6 +7,7 @@ use linkproof_extract::Span;
 use linkproof_site::{Fault, FileId, Graph, Node};
 use rayon::prelude::*;
 
+use crate::faults::KnownCauses;
 use crate::{ExternalAnswers, Level, Policy, Rule, external, faults, house_rules};
 
 /// What findings have in common when one fault shows in many places.
@@ -89,20 +90,24 @@ pub struct Findings {
 }
 
 /// Checks `graph`. External links are judged if there are `external` answers.
-pub fn check(graph: &Graph, policy: &Policy, external: Option<&ExternalAnswers>) -> Findings {
+pub fn check<'a>(
+    graph: &'a Graph,
+    policy: &Policy,
+    external: Option<&ExternalAnswers>,
+) -> Findings {
     let recorder = Recorder { graph, policy, causes: Mutex::default() };
     let documents: Vec<(FileId, &Node)> = graph.documents().collect();
-    let found = documents.par_iter().flat_map_iter(|&(file, node)| {
-        let mut found = Vec::new();
-        faults::check_document(graph, file, node, &mut |cause, place| {
-            found.extend(recorder.record(cause, file, place))
-        });
-        found
-    });
-    let mut list: Vec<Finding> = found.collect();
+    let check_document = |causes: &mut KnownCauses<'a>, &(file, node): &(FileId, &'a Node)| {
+        faults::check_document(&recorder, file, node, causes)
+    };
+    let mut list: Vec<_> = documents
+        .par_iter()
+        .map_init(KnownCauses::default, check_document)
+        .flatten_iter()
+        .collect();
     list.extend(house_rules::check(&recorder));
     list.extend(external.into_iter().flat_map(|answers| external::check(&recorder, answers)));
-    list.par_sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));
+    list.sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));
 
     let is_excluded = |&&(file, node): &&(FileId, &Node)| {
         node.format.is_page() && policy.excludes(&graph.source().path(file))
@@ -128,17 +133,28 @@ pub(crate) struct Recorder<'a> {
 
 impl Recorder<'_> {
     pub(crate) fn record(&self, cause: Cause, file: FileId, place: Place) -> Option<Finding> {
-        let level = self.policy.level(cause.rule);
-        if level == Level::Off || self.policy.excludes(&self.graph.source().path(file)) {
-            return None;
-        }
+        self.policy.is_on(cause.rule).then(|| self.record_shared(self.share(cause), file, place))?
+    }
+
+    pub(crate) fn share(&self, cause: Cause) -> Arc<Cause> {
         let mut causes = self.causes.lock().unwrap_or_else(PoisonError::into_inner);
-        let cause = causes.get(&cause).cloned().unwrap_or_else(|| {
+        causes.get(&cause).cloned().unwrap_or_else(|| {
             let new = Arc::new(cause);
             causes.insert(Arc::clone(&new));
             new
-        });
-        Some(Finding { cause, level, file, place })
+        })
+    }
+
+    pub(crate) fn record_shared(
+        &self,
+        cause: Arc<Cause>,
+        file: FileId,
+        place: Place,
+    ) -> Option<Finding> {
+        let level = self.policy.level(cause.rule);
+        let is_excluded = !self.policy.exclude.is_empty()
+            && self.policy.excludes(&self.graph.source().path(file));
+        (level != Level::Off && !is_excluded).then_some(Finding { cause, level, file, place })
     }
 }
 

@@ -43,8 +43,15 @@ pub(crate) fn user_content(name: &str) -> String {
 /// A fragment as the URL parser writes it.
 #[inline]
 pub(crate) fn as_parsed(written: &str) -> Cow<'_, str> {
-    let is_plain = |byte: u8| byte.is_ascii_graphic() & !matches!(byte, b'"' | b'<' | b'>' | b'`');
-    if written.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+    const IS_PLAIN: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], b'!');
+        while byte <= b'~' {
+            table[byte as usize] = !matches!(byte, b'"' | b'<' | b'>' | b'`');
+            byte += 1;
+        }
+        table
+    };
+    if written.bytes().fold(true, |all, byte| all & IS_PLAIN[usize::from(byte)]) {
         return Cow::Borrowed(written);
     }
     Cow::Owned(utf8_percent_encode(&written.replace(['\t', '\n', '\r'], ""), ESCAPED).to_string())

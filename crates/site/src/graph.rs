@@ -18,7 +18,7 @@ use crate::{
 /// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
 const RUN: usize = 32;
 /// A thread's buffer is not left larger than this, so one huge page does not raise the peak twice.
-const KEPT_BUFFER: usize = 2 << 20;
+const KEPT_BUFFER: usize = 1 << 20;
 
 thread_local! {
     static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -166,7 +166,7 @@ impl Graph {
             )
         });
         if buffer.len() > KEPT_BUFFER {
-            buffer.truncate(KEPT_BUFFER / 8);
+            buffer.truncate(KEPT_BUFFER / 4);
             buffer.shrink_to_fit();
         }
         BUFFER.set(buffer);
@@ -263,6 +263,11 @@ impl Graph {
     /// A target's URL, in full. There is none if it does not parse or carries its own content.
     pub fn target_url(&self, target: TargetId) -> Option<&str> {
         self.targets.url(target)
+    }
+
+    /// Whether `link` holds a template's `{{` or `{%`.
+    pub fn is_templated(&self, link: &Resolved<'_>) -> bool {
+        self.targets.is_templated(link)
     }
 
     /// How a target that does not parse is written.

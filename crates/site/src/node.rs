@@ -2,7 +2,7 @@
 
 use linkproof_extract::{AnchorSet, Format, Link, LinkBase, Remark, Role, ScriptHints};
 
-use crate::{FileId, Graph, Outcome, Reading, Resolved, TargetId, fragment};
+use crate::{FileId, Graph, Outcome, Reading, Resolved, Target, TargetId, fragment};
 
 /// A document's anchors, its remarks, and those of its links that may yet be at fault. Most links
 /// prove good on sight and are only counted; [`Graph::reread`] gives them again.
@@ -75,7 +75,6 @@ struct StoredLink {
     fragment_end: u32,
     role: Role,
     ignored: bool,
-    is_templated: bool,
     moves_with_error_page: bool,
 }
 
@@ -91,8 +90,8 @@ impl Node {
             && document.base.as_ref().is_none_or(|base| is_path_relative(&base.href));
         let (mut links, mut fragments, mut refresh) = (Vec::new(), String::new(), None);
         for (index, (link, resolved)) in graph.resolve(file, &reading).enumerate() {
-            let outcome =
-                resolved.target.map_or(Outcome::File(file), |target| graph.target(target).outcome);
+            let target = resolved.target.map(|target| graph.target(target));
+            let outcome = target.map_or(Outcome::File(file), |target| target.outcome);
             graph.note_link(file, outcome);
             if let Some(own) = document.refresh.filter(|own| own.link == index) {
                 refresh = Some(Forward {
@@ -102,7 +101,15 @@ impl Node {
                 });
             }
             let moves_with_error_page = base_moves && depends_on_depth(link, resolved.role);
-            if !moves_with_error_page && is_settled(graph, &resolved, outcome, &document.targets) {
+            let anchors_of = |other| {
+                if other == file {
+                    Some(&document.targets)
+                } else {
+                    graph.node(other).map(|node| &node.anchors)
+                }
+            };
+            let fragment = target.and_then(Target::fragment).or(resolved.fragment);
+            if !moves_with_error_page && is_settled(resolved.role, outcome, fragment, anchors_of) {
                 continue;
             }
             fragments.extend(resolved.fragment.into_iter().flat_map(|fragment| ["#", fragment]));
@@ -113,7 +120,6 @@ impl Node {
                 fragment_end: fragments.len() as u32,
                 role: resolved.role,
                 ignored: link.ignored,
-                is_templated: resolved.is_templated,
                 moves_with_error_page,
             });
         }
@@ -181,7 +187,6 @@ impl Node {
                     target: (link.target != NONE).then_some(TargetId(link.target)),
                     fragment: fragment.strip_prefix('#'),
                     role: link.role,
-                    is_templated: link.is_templated,
                 },
                 ignored: link.ignored,
                 moves_with_error_page: link.moves_with_error_page,
@@ -204,23 +209,22 @@ impl Extras {
 
 /// Whether nothing that is read later can put the link at fault.
 #[inline]
-fn is_settled(
-    graph: &Graph,
-    link: &Resolved<'_>,
+fn is_settled<'a>(
+    role: Role,
     outcome: Outcome,
-    own_anchors: &AnchorSet,
+    fragment: Option<&str>,
+    anchors_of: impl Fn(FileId) -> Option<&'a AnchorSet>,
 ) -> bool {
     if !matches!(
-        link.role,
+        role,
         Role::Hyperlink | Role::Resource | Role::Canonical | Role::Translation | Role::Font
     ) {
-        return link.role == Role::Listed;
+        return role == Role::Listed;
     }
-    match (outcome, graph.final_fragment(link)) {
-        (Outcome::External | Outcome::NoVerdict, _) | (Outcome::File(_), None) => true,
-        (Outcome::File(file), Some(name)) => {
-            file == link.from && fragment::find(own_anchors, &fragment::as_parsed(name)).is_some()
-        }
+    match (outcome, fragment) {
+        (Outcome::External | Outcome::NoVerdict, _) | (Outcome::File(_), None | Some("")) => true,
+        (Outcome::File(file), Some(name)) => anchors_of(file)
+            .is_some_and(|anchors| fragment::find(anchors, &fragment::as_parsed(name)).is_some()),
         _ => false,
     }
 }

@@ -154,17 +154,9 @@ impl Reading<'_> {
                 Role::Canonical | Role::Translation if is_error_page => Role::Listed,
                 role => role,
             };
-            (
-                link,
-                Resolved { from, target, fragment, role, is_templated: is_templated(&link.href) },
-            )
+            (link, Resolved { from, target, fragment, role })
         })
     }
-}
-
-#[inline]
-fn is_templated(href: &str) -> bool {
-    memchr::memchr(b'{', href.as_bytes()).is_some() && (href.contains("{{") || href.contains("{%"))
 }
 
 /// A sitemap may be gzipped. Unpacking stops just past the limit, so that the reader refuses it.

@@ -20,8 +20,6 @@ pub struct Resolved<'a> {
     pub fragment: Option<&'a str>,
     /// What it is for.
     pub role: Role,
-    /// Whether it holds `{{` or `{%`.
-    pub is_templated: bool,
 }
 
 // A key is one of these marks and then a URL. Only a relative link can be outside the site.
@@ -47,6 +45,12 @@ impl Targets {
             return None;
         }
         Some(target.detour.as_ref().and_then(|detour| detour.url.as_deref()).unwrap_or(&key[1..]))
+    }
+
+    /// Whether the link holds a template's `{{` or `{%`, as written or as the parser escapes them.
+    pub(crate) fn is_templated(&self, link: &Resolved<'_>) -> bool {
+        let mut texts = link.target.map(|id| self.0.get(id.0).0).into_iter().chain(link.fragment);
+        texts.any(|text| ["{{", "{%", "%7B%"].iter().any(|mark| text.contains(mark)))
     }
 
     pub(crate) fn invalid_text(&self, id: TargetId) -> &str {
@@ -78,17 +82,22 @@ impl Targets {
 pub(crate) struct Joiner<'a> {
     url: Option<&'a Url>,
     encoding: &'static Encoding,
-    /// For an HTTP URL: the part before the path, and that up to the path's last slash.
-    parts: Option<(&'a str, &'a str)>,
+    /// For an HTTP URL: its directory and each one above it, up to the root.
+    directories: Vec<&'a str>,
 }
 
 impl<'a> Joiner<'a> {
     pub(crate) fn new(url: Option<&'a Url>, encoding: &'static Encoding) -> Self {
-        let parts = url.filter(|url| matches!(url.scheme(), "http" | "https")).and_then(|url| {
-            let up_to_query = &url[..Position::AfterPath];
-            Some((&url[..Position::BeforePath], &up_to_query[..=up_to_query.rfind('/')?]))
+        let directories = url.filter(|url| matches!(url.scheme(), "http" | "https")).map(|url| {
+            let origin = url[..Position::BeforePath].len();
+            let slashes = memchr::memrchr_iter(b'/', url.path().as_bytes());
+            slashes.map(|slash| &url.as_str()[..=origin + slash]).collect()
         });
-        Self { url, encoding: encoding.output_encoding(), parts }
+        Self {
+            url,
+            encoding: encoding.output_encoding(),
+            directories: directories.unwrap_or_default(),
+        }
     }
 
     /// As the URL Standard parses `href`: the query in the page's encoding, the rest in UTF-8.
@@ -110,26 +119,20 @@ impl<'a> Joiner<'a> {
         {
             return false;
         }
-        let (mark, prefix, rest) = match (bytes, self.parts) {
+        let (mark, prefix, rest) = match (bytes, self.directories.last()) {
+            ([b'/', b'/' | b'\\' | ..=b' ', ..] | [b'?' | b'\\' | ..=b' ', ..], _) => return false,
+            ([b'/', ..], Some(root)) => (RELATIVE, *root, &href[1..]),
+            ([first, ..], Some(root))
+                if *first == b'.' || memchr::memchr(b':', bytes).is_none() =>
+            {
+                let steps_up =
+                    bytes.as_chunks().0.iter().take_while(|step| *step == b"../").count();
+                (RELATIVE, *self.directories.get(steps_up).unwrap_or(root), &href[3 * steps_up..])
+            }
             _ if ["https://", "http://", "mailto:"].iter().any(|start| href.starts_with(start)) => {
                 (ABSOLUTE, "", href)
             }
-            ([b'/', b'/' | b'\\' | ..=b' ', ..] | [b'?' | b'\\' | ..=b' ', ..], _) | (_, None) => {
-                return false;
-            }
-            ([b'/', ..], Some((origin, _))) => (RELATIVE, origin, href),
-            ([first, ..], _) if *first != b'.' && memchr::memchr(b':', bytes).is_some() => {
-                return false;
-            }
-            (_, Some((origin, mut directory))) => {
-                let mut rest = href;
-                while let Some(after) = rest.strip_prefix("../") {
-                    let parent = &directory.as_bytes()[origin.len()..directory.len() - 1];
-                    let slash = parent.iter().rposition(|&byte| byte == b'/').unwrap_or(0);
-                    (directory, rest) = (&directory[..=origin.len() + slash], after);
-                }
-                (RELATIVE, directory, rest)
-            }
+            _ => return false,
         };
         key.push(mark);
         key.push_str(prefix);

@@ -67,6 +67,12 @@ impl Target {
         self.detour.as_ref().map_or(&[], |detour| &detour.redirects)
     }
 
+    /// The fragment that a redirect put in place of the link's.
+    #[inline]
+    pub(crate) fn fragment(&self) -> Option<&str> {
+        self.detour.as_ref()?.fragment.as_deref()
+    }
+
     /// Asks the host for the URL that is written `text`, and follows its redirects.
     pub(crate) fn request(source: &dyn Source, text: &str, is_relative: bool) -> Self {
         let url = match Url::parse(text) {

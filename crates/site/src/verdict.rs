@@ -80,8 +80,9 @@ impl Graph {
                     _ => true,
                 }
         });
-        let is_in_shipped_template =
-            link.is_templated && !self.is_linked(link.from) && self.root_page() != Some(link.from);
+        let is_in_shipped_template = !self.is_linked(link.from)
+            && self.root_page() != Some(link.from)
+            && self.is_templated(link);
         if is_the_rules || is_in_shipped_template {
             Verdict::Unchecked(verdict.file())
         } else {
@@ -124,9 +125,7 @@ impl Graph {
     /// The link's fragment, unless a redirect replaced it.
     #[inline]
     pub fn final_fragment<'a>(&'a self, link: &Resolved<'a>) -> Option<&'a str> {
-        link.target
-            .and_then(|target| self.target(target).detour.as_ref()?.fragment.as_deref())
-            .or(link.fragment)
+        link.target.and_then(|target| self.target(target).fragment()).or(link.fragment)
     }
 
     fn image_map(&self, link: &Resolved<'_>) -> Verdict<'_> {

@@ -1,7 +1,8 @@
 //! `linkproof.toml`, and how it and the flags become one set of options. Flags win.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -12,7 +13,7 @@ use linkproof::extract::{Format, LineCounter, decode};
 use linkproof::rules::{Ignore, PathGlob, Policy, TextGlob, nearest};
 use linkproof::site::{ReadOptions, SiteUrl};
 use linkproof::{Level, Rule};
-use serde::de::Error as _;
+use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::args::{CheckArgs, SharedArgs, SiteArgs};
@@ -203,7 +204,22 @@ struct Parsed<T>(T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
+        deserializer.deserialize_str(Parser(PhantomData))
+    }
+}
+
+/// An error from within a visitor is placed at its string, and not at the array around it.
+struct Parser<T>(PhantomData<T>);
+
+impl<T: FromStr<Err: Display>> Visitor<'_> for Parser<T> {
+    type Value = Parsed<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Parsed<T>, E> {
+        text.parse().map(Parsed).map_err(E::custom)
     }
 }
 

@@ -1,6 +1,7 @@
 //! HTML: two readers that feed one [`Facts`].
 
 mod anchors;
+mod dispatch;
 mod facts;
 mod lexer;
 mod link_table;
@@ -22,6 +23,7 @@ pub(crate) use names::{Element, Namespace};
 pub(crate) use prescan::meta_charset;
 pub(crate) use raw_text::foreign_text;
 pub(crate) use tag::{Tag, TagBuffer};
+pub(crate) use vector::holds_any;
 
 use crate::{Document, LimitExceeded, Options, Parser};
 use scanner::Stop;

@@ -27,19 +27,23 @@ pub(super) fn comment_end(bytes: &[u8], start: usize) -> usize {
 }
 
 /// The text of the HTML `element` whose start tag ends at `start`, if it is one that holds no tags.
-#[inline]
+#[inline(always)]
 pub(super) fn raw_text(bytes: &[u8], element: Element, start: usize) -> Option<Span> {
     use Element::{Iframe, Noembed, Noframes, Plaintext, Script, Style, Textarea, Title, Xmp};
     let end = match element {
         Script => script_end(bytes, start),
         Iframe | Noembed | Noframes | Style | Textarea | Title | Xmp => {
-            let mut openers = memchr::memchr_iter(b'<', &bytes[start..]).map(|at| start + at);
-            openers.find(|&at| is_end_tag(&bytes[at..], element))
+            end_tag(bytes, start, element)
         }
         Plaintext => None,
         _ => return None,
     };
     Some(Span::new(start..end.unwrap_or(bytes.len())))
+}
+
+fn end_tag(bytes: &[u8], start: usize, element: Element) -> Option<usize> {
+    let mut openers = memchr::memchr_iter(b'<', &bytes[start..]).map(|at| start + at);
+    openers.find(|&at| is_end_tag(&bytes[at..], element))
 }
 
 /// In `<script><!-- <script> </script> --></script>` the first end tag is text (HTML §13.2.5.15

@@ -1,6 +1,7 @@
 //! The fast reader. It goes from tag to tag and builds no tree; [`Nesting`] proves that the tree
 //! builder would have kept each tag that matters, or else stops the scan.
 
+use super::dispatch::with_best_instructions;
 use super::facts::{Facts, Surroundings};
 use super::names::{Element, Namespace};
 use super::nesting::{Doubt, Nesting};
@@ -28,6 +29,18 @@ impl From<LimitExceeded> for Stop {
 }
 
 pub(super) fn scan<'a>(
+    text: &'a str,
+    options: &Options<'_>,
+    facts: &mut Facts<'a, '_>,
+) -> Result<(), Stop> {
+    with_best_instructions(
+        #[inline(always)]
+        || scan_portably(text, options, facts),
+    )
+}
+
+#[inline(always)]
+fn scan_portably<'a>(
     text: &'a str,
     options: &Options<'_>,
     facts: &mut Facts<'a, '_>,
@@ -95,4 +108,26 @@ pub(super) fn scan<'a>(
         };
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_portable_copy_gives_the_same_facts() {
+        let unit = r#"<li class="a b"><A HREF='x&amp;y' id=é>t</a><svg><use href="y"/></svg><!--<a href=no>--></li>"#;
+        for padding in 0..64 {
+            let page = format!("{unit}{}", " ".repeat(padding)).repeat(5);
+            let options = Options::default();
+            let [best, portable] = [scan, scan_portably].map(|scan| {
+                let mut facts = Facts::new(&page, &options);
+                assert!(scan(&page, &options, &mut facts).is_ok());
+                let document = facts.finish().unwrap();
+                (document.links, document.anchors, document.remarks)
+            });
+            assert_eq!(best.0.len(), 10);
+            assert_eq!(best, portable);
+        }
+    }
 }

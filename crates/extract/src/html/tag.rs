@@ -131,7 +131,8 @@ impl<'o> TagBuffer<'o> {
         if count > MAX_ATTRIBUTES {
             return Err(LimitExceeded::Attributes);
         }
-        Ok(end.map(|end| Tag {
+        let Some(end) = end else { return Ok(None) };
+        Ok(Some(Tag {
             element: Element::at(bytes, name.clone()),
             self_closing: end.self_closing,
             name: Span::new(name),

@@ -1,6 +1,8 @@
 //! Searches that look at sixteen bytes at once. Tags are too close together to repay a call into
 //! `memchr`, so the first blocks are searched inline.
 
+use std::ops::Range;
+
 use wide::u8x16;
 
 pub(super) const WIDTH: usize = 16;
@@ -32,6 +34,26 @@ pub(super) fn find(bytes: &[u8], mut from: usize, needle: u8) -> Option<usize> {
         from += 2 * WIDTH;
     }
     memchr::memchr(needle, &bytes[from..]).map(|at| from + at)
+}
+
+/// Whether `bytes[range]` holds one of `needles`. It looks past the range rather than at single bytes.
+#[inline(always)]
+pub(crate) fn holds_any<const N: usize>(
+    bytes: &[u8],
+    range: Range<usize>,
+    needles: [u8; N],
+) -> bool {
+    let mut at = range.start;
+    while at < range.end {
+        let Some(block) = bytes[at..].first_chunk() else {
+            return bytes[at..range.end].iter().any(|byte| needles.contains(byte));
+        };
+        match any_of(block, needles) {
+            0 => at += WIDTH,
+            mask => return at + (mask.trailing_zeros() as usize) < range.end,
+        }
+    }
+    false
 }
 
 /// The first white space or one of `stops` at or after `from`, or else the end of `bytes`.
@@ -69,6 +91,8 @@ mod tests {
             for from in 0..=bytes.len() {
                 let first = |is: fn(u8) -> bool| (from..bytes.len()).find(|&at| is(bytes[at]));
                 prop_assert_eq!(super::find(bytes, from, b'<'), first(|byte| byte == b'<'));
+                let end = bytes.len().min(from + 20);
+                prop_assert_eq!(super::holds_any(bytes, from..end, [b'<']), bytes[from..end].contains(&b'<'));
                 let word_end = first(|byte| b" \t\n\x0C\r/>".contains(&byte)).unwrap_or(bytes.len());
                 prop_assert_eq!(super::word_end(bytes, from, [b'/', b'>']), word_end);
             }

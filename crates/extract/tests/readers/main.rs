@@ -11,6 +11,8 @@ use proptest::prelude::*;
 fn compare(page: &str) -> bool {
     let kept = oracle::assert_readers_agree(page);
     oracle::assert_equals_dom(page);
+    // The scanner passes over plain tags only where the page goes on for a while.
+    oracle::assert_readers_agree(&format!("{page}{:128}", ""));
     kept
 }
 

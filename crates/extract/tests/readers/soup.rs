@@ -44,7 +44,17 @@ pub(crate) fn page() -> impl Strategy<Value = String> {
 pub(crate) fn page_of(elements: &'static str) -> impl Strategy<Value = String> {
     let name = || select(elements.split(' ').collect::<Vec<_>>());
     let attributes = select(
-        &["", "", "", " id=@ href=@", " ID = '@'name=\"n@\"/", " href=\"@>\" href=no", "/"][..],
+        &[
+            "",
+            "",
+            "",
+            " class=\"c\"",
+            " class=\"<a id=@>\"",
+            " id=@ href=@",
+            " ID = '@'name=\"n@\"/",
+            " href=\"@>\" href=no",
+            "/",
+        ][..],
     );
     let piece = prop_oneof![
         5 => (name(), attributes).prop_map(|(name, attributes)| format!("<{name}{attributes}>")),

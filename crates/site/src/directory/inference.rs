@@ -43,7 +43,7 @@ impl Evidence<'_> {
             .filter_map(|file| {
                 let path = self.files.path(file);
                 let format = format_by_name(path).filter(|format| format.is_page())?;
-                (!is_error_page(&String::from_utf8_lossy(path))).then(|| {
+                (!str::from_utf8(path).is_ok_and(is_error_page)).then(|| {
                     (Some(file) != root, memchr::memchr_iter(b'/', path).count(), file, format)
                 })
             })
@@ -62,7 +62,7 @@ impl Evidence<'_> {
     }
 
     fn page(&self, file: FileId, format: Format) -> Option<Page> {
-        const TOP: usize = 256 << 10;
+        const TOP: usize = 64 << 10;
         let mut buffer = Vec::new();
         let bytes = self.files.read(file, &mut buffer).ok()?;
         let text = decode(&bytes[..bytes.len().min(TOP)], format, None).text;

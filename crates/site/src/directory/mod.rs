@@ -191,7 +191,9 @@ impl Source for Directory {
     }
 
     fn path(&self, file: FileId) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.server.files.path(file))
+        let path = self.server.files.path(file);
+        // The lossy way is several times slower, even on a valid name.
+        str::from_utf8(path).map_or_else(|_| String::from_utf8_lossy(path), Cow::Borrowed)
     }
 
     fn file_at(&self, path: &str) -> Option<FileId> {

@@ -1,0 +1,27 @@
+//! The figures of `docs/performance.md`. Each suite prints a Markdown table.
+//!
+//! ```text
+//! cargo bench -- peers DIR...   beside hyperlink, and the time to read the files
+//! cargo bench -- lychee DIR...  beside lychee, once, as it takes minutes
+//! cargo bench -- scale          generated sites and pages, each ten times the last
+//! cargo bench -- external       2,000 URLs on 50 slow loopback hosts, beside lychee
+//! ```
+
+mod external;
+mod measure;
+mod peers;
+mod scale;
+
+use anyhow::bail;
+
+fn main() -> anyhow::Result<()> {
+    let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    match args.split_first().map(|(suite, sites)| (suite.as_str(), sites)) {
+        Some(("peers", sites)) => peers::beside_hyperlink(sites),
+        Some(("lychee", sites)) => peers::beside_lychee(sites),
+        Some(("read", [site])) => peers::read_pages(site.as_ref()),
+        Some(("scale", [])) => scale::run(),
+        Some(("external", [])) => external::run(),
+        _ => bail!("usage: cargo bench -- peers DIR... | lychee DIR... | scale | external"),
+    }
+}

@@ -1,0 +1,18 @@
+//! The command, run on small sites as a user would run it.
+
+mod bad_input;
+mod baseline;
+mod cases;
+mod config;
+mod formats;
+mod graph;
+mod help;
+mod host_table;
+mod manual;
+#[cfg(feature = "http")]
+mod network;
+#[cfg(unix)]
+mod output;
+mod project;
+mod resolution;
+mod sources;
