@@ -19,6 +19,7 @@ export default [
       ],
     },
   },
+  { files: ["packaging/**"], languageOptions: { globals: globals.node } },
   {
     // Functions that a test hands to the page run in the browser.
     files: ["tests/**"],

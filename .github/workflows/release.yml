@@ -1,0 +1,68 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { name: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { name: linux-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { name: darwin-x64, runner: macos-latest, target: x86_64-apple-darwin }
+          - { name: darwin-arm64, runner: macos-latest, target: aarch64-apple-darwin }
+          - { name: win32-x64, runner: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+      # On Linux this builds against an old glibc, so the wheel's binary suits every package.
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: "2_28"
+          args: --release --out dist
+      - name: Do the main job with it
+        shell: bash
+        run: |
+          python3 -m zipfile --extract dist/*.whl wheel
+          cp wheel/*.data/scripts/linkproof* dist/
+          chmod +x dist/linkproof*
+          dist/linkproof check fixtures/site --graph links.json
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: dist
+
+  draft:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: builds
+      - name: Pack
+        run: |
+          mkdir dist
+          mv builds/*/*.whl dist/
+          binaries=()
+          for binary in builds/*/*; do
+            name=$(basename "$(dirname "$binary")")
+            chmod +x "$binary"
+            cp LICENSE-* "builds/$name/"
+            tar -czf "dist/linkproof-$name.tar.gz" -C "builds/$name" .
+            binaries+=("$name=$binary")
+          done
+          node packaging/npm/pack.js dist "${binaries[@]}"
+          (cd dist && sha256sum -- * >../SHA256SUMS)
+      - name: Draft the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" --draft --notes-file CHANGELOG.md dist/* SHA256SUMS

@@ -1,0 +1,68 @@
+name: linkproof
+description: Check every link and anchor of a built static site, and annotate the pull request
+branding:
+  icon: link
+  color: green
+
+inputs:
+  site:
+    description: The built site's directory, or the URL of a served site
+    required: false
+  site-url:
+    description: Where the site is published
+    required: false
+  host:
+    description: plain, github-pages, netlify, cloudflare, vercel or gitlab-pages
+    required: false
+  config:
+    description: The config file, if it is not linkproof.toml
+    required: false
+  baseline:
+    description: A file of findings that do not fail the check
+    required: false
+  sources:
+    description: The directory of the Markdown or reStructuredText sources, where annotations go
+    required: false
+  args:
+    description: Further arguments, one on each line
+    required: false
+
+runs:
+  using: composite
+  steps:
+    - id: source
+      name: Identify this version
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        digest=$(find Cargo.toml Cargo.lock src crates -type f | LC_ALL=C sort | xargs cat | git hash-object --stdin)
+        echo "digest=$digest" >>"$GITHUB_OUTPUT"
+    - id: cache
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/linkproof
+        key: linkproof-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
+    - name: Build
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/linkproof"
+    # Saved now, since a job that finds a broken link would not save it afterwards.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/linkproof
+        key: ${{ steps.cache.outputs.cache-primary-key }}
+    - name: Put it on the path
+      shell: bash
+      run: echo "$RUNNER_TEMP/linkproof/bin" >>"$GITHUB_PATH"
+    - name: Check
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/packaging/run-action.sh"
+      env:
+        INPUT_SITE: ${{ inputs.site }}
+        INPUT_SITE_URL: ${{ inputs.site-url }}
+        INPUT_HOST: ${{ inputs.host }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_SOURCES: ${{ inputs.sources }}
+        INPUT_ARGS: ${{ inputs.args }}

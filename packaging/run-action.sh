@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# The GitHub Action's check. Its inputs arrive as variables and are never read as shell code.
+set -euo pipefail
+
+args=(check --format github)
+option() { if [ -n "$2" ]; then args+=("--$1=$2"); fi; }
+option site-url "${INPUT_SITE_URL:-}"
+option host "${INPUT_HOST:-}"
+option config "${INPUT_CONFIG:-}"
+option baseline "${INPUT_BASELINE:-}"
+option sources "${INPUT_SOURCES:-}"
+while IFS= read -r argument; do
+  if [ -n "$argument" ]; then args+=("$argument"); fi
+done <<<"${INPUT_ARGS:-}"
+if [ -n "${INPUT_SITE:-}" ]; then args+=(-- "$INPUT_SITE"); fi
+
+exec linkproof "${args[@]}"
