@@ -23,6 +23,8 @@ pub struct Document<'a> {
     pub refresh: Option<Refresh>,
     /// Signs of scripts that resolve fragments.
     pub scripts: ScriptHints,
+    /// mdBook's `fragmentMap`, sorted: an old fragment without its `#`, and the URL it moved to.
+    pub moved_fragments: Vec<(String, String)>,
     /// Faults that show without looking at any other file.
     pub remarks: Vec<Remark>,
     /// The title, if [`Options::details`](crate::Options::details) is set.
@@ -62,8 +64,12 @@ impl<'a> Link<'a> {
     #[must_use]
     pub fn held_by(mut self, element: &str, attribute: Option<&str>, wanted: bool) -> Self {
         self.details = wanted.then(|| {
-            let attribute = attribute.map(str::to_owned);
-            Box::new(LinkDetails { element: element.to_owned(), attribute, ..Default::default() })
+            let attribute = attribute.map(|name| name.to_owned().into());
+            Box::new(LinkDetails {
+                element: element.to_owned().into(),
+                attribute,
+                ..Default::default()
+            })
         });
         self
     }
@@ -128,9 +134,9 @@ pub enum LinkBase {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LinkDetails {
     /// The element, or outside markup the construct, that holds the URL.
-    pub element: String,
+    pub element: Cow<'static, str>,
     /// The attribute that holds the URL.
-    pub attribute: Option<String>,
+    pub attribute: Option<Cow<'static, str>>,
     /// The `rel` types, in lower case.
     pub rel: Vec<String>,
     /// The `rev` types, in lower case.
@@ -183,18 +189,25 @@ pub struct Refresh {
 }
 
 /// Signs that a page's scripts resolve fragments which name no anchor.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ScriptHints {
-    /// The content of `<meta name=generator>`.
-    pub generator: Option<Box<str>>,
+    /// What made the page.
+    pub generator: Option<Generator>,
     /// On a page with a refresh: a script reads `location.hash`.
     pub forwards_fragment: bool,
-    /// mdBook's `fragmentMap`, sorted: an old fragment without its `#`, and the URL it moved to.
-    pub moved_fragments: Vec<(String, String)>,
     /// rustdoc loads more items from a `type.impl` script.
     pub loads_type_impls: bool,
-    /// The page is drawn by Redoc.
-    pub redoc: bool,
+}
+
+/// A generator whose script resolves fragments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Generator {
+    /// rustdoc.
+    Rustdoc,
+    /// Material for MkDocs.
+    Material,
+    /// Redoc.
+    Redoc,
 }
 
 /// A fault at one place in a document.

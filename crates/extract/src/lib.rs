@@ -30,8 +30,8 @@ mod xml;
 
 pub use anchor_set::AnchorSet;
 pub use document::{
-    Anchor, AnchorKind, Base, Document, Link, LinkBase, LinkDetails, Refresh, Remark, RemarkKind,
-    Role, ScriptHints,
+    Anchor, AnchorKind, Base, Document, Generator, Link, LinkBase, LinkDetails, Refresh, Remark,
+    RemarkKind, Role, ScriptHints,
 };
 pub use encoding::{Decoded, decode};
 pub use limits::{LimitExceeded, MAX_ATTRIBUTES, MAX_DEPTH, MAX_FILE_BYTES, MAX_SITEMAP_BYTES};

@@ -18,7 +18,7 @@ pub fn link_header(value: &str) -> Vec<Link<'_>> {
         let role =
             link_element_role(&rel, parameter("type").as_deref(), parameter("hreflang").is_some());
         let details = LinkDetails {
-            element: "link".to_owned(),
+            element: "link".into(),
             attribute: None,
             rel: link_types(&rel),
             rev: link_types(&parameter("rev").unwrap_or_default()),

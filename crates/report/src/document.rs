@@ -9,13 +9,10 @@ use foldhash::HashMap;
 use linkproof_extract::{AnchorKind, LineCounter, Link, LinkDetails, Position};
 use linkproof_rules::{Status, is_relation};
 use linkproof_site::{BaseSource, FileId, Reading, Resolved, Verdict};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::Report;
-
-/// Documents that are held at once, between reading and writing.
-const BATCH: usize = 512;
+use crate::in_order::in_order;
 
 #[derive(Serialize)]
 pub(crate) struct DocumentView<'a> {
@@ -147,23 +144,12 @@ impl<'a> Viewer<'a> {
         mut take: impl FnMut(T) -> io::Result<()>,
     ) -> io::Result<()> {
         let graph = self.report.graph;
-        let files: Vec<_> = graph
+        let files = graph
             .documents()
             .filter(|(_, node)| node.format.is_page() == pages)
-            .map(|(file, _)| file)
-            .collect();
-        for batch in files.chunks(BATCH) {
-            let render =
-                |&file| graph.reread(file, true, |reading| render(&self.view(file, reading)));
-            batch
-                .par_iter()
-                .map(render)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .flatten()
-                .try_for_each(&mut take)?;
-        }
-        Ok(())
+            .map(|(file, _)| file);
+        let render = |file| graph.reread(file, true, |reading| render(&self.view(file, reading)));
+        in_order(files, render, |rendered| rendered.map_or(Ok(()), &mut take))
     }
 
     pub(crate) fn view<'b>(&'b self, file: FileId, reading: &'b Reading<'_>) -> DocumentView<'b> {

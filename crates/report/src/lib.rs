@@ -7,6 +7,7 @@ mod dot;
 mod github;
 mod gitlab;
 mod html;
+mod in_order;
 mod json;
 mod jsonl;
 mod junit;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use linkproof_extract::{AnchorSet, Format, Options, ScriptHints, decode, extract};
+use linkproof_extract::{AnchorSet, Format, Generator, Options, ScriptHints, decode, extract};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 /// The URL Standard's fragment percent-encode set.
@@ -29,7 +29,7 @@ pub fn has_fragments(body: &[u8], content_type: &str, fragments: &[String]) -> V
         let name = without_directive(fragment);
         find(&page.targets, name).or_else(|| find(&page.targets, &user_content(name))).is_some()
             || without_anchor(name, true)
-                .or_else(|| by_script(&page.targets, &page.scripts, name))
+                .or_else(|| by_script(&page.targets, page.scripts, name))
                 .is_some()
     };
     fragments.iter().map(has).collect()
@@ -90,25 +90,23 @@ pub(crate) fn without_anchor(fragment: &str, is_page: bool) -> Option<Landing<'s
 /// Where a known generator's script takes a fragment that names no anchor.
 pub(crate) fn by_script<'a>(
     anchors: &'a AnchorSet,
-    scripts: &ScriptHints,
+    scripts: ScriptHints,
     fragment: &str,
 ) -> Option<Landing<'a>> {
-    let generator = scripts.generator.as_deref().unwrap_or_default();
-    if generator == "rustdoc" {
-        rustdoc(anchors, scripts, fragment)
-    } else if generator.contains("mkdocs-material") {
-        material(anchors, fragment)
-    } else {
-        let is_section = ["tag/", "operation/", "section/", "paths/"]
+    const REDOC_SECTIONS: [&str; 4] = ["tag/", "operation/", "section/", "paths/"];
+    match scripts.generator? {
+        Generator::Rustdoc => rustdoc(anchors, scripts, fragment),
+        Generator::Material => material(anchors, fragment),
+        Generator::Redoc => REDOC_SECTIONS
             .iter()
-            .any(|prefix| fragment.starts_with(prefix));
-        (scripts.redoc && is_section).then_some(Landing::Unknown)
+            .any(|start| fragment.starts_with(start))
+            .then_some(Landing::Unknown),
     }
 }
 
 fn rustdoc<'a>(
     anchors: &'a AnchorSet,
-    scripts: &ScriptHints,
+    scripts: ScriptHints,
     fragment: &str,
 ) -> Option<Landing<'a>> {
     if let Some((from, to)) = fragment.split_once('-')

@@ -9,7 +9,8 @@ use encoding_rs::UTF_8;
 use linkproof_extract::{Format, Link, Options, Parser, Role};
 use rayon::prelude::*;
 
-use crate::resolver::{Joiner, Targets};
+use crate::joiner::Joiner;
+use crate::resolver::Targets;
 use crate::{
     FileId, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId, Unreadable,
     fragment,
@@ -17,8 +18,10 @@ use crate::{
 
 /// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
 const RUN: usize = 32;
-/// A thread's buffer is not left larger than this, so one huge page does not raise the peak twice.
+/// A thread's buffer is not left much larger than the graph needs anyway, so that on a small site one
+/// huge page does not add to the peak after it has been read.
 const KEPT_BUFFER: usize = 1 << 20;
+const KEPT_BUFFER_PER_FILE: usize = 128;
 
 thread_local! {
     static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -165,8 +168,8 @@ impl Graph {
                 look,
             )
         });
-        if buffer.len() > KEPT_BUFFER {
-            buffer.truncate(KEPT_BUFFER / 4);
+        if buffer.len() > KEPT_BUFFER + KEPT_BUFFER_PER_FILE * self.nodes.len() {
+            buffer.truncate(KEPT_BUFFER / 2);
             buffer.shrink_to_fit();
         }
         BUFFER.set(buffer);
@@ -220,12 +223,7 @@ impl Graph {
 
     pub(crate) fn target_from(&self, file: FileId, request: &str) -> TargetId {
         let url = self.source.url(file);
-        self.targets.resolve(
-            &*self.source,
-            &Joiner::new(url.as_ref(), UTF_8),
-            request,
-            &mut String::new(),
-        )
+        self.targets.resolve(&*self.source, &Joiner::new(url.as_ref(), UTF_8), request)
     }
 
     /// Where the files come from.

@@ -12,6 +12,7 @@ pub struct Node {
     pub format: Format,
     /// The names that a fragment can land on.
     pub anchors: AnchorSet,
+    pub(crate) scripts: ScriptHints,
     pub(crate) text_length: u32,
     pub(crate) link_count: u32,
     pub(crate) anchor_count: u32,
@@ -27,7 +28,7 @@ pub(crate) struct Extras {
     pub(crate) remarks: Vec<Remark>,
     pub(crate) header_base: Option<HeaderBase>,
     pub(crate) image_maps: AnchorSet,
-    pub(crate) scripts: ScriptHints,
+    pub(crate) moved_fragments: Vec<(String, String)>,
     pub(crate) refresh: Option<Forward>,
     pub(crate) syntax_error: Option<String>,
     pub(crate) handed_over: Option<&'static str>,
@@ -136,7 +137,7 @@ impl Node {
             remarks: document.remarks,
             header_base,
             image_maps: document.image_maps,
-            scripts: document.scripts,
+            moved_fragments: document.moved_fragments,
             refresh,
             syntax_error: document.syntax_error,
             handed_over: document.handed_over,
@@ -144,6 +145,7 @@ impl Node {
         Self {
             format: reading.format,
             anchors: document.targets,
+            scripts: document.scripts,
             text_length: reading.text.len() as u32,
             link_count: document.links.len() as u32,
             anchor_count: document.anchors.len() as u32,
@@ -200,7 +202,7 @@ impl Extras {
         self.remarks.is_empty()
             && self.header_base.is_none()
             && self.image_maps.iter().len() == 0
-            && self.scripts == ScriptHints::default()
+            && self.moved_fragments.is_empty()
             && self.refresh.is_none()
             && self.syntax_error.is_none()
             && self.handed_over.is_none()

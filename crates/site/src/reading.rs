@@ -10,7 +10,8 @@ use linkproof_extract::{
 };
 use url::{ParseError, Url};
 
-use crate::resolver::{Joiner, Targets, split_fragment};
+use crate::joiner::{Joiner, split_fragment};
+use crate::resolver::{Resolver, Targets};
 use crate::{BaseSource, BaseUrl, FileId, Headers, Resolved, Source, is_error_page};
 
 /// A document with its text. It lives only while it is looked at.
@@ -130,10 +131,9 @@ impl Reading<'_> {
         source: &'b dyn Source,
         targets: &'b Targets,
     ) -> impl Iterator<Item = (&'b Link<'b>, Resolved<'b>)> {
-        let joiner = self.joiner(self.base_url());
+        let mut resolver = Resolver::new(targets, source, self.joiner(self.base_url()));
         let base_is_own_url = self.base_url() == self.url.as_ref();
         let is_error_page = is_error_page(&source.path(from));
-        let mut key = String::new();
         self.document.links.iter().map(move |link| {
             let (request, fragment) = split_fragment(&link.href);
             let stays = request.is_empty() && self.url.is_some();
@@ -141,12 +141,11 @@ impl Reading<'_> {
                 _ if link.role == Role::ImageMap => None,
                 LinkBase::Document if stays && base_is_own_url => None,
                 LinkBase::OwnUrl if request.is_empty() => None,
-                LinkBase::Document => Some(targets.resolve(source, &joiner, request, &mut key)),
+                LinkBase::Document => Some(resolver.resolve(request)),
                 _ => Some(targets.resolve(
                     source,
                     &self.joiner(self.base_of(link, self.base_url()).as_deref()),
                     request,
-                    &mut key,
                 )),
             };
             let role = match link.role {
@@ -189,7 +188,6 @@ pub fn outgoing_links(
                 .filter(|link| !matches!(link.role, Role::Listed | Role::ImageMap));
             let moved = reading
                 .document
-                .scripts
                 .moved_fragments
                 .iter()
                 .filter_map(|(_, href)| Some((url.join(href).ok()?, Role::Hyperlink)));

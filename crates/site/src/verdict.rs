@@ -4,7 +4,7 @@ use linkproof_extract::{Format, Role};
 use url::ParseError;
 
 use crate::fragment::{self, Landing};
-use crate::resolver::split_fragment;
+use crate::joiner::split_fragment;
 use crate::target::MAX_REDIRECTS;
 use crate::{FileId, Graph, Node, Outcome, Resolved, TargetId};
 
@@ -179,12 +179,10 @@ impl Graph {
         if extras.is_some_and(|extras| extras.syntax_error.is_some()) {
             return Some(Landing::Unknown);
         }
-        extras.and_then(|extras| fragment::by_script(&node.anchors, &extras.scripts, name)).or_else(
-            || {
-                let prefixed = fragment::find(&node.anchors, &fragment::user_content(name))?;
-                self.ships_user_content_script().then_some(Landing::Anchor(prefixed))
-            },
-        )
+        fragment::by_script(&node.anchors, node.scripts, name).or_else(|| {
+            let prefixed = fragment::find(&node.anchors, &fragment::user_content(name))?;
+            self.ships_user_content_script().then_some(Landing::Anchor(prefixed))
+        })
     }
 
     /// The verdict on a fragment that `file` does not have itself.
@@ -193,7 +191,7 @@ impl Graph {
             Verdict::Fault(fault(file, fragment::decoded(name).into()))
         };
         let Some(extras) = &node.extras else { return missing(Fault::MissingAnchor) };
-        let moved = &extras.scripts.moved_fragments;
+        let moved = &extras.moved_fragments;
         if let Ok(entry) = moved.binary_search_by(|(old, _)| old.as_str().cmp(name)) {
             let (request, new_name) = split_fragment(&moved[entry].1);
             let target = (!request.is_empty()).then(|| self.target_from(file, request));
@@ -210,7 +208,7 @@ impl Graph {
         };
         let arrives = match &refresh.fragment {
             Some(own) => fragment::as_parsed(own) == name,
-            None => extras.scripts.forwards_fragment,
+            None => node.scripts.forwards_fragment,
         };
         match self.outcome(file, refresh.target) {
             _ if !arrives => missing(Fault::LostFragment),

@@ -13,8 +13,8 @@ use super::{anchors, script_hints};
 use crate::character_references::{Context, Value};
 use crate::css::{self, Holder};
 use crate::{
-    Anchor, AnchorKind, Base, Document, LimitExceeded, Link, LinkBase, LinkDetails, Options,
-    Refresh, Remark, RemarkKind, Role, Span, refresh, srcset,
+    Anchor, AnchorKind, Base, Document, Generator, LimitExceeded, Link, LinkBase, LinkDetails,
+    Options, Refresh, Remark, RemarkKind, Role, Span, refresh, srcset,
 };
 
 /// Each level of `srcdoc` reads its text again.
@@ -95,8 +95,36 @@ impl<'a, 'o> Facts<'a, 'o> {
         self.in_anchor = false;
     }
 
+    #[inline]
+    fn anchor_start_tag(&mut self, tag: &Tag<'_>) {
+        if std::mem::replace(&mut self.in_anchor, !tag.self_closing) {
+            self.remark(RemarkKind::NestedAnchor, Span { start: tag.name.start - 1, ..tag.name });
+        }
+    }
+
     /// Takes a tag that made a live element. `content` is the text of a script, style or title.
+    #[inline(always)]
     pub(crate) fn start_tag(&mut self, tag: &Tag<'_>, at: Surroundings, content: Span) {
+        // Nearly every tag that gets here is an `<a href>` with no other fact.
+        let is_only_hyperlink = tag.element == Element::A
+            && at.namespace == Namespace::Html
+            && !self.options.details
+            && self.options.url_attributes.is_empty();
+        match tag.only_fact(Key::Href).filter(|_| is_only_hyperlink) {
+            Some(href) => {
+                self.seen_url = true;
+                self.document.links.push(Link {
+                    ignored: at.ignored,
+                    ..Link::new(self.value(href).text, href, Role::Hyperlink)
+                });
+                self.anchor_start_tag(tag);
+            }
+            None => self.any_start_tag(tag, at, content),
+        }
+    }
+
+    #[inline(never)]
+    fn any_start_tag(&mut self, tag: &Tag<'_>, at: Surroundings, content: Span) {
         let found = Found { tag, at };
         if tag.keys.has(Key::Id) || tag.keys.has(Key::Name) {
             self.anchors(found);
@@ -105,17 +133,12 @@ impl<'a, 'o> Facts<'a, 'o> {
             self.attribute(found, attribute);
         }
         match (at.namespace, tag.element) {
-            (Namespace::Html, Element::A) => {
-                if std::mem::replace(&mut self.in_anchor, !tag.self_closing) {
-                    self.remark(
-                        RemarkKind::NestedAnchor,
-                        Span { start: tag.name.start - 1, ..tag.name },
-                    );
-                }
-            }
+            (Namespace::Html, Element::A) => self.anchor_start_tag(tag),
             (Namespace::Html, Element::Base) if !at.in_shadow_root => self.base(found),
             (Namespace::Html, Element::Body) => self.seen_body = true,
-            (Namespace::Html, Element::Redoc) => self.document.scripts.redoc = true,
+            (Namespace::Html, Element::Redoc) => {
+                self.document.scripts.generator = Some(Generator::Redoc)
+            }
             (Namespace::Html, Element::Script) => {
                 self.scripts.push(&self.text[content.range()]);
                 self.document.scripts.loads_type_impls |= tag.keys.has(Key::DataSelfPath)
@@ -169,16 +192,11 @@ impl<'a, 'o> Facts<'a, 'o> {
             }
         }
         document.targets = anchors::index(&document.anchors, &mut document.remarks);
-        script_hints::read_scripts(
-            &mut document.scripts,
-            &self.scripts,
-            self.text,
-            document.refresh.is_some(),
-        );
+        script_hints::read_scripts(&mut document, &self.scripts, self.text);
         Ok(document)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&self, span: Span) -> Value<'a> {
         Value::new(self.text, span, Context::Attribute)
     }
@@ -269,9 +287,6 @@ impl<'a, 'o> Facts<'a, 'o> {
         let value = self.value(attribute.value);
         self.seen_url |= !matches!(holds, Holds::Css | Holds::Metadata | Holds::Html);
         match holds {
-            Holds::Url(Role::Hyperlink) => {
-                self.push(found, Some(name), Link::new(value.text, value.span, Role::Hyperlink))
-            }
             Holds::Url(role) => self.url(found, name, value, role),
             Holds::QualifiedUrl => {
                 if let Some(role) = self.qualified_role(found, attribute.key, &value.text) {
@@ -358,7 +373,8 @@ impl<'a, 'o> Facts<'a, 'o> {
             let role = if counts { Role::Refresh } else { Role::Hyperlink };
             self.push(found, Some(attribute), part_of(&content, directive.url, role));
         } else if self.has_value(tag, Key::Name, "generator") {
-            self.document.scripts.generator.get_or_insert_with(|| (*content.text).into());
+            self.document.scripts.generator =
+                self.document.scripts.generator.or(script_hints::generator(&content.text));
         } else if let Some(role) =
             [Key::Property, Key::Name].iter().find_map(|&key| social_role(&self.get(tag, key)?))
             && !content.text.is_empty()
@@ -440,7 +456,11 @@ impl<'a, 'o> Facts<'a, 'o> {
     }
 
     fn details(&self, tag: &Tag<'_>, attribute: Option<Span>) -> LinkDetails {
-        let lower_case = |name: Span| self.text[name.range()].to_ascii_lowercase();
+        let lower_case = |name: Span| match &self.text[name.range()] {
+            "a" => Cow::Borrowed("a"),
+            "href" => Cow::Borrowed("href"),
+            other => Cow::Owned(other.to_ascii_lowercase()),
+        };
         let attribute = attribute.map(lower_case);
         // The rest of a tag says nothing of its background image, and `imagesrcset` repeats no relation.
         let own = |key| self.get(tag, key).filter(|_| attribute.as_deref() != Some("style"));

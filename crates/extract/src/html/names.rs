@@ -83,6 +83,11 @@ impl Keys {
     }
 
     #[inline(always)]
+    pub(super) const fn without(self, key: Key) -> Self {
+        Self(self.0 & !(1 << key as u32))
+    }
+
+    #[inline(always)]
     pub(super) fn has(self, key: Key) -> bool {
         self.intersects(Self(0).with(key))
     }

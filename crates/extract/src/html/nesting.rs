@@ -37,13 +37,59 @@ struct Table {
     cell: Option<Element>,
 }
 
-const BREAKS_OUT_OF_FOREIGN: &str = "b big blockquote body br center code dd div dl dt em embed font h1 h2 h3 h4 h5 h6 \
-    head hr i img li listing menu meta nobr ol p pre ruby s small span strong strike sub sup table tt u ul var";
+const BREAKS_OUT_OF_FOREIGN: &[&str] = &[
+    "b",
+    "big",
+    "blockquote",
+    "body",
+    "br",
+    "center",
+    "code",
+    "dd",
+    "div",
+    "dl",
+    "dt",
+    "em",
+    "embed",
+    "font",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "head",
+    "hr",
+    "i",
+    "img",
+    "li",
+    "listing",
+    "menu",
+    "meta",
+    "nobr",
+    "ol",
+    "p",
+    "pre",
+    "ruby",
+    "s",
+    "small",
+    "span",
+    "strong",
+    "strike",
+    "sub",
+    "sup",
+    "table",
+    "tt",
+    "u",
+    "ul",
+    "var",
+];
 /// HTML that closes nothing when it opens, and only itself when it closes.
-const SELF_CONTAINED: &str = "b code em font i s small span strong sub sup u";
+const SELF_CONTAINED: &[&str] =
+    &["b", "code", "em", "font", "i", "s", "small", "span", "strong", "sub", "sup", "u"];
 
-fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 impl<'a> Nesting<'a> {
@@ -61,7 +107,7 @@ impl<'a> Nesting<'a> {
     }
 
     /// The namespace of the element that `tag` makes, if it makes one that matters.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_tag(&mut self, tag: &Tag<'_>, text: &'a str) -> Result<Namespace, Doubt> {
         if self.is_foreign() || matches!(tag.element, Element::Svg | Element::Math) {
             return self.foreign_start_tag(tag, &text[tag.name.range()]);
@@ -166,9 +212,9 @@ impl<'a> Nesting<'a> {
             }
             _ if tag.element == Element::Svg => Namespace::Svg,
             _ if tag.element == Element::Math => Namespace::MathMl,
-            _ if is_among(name, "br img") => return Ok(Namespace::Html),
+            _ if is_among(name, &["br", "img"]) => return Ok(Namespace::Html),
             _ if is_among(name, SELF_CONTAINED)
-                || (is_among(name, "div p") && !self.may_be_in_paragraph()) =>
+                || (is_among(name, &["div", "p"]) && !self.may_be_in_paragraph()) =>
             {
                 Namespace::Html
             }
@@ -209,8 +255,8 @@ impl OpenElement<'_> {
     fn holds_html(&self) -> bool {
         match self.namespace {
             Namespace::Html => true,
-            Namespace::Svg => is_among(self.name, "foreignobject desc title"),
-            Namespace::MathMl => is_among(self.name, "mi mo mn ms mtext"),
+            Namespace::Svg => is_among(self.name, &["foreignobject", "desc", "title"]),
+            Namespace::MathMl => is_among(self.name, &["mi", "mo", "mn", "ms", "mtext"]),
         }
     }
 }

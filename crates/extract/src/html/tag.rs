@@ -50,7 +50,7 @@ pub(crate) struct Tag<'t> {
 }
 
 impl Tag<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, key: Key) -> Option<Span> {
         if !self.keys.has(key) {
             return None;
@@ -64,6 +64,12 @@ impl Tag<'_> {
     #[inline(always)]
     pub(super) fn may_hold_facts(&self) -> bool {
         self.keys.intersects(FACT_KEYS)
+    }
+
+    /// The value of `key`, if no other attribute may hold a fact.
+    #[inline(always)]
+    pub(super) fn only_fact(&self, key: Key) -> Option<Span> {
+        self.get(key).filter(|_| !self.keys.intersects(FACT_KEYS.without(key)))
     }
 
     pub(crate) fn is_marked_ignored(&self) -> bool {

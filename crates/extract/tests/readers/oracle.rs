@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use html5ever::tendril::TendrilSink;
 use html5ever::tree_builder::TreeBuilderOpts;
 use html5ever::{ParseOpts, ns, parse_document};
-use linkproof_extract::{Document, Format, Options, Parser, extract};
+use linkproof_extract::{Document, Format, Link, Options, Parser, extract};
 use markup5ever_rcdom::{NodeData, RcDom};
 
 fn read(page: &str, parser: Parser) -> Document<'_> {
@@ -20,6 +20,10 @@ pub(crate) fn assert_readers_agree(page: &str) -> bool {
     assert_eq!(scanned.remarks, parsed.remarks, "{page:?}");
     assert_eq!((&scanned.base, scanned.refresh), (&parsed.base, parsed.refresh), "{page:?}");
     assert_eq!((&scanned.title, &scanned.scripts), (&parsed.title, &parsed.scripts), "{page:?}");
+    let brief = extract(page, Format::Html, &Options::default()).unwrap();
+    let without_details = scanned.links.iter().map(|link| Link { details: None, ..link.clone() });
+    assert_eq!(brief.links, without_details.collect::<Vec<_>>(), "{page:?}");
+    assert_eq!((&brief.anchors, &brief.remarks), (&scanned.anchors, &scanned.remarks), "{page:?}");
     for link in &scanned.links {
         let written = &page[link.span.unwrap().range()];
         assert!(written == link.href || written.contains(['&', '\r', '\0', '\\']), "{page:?}");
@@ -51,8 +55,9 @@ pub(crate) fn assert_equals_dom(page: &str) {
         }
     }
     let document = read(page, Parser::Html5ever);
-    let is_href =
-        |attribute: &Option<String>| attribute.as_ref().is_some_and(|name| name.ends_with("href"));
+    let is_href = |attribute: &Option<std::borrow::Cow<'_, str>>| {
+        attribute.as_ref().is_some_and(|name| name.ends_with("href"))
+    };
     let links =
         document.links.iter().filter(|link| is_href(&link.details.as_ref().unwrap().attribute));
     assert_eq!(links.map(|link| link.href.to_string()).collect::<BTreeSet<_>>(), hrefs, "{page:?}");

@@ -50,6 +50,7 @@ pub(crate) fn page_of(elements: &'static str) -> impl Strategy<Value = String> {
             "",
             " class=\"c\"",
             " class=\"<a id=@>\"",
+            " href=@",
             " id=@ href=@",
             " ID = '@'name=\"n@\"/",
             " href=\"@>\" href=no",

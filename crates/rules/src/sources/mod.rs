@@ -139,7 +139,7 @@ impl Sources {
                 .take_while(|(left, right)| left == right)
                 .count();
             (shared > 0 || (route.is_empty() && file.route.is_empty()))
-                .then(|| (shared, std::cmp::Reverse(file.route.len())))
+                .then_some((shared, std::cmp::Reverse(file.route.len())))
         };
         let best = holders().filter_map(likeness).max();
         let mut candidates = holders().filter(|file| likeness(file) == best);

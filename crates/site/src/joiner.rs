@@ -1,0 +1,120 @@
+//! Joins links to a base URL.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+use url::{ParseError, Position, Url};
+
+/// A base URL, ready to have many links joined to it.
+pub(crate) struct Joiner<'a> {
+    url: Option<&'a Url>,
+    encoding: &'static Encoding,
+    /// For an HTTP URL: its directory and each one above it, up to the root.
+    pub(crate) directories: Vec<&'a str>,
+}
+
+/// A link as two texts that, put together, parse to what [`Joiner::join`] gives. One target is then
+/// the same two texts from every page, and need be parsed only once.
+pub(crate) struct Split<'h> {
+    /// An index into [`Joiner::directories`], unless the link is absolute.
+    pub(crate) directory: Option<usize>,
+    pub(crate) rest: &'h str,
+}
+
+impl<'a> Joiner<'a> {
+    pub(crate) fn new(url: Option<&'a Url>, encoding: &'static Encoding) -> Self {
+        let directories = url.filter(|url| matches!(url.scheme(), "http" | "https")).map(|url| {
+            let origin = url[..Position::BeforePath].len();
+            let slashes = memchr::memrchr_iter(b'/', url.path().as_bytes());
+            slashes.map(|slash| &url.as_str()[..=origin + slash]).collect()
+        });
+        Self {
+            url,
+            encoding: encoding.output_encoding(),
+            directories: directories.unwrap_or_default(),
+        }
+    }
+
+    /// As the URL Standard parses `href`: the query in the page's encoding, the rest in UTF-8.
+    pub(crate) fn join(&self, href: &str) -> Result<Url, ParseError> {
+        let encode: &dyn Fn(&str) -> Cow<'_, [u8]> = &|query| encode_query(query, self.encoding);
+        Url::options()
+            .base_url(self.url)
+            .encoding_override((self.encoding != UTF_8).then_some(encode))
+            .parse(href)
+    }
+
+    /// Splits the usual links, given without their fragment. Only [`Self::join`] takes the others.
+    #[inline]
+    pub(crate) fn split<'h>(&self, href: &'h str) -> Option<Split<'h>> {
+        let bytes = href.as_bytes();
+        if *bytes.last()? <= b' ' || (self.encoding != UTF_8 && !href.is_ascii()) {
+            return None;
+        }
+        let (directory, rest) = match (bytes, self.directories.len().checked_sub(1)) {
+            ([b'/', b'/' | b'\\' | ..=b' ', ..] | [b'?' | b'\\' | ..=b' ', ..], _) => return None,
+            ([b'/', ..], Some(root)) => (Some(root), &href[1..]),
+            ([first, ..], Some(root))
+                if *first == b'.' || memchr::memchr(b':', bytes).is_none() =>
+            {
+                let steps_up =
+                    bytes.as_chunks().0.iter().take_while(|step| *step == b"../").count();
+                (Some(steps_up.min(root)), &href[3 * steps_up..])
+            }
+            _ if ["https://", "http://", "mailto:"].iter().any(|start| href.starts_with(start)) => {
+                (None, href)
+            }
+            _ => return None,
+        };
+        Some(Split { directory, rest })
+    }
+}
+
+/// A character that the encoding lacks becomes an escaped `&#N;` (URL Standard §1.3).
+fn encode_query<'a>(query: &'a str, encoding: &'static Encoding) -> Cow<'a, [u8]> {
+    let (bytes, _, has_unmappable) = encoding.encode(query);
+    if !has_unmappable {
+        return bytes;
+    }
+    let encode = |character: char| match encoding.encode(character.encode_utf8(&mut [0; 4])) {
+        (_, _, true) => format!("%26%23{}%3B", u32::from(character)).into_bytes(),
+        (bytes, _, false) => bytes.into_owned(),
+    };
+    query.chars().flat_map(encode).collect()
+}
+
+/// A link without the white space around it, cut at its `#`.
+#[inline]
+pub(crate) fn split_fragment(href: &str) -> (&str, Option<&str>) {
+    let is_trimmed = matches!(href.as_bytes(), [b'!'..=u8::MAX, .., b'!'..=u8::MAX]);
+    let href = if is_trimmed { href } else { href.trim_matches(|character| character <= ' ') };
+    match memchr::memchr(b'#', href.as_bytes()) {
+        Some(hash) => (&href[..hash], Some(&href[hash + 1..])),
+        None => (href, None),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_split_link_parses_to_what_the_url_crate_joins(
+            base in "https?://(u@)?h(:8)?(/(a|b|é|)){0,3}(\\?q/r)?",
+            href in "(\\.\\./|\\./|\\.|/|\\\\|a|é|%2e|:|\\?|@| |\t|http://|https:|mailto:){0,6}",
+        ) {
+            let base = Url::parse(&base).unwrap();
+            let (href, _) = split_fragment(&href);
+            let joiner = Joiner::new(Some(&base), UTF_8);
+            if let Some(Split { directory, rest }) = joiner.split(href) {
+                let directory = directory.map_or("", |index| joiner.directories[index]);
+                prop_assert_eq!(Url::parse(&[directory, rest].concat()), base.join(href));
+            }
+        }
+    }
+}
