@@ -91,8 +91,11 @@ pub(crate) struct Relation {
 impl DocumentView<'_> {
     pub(crate) fn relations(&self) -> BTreeSet<Relation> {
         let mut relations = BTreeSet::new();
-        for (link, own, other) in
-            self.links.iter().filter_map(|link| Some((link, self.url?, link.url.as_deref()?)))
+        for (link, own, other) in self
+            .links
+            .iter()
+            .filter(|link| link.rel.len() + link.rev.len() > 0)
+            .filter_map(|link| Some((link, self.url?, link.url.as_deref()?)))
         {
             let directed = link
                 .rel
@@ -119,20 +122,7 @@ pub(crate) struct Viewer<'a> {
 
 impl<'a> Viewer<'a> {
     pub(crate) fn new(report: &'a Report<'a>) -> Self {
-        let graph = report.graph;
-        let landings = graph.survey(false, |file, reading| {
-            let verdicts = graph.resolve(file, reading).map(|(_, link)| graph.verdict(&link));
-            let from_outside = |verdict| match verdict {
-                Verdict::Lands(target, Some(anchor)) if target != file => Some((target, anchor)),
-                _ => None,
-            };
-            verdicts.filter_map(from_outside).collect::<Vec<_>>()
-        });
-        let mut incoming = HashMap::default();
-        for landing in landings.into_iter().flatten() {
-            *incoming.entry(landing).or_default() += 1;
-        }
-        Self { report, incoming }
+        Self { report, incoming: report.graph.incoming_links() }
     }
 
     /// Calls `render` with each page, or else each asset, in parallel; then `take` with the results
@@ -160,7 +150,9 @@ impl<'a> Viewer<'a> {
             .resolve(file, reading)
             .map(|(link, resolved)| self.link(reading, link, &resolved, &mut lines))
             .collect();
-        links.sort_by_key(|link| link.position);
+        // Those of response headers have no position, and come first.
+        let from_headers = links.iter().rev().take_while(|link| link.position.is_none()).count();
+        links.rotate_right(from_headers);
 
         let mut from_within: HashMap<&str, usize> = HashMap::default();
         for link in &links {
@@ -233,7 +225,7 @@ impl<'a> Viewer<'a> {
             element: &details.element,
             attribute: details.attribute.as_deref(),
             href: &link.href,
-            url: graph.shown_url(reading, link, resolved),
+            url: graph.display_any_url(reading, link, resolved),
             position: link.span.map(|span| lines.position(span.start)),
             rel: &details.rel,
             rev: &details.rev,

@@ -17,6 +17,7 @@ mod link_types;
 mod policy;
 mod rule;
 mod sources;
+mod spelling;
 
 pub use advice::{advice, jekyll_notice};
 pub use baseline::{Baseline, BaselineEntry, BaselineError};
@@ -25,8 +26,8 @@ pub use excerpt::Excerpt;
 pub use external::{ExternalAnswer, ExternalAnswers, external_urls};
 pub use faults::Status;
 pub use findings::{Cause, Finding, Findings, check};
-pub use help::nearest;
 pub use link_types::is_relation;
 pub use policy::{BadGlob, Ignore, PathGlob, Policy, TextGlob};
 pub use rule::{Level, Rule, RuleText};
 pub use sources::{SourcePlace, Sources};
+pub use spelling::nearest;

@@ -13,7 +13,6 @@ use crate::joiner::Joiner;
 use crate::resolver::Targets;
 use crate::{
     FileId, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId, Unreadable,
-    fragment,
 };
 
 /// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
@@ -34,6 +33,8 @@ pub struct ReadOptions {
     pub parser: Parser,
     /// Further attributes that hold a URL.
     pub url_attributes: Vec<String>,
+    /// Whether [`Graph::incoming_links`] will be asked for. It is then much faster, and the graph larger.
+    pub keep_anchor_links: bool,
     /// Counts the documents as they are read.
     pub progress: Arc<Progress>,
 }
@@ -45,21 +46,6 @@ pub struct Progress {
     pub done: AtomicUsize,
     /// Steps known so far.
     pub total: AtomicUsize,
-}
-
-/// What was read.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    /// Pages.
-    pub pages: usize,
-    /// Links, in pages and assets.
-    pub links: usize,
-    /// Anchors in pages.
-    pub anchors: usize,
-    /// Bytes of the pages' text.
-    pub page_bytes: usize,
-    /// For each reason why the scanner left pages to html5ever: how many, and their bytes.
-    pub handed_over: BTreeMap<&'static str, (usize, usize)>,
 }
 
 /// Every document of a site, and where its links lead.
@@ -273,37 +259,8 @@ impl Graph {
         self.targets.invalid_text(target)
     }
 
-    /// The URL of `link` with its fragment, as users see it.
-    pub fn display_url(&self, link: &Resolved<'_>) -> Option<String> {
-        Some(match link.target {
-            Some(target) => self.with_fragment(self.target_url(target)?, link),
-            None => self.with_fragment(self.source.url(link.from)?.as_str(), link),
-        })
-    }
-
-    /// As [`Self::display_url`], and also for a link that carries its own content, such as `data:`.
-    pub fn shown_url(
-        &self,
-        reading: &Reading<'_>,
-        link: &Link<'_>,
-        resolved: &Resolved<'_>,
-    ) -> Option<String> {
-        let url = match (resolved.target, &reading.url) {
-            (None, own) => own.as_ref()?.as_str(),
-            (Some(target), _) => match self.target_url(target) {
-                Some(url) => url,
-                None => return reading.url_of(link).ok().map(String::from),
-            },
-        };
-        Some(self.with_fragment(url, resolved))
-    }
-
-    fn with_fragment(&self, url: &str, link: &Resolved<'_>) -> String {
-        let url = self.site_url().display(url);
-        link.fragment.map_or_else(
-            || url.to_owned(),
-            |written| [url, "#", &fragment::as_parsed(written)].concat(),
-        )
+    pub(crate) fn keeps_anchor_links(&self) -> bool {
+        self.options.keep_anchor_links
     }
 
     /// The page at the site's root URL.
@@ -351,23 +308,5 @@ impl Graph {
     pub fn syntax_errors(&self) -> impl Iterator<Item = (FileId, &str)> {
         self.documents()
             .filter_map(|(file, node)| Some((file, node.extras.as_ref()?.syntax_error.as_deref()?)))
-    }
-
-    /// Counts what was read.
-    pub fn totals(&self) -> Totals {
-        let mut totals = Totals::default();
-        for (_, node) in self.documents() {
-            totals.links += node.link_count as usize;
-            if node.format.is_page() {
-                totals.pages += 1;
-                totals.anchors += node.anchor_count as usize;
-                totals.page_bytes += node.text_length as usize;
-            }
-            if let Some(reason) = node.extras.as_ref().and_then(|extras| extras.handed_over) {
-                let (pages, bytes) = totals.handed_over.entry(reason).or_default();
-                (*pages, *bytes) = (*pages + 1, *bytes + node.text_length as usize);
-            }
-        }
-        totals
     }
 }

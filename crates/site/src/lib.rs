@@ -12,10 +12,12 @@
 
 mod base;
 mod directory;
+mod display_url;
 mod fragment;
 mod graph;
 mod headers;
 mod hosting;
+mod incoming;
 mod joiner;
 mod lone_document;
 mod memo;
@@ -26,13 +28,14 @@ mod resolver;
 mod site_url;
 mod source;
 mod target;
+mod totals;
 mod url_path;
 mod verdict;
 
 pub use base::{BaseSource, BaseUrl};
 pub use directory::{Directory, DirectoryOptions, MAX_FILES, OpenError, format_by_name};
 pub use fragment::has_fragments;
-pub use graph::{Graph, Progress, ReadOptions, Totals};
+pub use graph::{Graph, Progress, ReadOptions};
 pub use headers::{BadHeader, Headers};
 pub use hosting::Host;
 pub use lone_document::LoneDocument;
@@ -42,5 +45,6 @@ pub use resolver::Resolved;
 pub use site_url::{BadSiteUrl, SiteUrl};
 pub use source::{Answer, FileId, Source, Unreadable, is_error_page};
 pub use target::{Outcome, Target, TargetId};
+pub use totals::Totals;
 pub use url_path::{decoded_path, encoded_path};
 pub use verdict::{Fault, Verdict};

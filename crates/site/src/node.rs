@@ -86,7 +86,7 @@ impl Node {
     pub(crate) fn new(graph: &Graph, file: FileId, reading: Reading<'_>) -> Self {
         let document = &reading.document;
         let is_root_error_page =
-            reading.format.is_page() && graph.source().file_at("404.html") == Some(file);
+            reading.format.is_page() && graph.source().path(file) == "404.html";
         let base_moves = is_root_error_page
             && document.base.as_ref().is_none_or(|base| is_path_relative(&base.href));
         let (mut links, mut fragments, mut refresh) = (Vec::new(), String::new(), None);
@@ -106,7 +106,10 @@ impl Node {
                 if other == file {
                     Some(&document.targets)
                 } else {
-                    graph.node(other).map(|node| &node.anchors)
+                    graph
+                        .node(other)
+                        .filter(|_| !graph.keeps_anchor_links())
+                        .map(|node| &node.anchors)
                 }
             };
             let fragment = target.and_then(Target::fragment).or(resolved.fragment);

@@ -7,9 +7,9 @@ use linkproof::Rule;
 use linkproof::rules::{Baseline, BaselineEntry, BaselineError, Findings};
 use linkproof::site::Graph;
 
-use crate::config::{read_text, with_nearest_spelling};
 use crate::console;
 use crate::output::Output;
+use crate::settings_file::{read_text, with_nearest_spelling};
 
 pub(crate) struct BaselineFile {
     path: PathBuf,

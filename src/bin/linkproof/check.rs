@@ -54,6 +54,10 @@ fn run(
 ) -> anyhow::Result<Status> {
     config.fill_site(&mut args);
     let (read, policy) = config.settle(&mut args.shared)?;
+    let keep_anchor_links = outputs.iter().any(|(_, layout)| {
+        matches!(layout, Layout::GraphJson | Layout::GraphJsonl | Layout::GraphDot)
+    });
+    let read = ReadOptions { keep_anchor_links, ..read };
     let policy = Policy { exclude: std::mem::take(&mut args.exclude), ..policy };
     let site = args.site.as_deref().unwrap_or(".".as_ref());
     let read_sources = |directory: &Path| {

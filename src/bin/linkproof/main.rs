@@ -15,6 +15,7 @@ mod network;
 mod output;
 mod resolve;
 mod rules;
+mod settings_file;
 mod values;
 
 use std::process::ExitCode;

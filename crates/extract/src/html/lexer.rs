@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::names::Key;
 use super::vector::{find, word_end};
 
 pub(super) struct TagEnd {
@@ -16,15 +17,27 @@ pub(super) fn tag_name(bytes: &[u8], start: usize) -> Range<usize> {
     start..word_end(bytes, start, [b'/', b'>'])
 }
 
-/// Calls `attribute` with each name and value from `at`, the end of a tag's name, on.
+/// Calls `attribute` with each key, name and value from `at`, the end of a tag's name, on.
 /// Gives `None` if the text ends inside the tag, which drops it.
 #[inline(always)]
 pub(super) fn attributes(
     bytes: &[u8],
     mut at: usize,
-    mut attribute: impl FnMut(Range<usize>, Range<usize>),
+    mut attribute: impl FnMut(Key, Range<usize>, Range<usize>),
 ) -> Option<TagEnd> {
     loop {
+        // These two are most of a page's attributes, and one comparison finds each.
+        let common = match bytes.get(at..)?.first_chunk() {
+            Some(b" class=\"") => Some((Key::Other, "class".len())),
+            Some([b' ', b'h', b'r', b'e', b'f', b'=', b'"', _]) => Some((Key::Href, "href".len())),
+            _ => None,
+        };
+        if let Some((key, length)) = common {
+            let (name, value) = (at + 1..at + 1 + length, at + length + 3);
+            at = find(bytes, value, b'"')? + 1;
+            attribute(key, name, value..at - 1);
+            continue;
+        }
         match *bytes.get(at)? {
             b'>' => return Some(TagEnd { offset: at + 1, self_closing: false }),
             b'/' if bytes.get(at + 1) == Some(&b'>') => {
@@ -39,7 +52,7 @@ pub(super) fn attributes(
                     [b'=', b'"', ..] => quoted(bytes, name.end + 2, b'"')?,
                     _ => uncommon_value(bytes, name.end)?,
                 };
-                attribute(name, value);
+                attribute(Key::at(bytes, name.clone()), name, value);
             }
         }
     }

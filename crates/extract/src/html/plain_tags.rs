@@ -4,10 +4,10 @@
 use super::vector::{WIDTH, any_of, find};
 
 /// Frequent elements that hold no URL and change nothing in how later tags are parsed. No two may
-/// start with the same two letters. Any other tag only takes the longer way.
-const PLAIN_NAMES: [&str; 31] = [
+/// share a [`slot`]. Any other tag only takes the longer way.
+const PLAIN_NAMES: [&str; 30] = [
     "b", "br", "button", "code", "dd", "details", "div", "dl", "dt", "em", "h1", "h2", "h3", "h4",
-    "h5", "h6", "hr", "i", "li", "nav", "ol", "p", "pre", "section", "small", "span", "strong",
+    "h5", "h6", "i", "li", "nav", "ol", "p", "pre", "section", "small", "span", "strong",
     "summary", "tt", "ul", "wbr",
 ];
 const ANCHOR: u64 = packed("a");

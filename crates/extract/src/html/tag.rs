@@ -113,9 +113,8 @@ impl<'o> TagBuffer<'o> {
             bytes,
             name.end,
             #[inline(always)]
-            |name, value| {
+            |key, name, value| {
                 count += 1;
-                let key = Key::at(bytes, name.clone());
                 let matters = match key {
                     Key::Other => {
                         !self.url_attributes.is_empty()

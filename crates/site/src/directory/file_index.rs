@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::hash::BuildHasher;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, fast::RandomState};
@@ -11,6 +10,7 @@ use hashbrown::HashTable;
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
 use rayon::slice::ParallelSliceMut;
 
+use super::root::Root;
 use super::walk::Listing;
 use crate::FileId;
 
@@ -18,7 +18,7 @@ use crate::FileId;
 const MAX_LOOPS: usize = 40;
 
 pub(crate) struct FileIndex {
-    root: PathBuf,
+    root: Root,
     paths: Vec<Box<OsStr>>,
     table: HashTable<FileId>,
     hasher: RandomState,
@@ -27,7 +27,7 @@ pub(crate) struct FileIndex {
 }
 
 impl FileIndex {
-    pub(super) fn new(root: &Path, Listing { files: mut paths, loops, .. }: Listing) -> Self {
+    pub(super) fn new(root: Root, Listing { files: mut paths, loops, .. }: Listing) -> Self {
         paths.par_sort_unstable_by(|left, right| {
             left.as_encoded_bytes().cmp(right.as_encoded_bytes())
         });
@@ -42,7 +42,7 @@ impl FileIndex {
             .into_iter()
             .map(|(link, target)| (link.into_encoded_bytes(), target.into_encoded_bytes()))
             .collect();
-        Self { root: root.to_owned(), paths, table, hasher, loops, by_lower_case: OnceLock::new() }
+        Self { root, paths, table, hasher, loops, by_lower_case: OnceLock::new() }
     }
 
     pub(crate) fn len(&self) -> u32 {
@@ -94,7 +94,7 @@ impl FileIndex {
     }
 
     pub(crate) fn read<'a>(&self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
-        let mut opened = std::fs::File::open(self.root.join(&*self.paths[file.index()]))?;
+        let mut opened = self.root.open_file(&self.paths[file.index()])?;
         let size =
             usize::try_from(opened.metadata()?.len()).ok().filter(|&size| size <= MAX_FILE_BYTES);
         let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?;

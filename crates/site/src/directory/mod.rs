@@ -2,6 +2,7 @@
 
 mod file_index;
 mod inference;
+mod root;
 mod walk;
 
 use std::borrow::Cow;
@@ -105,7 +106,9 @@ impl Directory {
             })
             .transpose()?;
         listing.files.extend(configuration.iter().map(|path| std::ffi::OsStr::new(path).into()));
-        let files = FileIndex::new(root, listing);
+        let opened = root::Root::open(root)
+            .map_err(|cause| OpenError::Unreadable { path: root.to_owned(), cause })?;
+        let files = FileIndex::new(opened, listing);
 
         let mut notices = Vec::new();
         let site_url = options.site_url.unwrap_or_else(|| {

@@ -1,23 +1,22 @@
 //! `linkproof.toml`, and how it and the flags become one set of options. Flags win.
 
+mod fields;
+
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
-use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Context, anyhow};
-use clap::ValueEnum;
-use linkproof::extract::{Format, LineCounter, decode};
-use linkproof::rules::{Ignore, PathGlob, Policy, TextGlob, nearest};
+use linkproof::extract::LineCounter;
+use linkproof::rules::{Ignore, PathGlob, Policy, TextGlob};
 use linkproof::site::{ReadOptions, SiteUrl};
 use linkproof::{Level, Rule};
-use serde::de::{Error, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use crate::args::{CheckArgs, SharedArgs, SiteArgs};
+use crate::settings_file::{read_text, with_nearest_spelling};
 use crate::values::{CheckFormat, Duration, Header, HostName, ParserName, Selector};
+use fields::{IgnoreEntry, Named, Parsed};
 
 const DEFAULT_PATH: &str = "linkproof.toml";
 
@@ -174,117 +173,4 @@ fn fill<T>(flag: &mut Option<T>, configured: Option<T>) {
 
 fn prepend<T: Clone>(flags: &mut Vec<T>, configured: &[Parsed<T>]) {
     flags.splice(..0, configured.iter().map(|value| value.0.clone()));
-}
-
-/// A settings file, with or without a byte order mark.
-pub(crate) fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(decode(&bytes, Format::Text, None).text.into_owned())
-}
-
-/// Shortens serde's "unknown field \`a\`, expected one of \`b\`, \`c\`" to the one that was meant.
-pub(crate) fn with_nearest_spelling(message: &str) -> String {
-    let mut names = message.split('`').skip(1).step_by(2);
-    let found = names.next().filter(|_| message.starts_with("unknown ")).and_then(|wanted| {
-        let spelled = wanted.to_lowercase().replace('_', "-");
-        Some((
-            wanted,
-            names.clone().find(|name| *name == spelled).or_else(|| nearest(&spelled, names))?,
-        ))
-    });
-    let kind = if message.starts_with("unknown field") { "key" } else { "value" };
-    found.map_or(message.replacen("unknown field", "unknown key", 1), |(wanted, known)| {
-        format!("unknown {kind} \"{wanted}\"; did you mean \"{known}\"?")
-    })
-}
-
-/// A string that is read as the flag of the same name would be.
-#[derive(Clone, Copy)]
-struct Parsed<T>(T);
-
-impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Parser(PhantomData))
-    }
-}
-
-/// An error from within a visitor is placed at its string, and not at the array around it.
-struct Parser<T>(PhantomData<T>);
-
-impl<T: FromStr<Err: Display>> Visitor<'_> for Parser<T> {
-    type Value = Parsed<T>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a string")
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<Parsed<T>, E> {
-        text.parse().map(Parsed).map_err(E::custom)
-    }
-}
-
-/// One of a flag's possible values.
-#[derive(Clone, Copy)]
-struct Named<T>(T);
-
-impl<'de, T: ValueEnum> Deserialize<'de> for Named<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let name = String::deserialize(deserializer)?;
-        T::from_str(&name, false).map(Self).map_err(|_| {
-            let known: Vec<_> = T::value_variants()
-                .iter()
-                .filter_map(|value| Some(format!("`{}`", value.to_possible_value()?.get_name())))
-                .collect();
-            D::Error::custom(format!(
-                "unknown value `{name}`, expected one of {}",
-                known.join(", ")
-            ))
-        })
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "IgnoreFields")]
-struct IgnoreEntry(Ignore);
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct IgnoreFields {
-    url: Option<Parsed<TextGlob>>,
-    path: Option<Parsed<PathGlob>>,
-    rule: Option<Parsed<RuleGlob>>,
-    reason: Option<String>,
-}
-
-impl TryFrom<IgnoreFields> for IgnoreEntry {
-    type Error = &'static str;
-
-    fn try_from(
-        IgnoreFields { url, path, rule, reason }: IgnoreFields,
-    ) -> Result<Self, Self::Error> {
-        if url.is_none() && path.is_none() && rule.is_none() {
-            return Err("an [[ignore]] needs a url, a path or a rule");
-        }
-        Ok(Self(Ignore {
-            url: url.map(|url| url.0),
-            path: path.map(|path| path.0),
-            rule: rule.map(|rule| rule.0.0),
-            reason,
-        }))
-    }
-}
-
-/// A glob that matches at least one rule.
-struct RuleGlob(TextGlob);
-
-impl FromStr for RuleGlob {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let glob = text.parse::<TextGlob>().map_err(|error| error.to_string())?;
-        if !Rule::ALL.iter().any(|rule| glob.matches(rule.name())) {
-            Rule::named(text)?;
-        }
-        Ok(Self(glob))
-    }
 }

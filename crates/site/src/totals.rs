@@ -1,0 +1,40 @@
+//! How much was read.
+
+use std::collections::BTreeMap;
+
+use crate::Graph;
+
+/// What was read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    /// Pages.
+    pub pages: usize,
+    /// Links, in pages and assets.
+    pub links: usize,
+    /// Anchors in pages.
+    pub anchors: usize,
+    /// Bytes of the pages' text.
+    pub page_bytes: usize,
+    /// For each reason why the scanner left pages to html5ever: how many, and their bytes.
+    pub handed_over: BTreeMap<&'static str, (usize, usize)>,
+}
+
+impl Graph {
+    /// Counts what was read.
+    pub fn totals(&self) -> Totals {
+        let mut totals = Totals::default();
+        for (_, node) in self.documents() {
+            totals.links += node.link_count as usize;
+            if node.format.is_page() {
+                totals.pages += 1;
+                totals.anchors += node.anchor_count as usize;
+                totals.page_bytes += node.text_length as usize;
+            }
+            if let Some(reason) = node.extras.as_ref().and_then(|extras| extras.handed_over) {
+                let (pages, bytes) = totals.handed_over.entry(reason).or_default();
+                (*pages, *bytes) = (*pages + 1, *bytes + node.text_length as usize);
+            }
+        }
+        totals
+    }
+}
