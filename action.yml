@@ -45,7 +45,9 @@ runs:
     - name: Build
       if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/linkproof"
+      # From here, the caller's rust-toolchain.toml does not apply.
+      working-directory: ${{ github.action_path }}
+      run: cargo install --locked --path . --root "$RUNNER_TEMP/linkproof"
     # Saved now, since a job that finds a broken link would not save it afterwards.
     - if: steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4

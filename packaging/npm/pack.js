@@ -39,7 +39,8 @@ const names = builds.map((build) => {
   if (!binary) throw new Error(`${build} is not PLATFORM-ARCH=BINARY`);
   const name = `linkproof-${platform}-${arch}`;
   const description = `The linkproof binary for ${platform} on ${arch}`;
-  pack({ name, description, license: launcher.license, os: [platform], cpu: [arch] }, binary);
+  const libc = platform === "linux" ? ["glibc"] : undefined;
+  pack({ name, description, license: launcher.license, os: [platform], cpu: [arch], libc }, binary);
   return name;
 });
 const optionalDependencies = Object.fromEntries(names.map((name) => [name, version]));

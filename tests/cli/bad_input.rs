@@ -89,6 +89,13 @@ fn a_file_past_a_limit_is_refused_by_name_and_the_rest_is_reported() {
 }
 
 #[test]
+fn a_huge_base_is_refused_before_it_multiplies() {
+    Project::with_page(&format!("<base href=/{}/><a href=a>", "x".repeat(5000)))
+        .check(&[])
+        .assert_refused("base URL is over the limit");
+}
+
+#[test]
 fn a_sitemap_may_be_gzipped_but_is_not_unpacked_past_the_limit() {
     let gzip = |bytes: &[u8]| {
         let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -65,12 +65,18 @@ fn a_target_on_over_a_hundred_pages_is_site_wide() {
 }
 
 #[test]
-fn an_update_keeps_the_entries_of_rules_that_did_not_run() {
+fn what_a_run_did_not_look_at_is_neither_fixed_nor_dropped() {
     let project = adopted();
     let before = project.read("baseline.json");
-    assert!(
-        !project.check(&[UPDATE, &["--allow", "missing-file"]].concat()).stdout.contains("fixed")
-    );
+    for narrowed in [["--allow", "missing-file"], ["--exclude", "a.html"], ["--ignore-url", "gone"]]
+    {
+        assert!(!project.check(&[USE, &narrowed].concat()).stdout.contains("fixed"));
+        project.check(&[UPDATE, &narrowed].concat());
+        assert_eq!(project.read("baseline.json"), before);
+    }
+    project
+        .check(&[USE, &["--output", "./baseline.json"]].concat())
+        .assert_refused("two different things");
     assert_eq!(project.read("baseline.json"), before);
 }
 

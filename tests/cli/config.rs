@@ -101,6 +101,13 @@ fn a_named_rule_wins_over_all_warnings() {
 }
 
 #[test]
+fn a_flag_for_all_warnings_wins_over_the_file() {
+    let project = Project::with_page("<p id=a><p id=a>");
+    project.write("linkproof.toml", "deny = ['warnings']");
+    assert_eq!((project.check(&[]).status, project.check(&["--allow", "warnings"]).status), (1, 0));
+}
+
+#[test]
 fn paths_are_relative_to_the_file() {
     let project = Project::with_page("");
     project.write("ci/links.toml", "site = '../public'\noutput = 'report.txt'");
@@ -126,7 +133,12 @@ fn a_mistake_is_named_with_its_line_and_the_nearest_spelling() {
             "[[ignore]]\n\nrule = 'missing-fiel'",
             r#"linkproof.toml:3: there is no rule "missing-fiel"; did you mean "missing-file"?"#,
         ),
-        ("[[ignore]]\nreason = 'all'", "needs a url, a path or a rule"),
+        (
+            "[[ignore]]\nurl = 'a'\n[[ignore]]\nreason = 'all'",
+            "linkproof.toml:3: an [[ignore]] needs a url",
+        ),
+        ("[rules]\ncase-clash = 'warn'", r#"did you mean "warning"?"#),
+        ("request-header = 'A: secret'", "linkproof.toml:1: expected a list of strings"),
         ("exclude = [\n'a[']", "linkproof.toml:2: the glob \"a[\" is malformed"),
         ("host = ", "linkproof.toml:1: "),
     ] {

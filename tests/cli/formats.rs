@@ -127,7 +127,10 @@ mod hostile_text {
     #[test]
     fn in_json() {
         let path = format!("{HOSTILE}.html");
-        let parse = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+        let parse = |text: &str| {
+            assert!(!text.contains("##[") && !text.contains('\u{9B}'), "{text}");
+            serde_json::from_str::<Value>(text).unwrap()
+        };
         assert_eq!(parse(&render("json"))["findings"][0]["path"], path);
         assert_eq!(parse(render("jsonl").lines().nth(1).unwrap())["path"], path);
         assert_eq!(parse(&render("gitlab"))[0]["location"]["path"], format!("public/{path}"));
@@ -169,7 +172,7 @@ mod hostile_text {
                 .iter()
                 .filter(|event| matches!(event, Event::Code(code) if code.contains("<img>")))
                 .count(),
-            5,
+            6,
             "{output}"
         );
         assert!(!events.iter().any(|event| matches!(

@@ -203,3 +203,58 @@ fn a_cache_spares_the_second_run_and_a_damaged_one_is_set_aside() {
     assert!(project.write("cache.json", "{").check(&args).stderr.contains("set aside"));
     assert_eq!((project.check(&args).status, server.requests().len()), (0, 1));
 }
+
+#[test]
+fn a_start_that_redirects_to_a_sign_in_page_is_no_pass() {
+    let server = Server::serving(&[
+        ("/docs/", "302 Found\r\nLocation: /login/?next=secret", ""),
+        ("/login/?next=secret", HTML, "<p>"),
+    ]);
+    let run = Project::with_site(&[]).run(&["check", &server.url("/docs/")]);
+    run.assert_refused("redirects out of its directory");
+    assert!(!run.stderr.contains("secret"));
+}
+
+#[test]
+fn an_excluded_path_is_not_followed_and_need_not_be_readable() {
+    let server = Server::start(|path| match path {
+        "/" => Some((HTML, "<a href=admin/></a><a href=days/></a>".to_owned())),
+        "/admin/" => Some(("403 Forbidden", String::new())),
+        _ => Some((HTML, "<a href=next/></a><img src=http://localhost/>".to_owned())),
+    });
+    let run = Project::with_site(&[]).run(&[
+        "check",
+        &server.url("/"),
+        "--max-pages",
+        "9",
+        "--exclude",
+        "days",
+        "--ignore-url",
+        "/admin/*",
+    ]);
+    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+}
+
+#[test]
+fn a_page_with_no_type_is_read() {
+    let server = Server::serving(&[("/", "200 OK", "<a href=no></a>")]);
+    assert_eq!(
+        Project::with_site(&[]).run(&["check", &server.url("/"), "-f", "json"]).findings("href"),
+        ["no"]
+    );
+}
+
+#[test]
+fn no_answer_does_not_fix_a_baselined_link() {
+    let is_down = Arc::new(Mutex::new(false));
+    let state = Arc::clone(&is_down);
+    let server =
+        Server::start(move |_| state.lock().unwrap().then(|| ("403 Forbidden", String::new())));
+    let project = linking_to(&server, &["/gone"]);
+    let update =
+        ["--external", "--allow-private", "--baseline", "baseline.json", "--update-baseline"];
+    project.check(&update);
+    *is_down.lock().unwrap() = true;
+    project.check(&update);
+    assert!(project.read("baseline.json").contains("broken-external"));
+}

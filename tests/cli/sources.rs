@@ -60,3 +60,13 @@ fn a_link_from_the_theme_is_pinned_on_no_source() {
     project.write("docs/a.md", "[x](/gone)").write("docs/b.md", "No links.");
     assert_eq!(places(&project), ["", "", ""]);
 }
+
+#[test]
+fn a_link_is_not_pinned_on_another_pages_source_or_another_hosts_url() {
+    let project = Project::with_site(&[
+        ("404.html", "<a href=/gone></a>"),
+        ("a.html", "<a href=/gone></a><a href=/setup/></a>"),
+    ]);
+    project.write("docs/a.md", "[x](/gone) [y](https://other.test/setup)");
+    assert_eq!(places(&project), ["", "docs/a.md:1:5", ""]);
+}

@@ -1,6 +1,7 @@
 //! The URLs that CSS loads: `url()`, `@import` and `image-set()`.
 
 use cssparser::{ParseError, Parser, Token};
+use foldhash::HashSet;
 
 use crate::{Document, Link, LinkBase, Options, Role, Span};
 
@@ -8,8 +9,7 @@ use crate::{Document, Link, LinkBase, Options, Role, Span};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Holder {
     Sheet,
-    StyleElement,
-    StyleAttribute,
+    Page,
 }
 
 pub(crate) fn read_sheet<'a>(text: &'a str, options: &Options<'_>) -> Document<'a> {
@@ -28,7 +28,12 @@ pub(crate) fn for_each_link(
 ) {
     // Most `style` attributes name no URL.
     if memchr::memchr2(b'(', b'@', css.as_bytes()).is_some() {
-        Walker { css, holder, found }.block(&mut Parser::new(css), Place::default());
+        let uses = memchr::memmem::find_iter(css.as_bytes(), "var(")
+            .map(|at| css[at + "var(".len()..].trim_start());
+        let used_properties =
+            uses.filter_map(|rest| rest.split([')', ',', ' ', '(']).next()).collect();
+        Walker { css, holder, used_properties, found }
+            .block(&mut Parser::new(css), Place::default());
     }
 }
 
@@ -47,19 +52,22 @@ enum Statement {
     NotBegun,
     Import,
     FontFace,
-    CustomProperty,
+    /// A custom property that this piece of CSS does not use itself.
+    UnusedProperty,
     /// Its URLs are not loaded, as in `@namespace url(…)` or `@supports (mask: url(…))`.
     LoadsNothing,
     Other,
 }
 
 impl Statement {
-    fn begun_by(token: &Token<'_>) -> Self {
+    fn begun_by(token: &Token<'_>, used_properties: &HashSet<&str>) -> Self {
         match token {
             Token::AtKeyword(name) if name.eq_ignore_ascii_case("import") => Self::Import,
             Token::AtKeyword(name) if name.eq_ignore_ascii_case("font-face") => Self::FontFace,
             Token::AtKeyword(_) => Self::LoadsNothing,
-            Token::Ident(name) if name.starts_with("--") => Self::CustomProperty,
+            Token::Ident(name) if name.starts_with("--") && !used_properties.contains(&**name) => {
+                Self::UnusedProperty
+            }
             // Internet Explorer's `behavior: url(#default#VML)`.
             Token::Ident(name) if name.ends_with("behavior") => Self::LoadsNothing,
             Token::CDO | Token::CDC => Self::NotBegun,
@@ -71,6 +79,7 @@ impl Statement {
 struct Walker<'a, F> {
     css: &'a str,
     holder: Holder,
+    used_properties: HashSet<&'a str>,
     found: F,
 }
 
@@ -83,7 +92,7 @@ impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
             let written = &self.css[start..parser.position().byte_index()];
             let importing = place.statement == Statement::Import;
             if place.statement == Statement::NotBegun {
-                place.statement = Statement::begun_by(&token);
+                place.statement = Statement::begun_by(&token, &self.used_properties);
             }
             match token {
                 Token::Semicolon => place.statement = Statement::NotBegun,
@@ -140,9 +149,7 @@ impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
             // It names an element of whichever page uses the sheet.
             (Holder::Sheet, _) if is_local => Role::Listed,
             // It is relative to whichever sheet uses the property.
-            (Holder::StyleAttribute, Statement::CustomProperty)
-                if !url.starts_with('/') && !url.contains(':') =>
-            {
+            (_, Statement::UnusedProperty) if !url.starts_with('/') && !url.contains(':') => {
                 Role::Listed
             }
             _ if place.in_font_face => Role::Font,

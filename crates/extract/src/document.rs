@@ -89,8 +89,10 @@ pub enum Role {
     Resource,
     /// The target of a `<meta http-equiv=refresh>`.
     Refresh,
-    /// A canonical link, `og:url` or `twitter:url`.
+    /// A canonical link or `og:url`.
     Canonical,
+    /// A `twitter:url`, which some sites point at a profile instead of at the page.
+    SharedAs,
     /// An alternate with `hreflang`.
     Translation,
     /// The source of an `@font-face`. Its fragment is a hint for old browsers.

@@ -17,7 +17,7 @@ pub struct Decoded<'a> {
 }
 
 /// Decodes by the byte order mark, else the `Content-Type` header, else the document's own word.
-/// HTML without any of them is UTF-8 if that is valid, and otherwise a browser's guess.
+/// HTML or CSS without any of them is UTF-8 if that is valid, and otherwise a browser's guess.
 pub fn decode<'a>(bytes: &'a [u8], format: Format, content_type: Option<&str>) -> Decoded<'a> {
     let declared = Encoding::for_bom(bytes)
         .map(|(encoding, _)| encoding)
@@ -25,7 +25,9 @@ pub fn decode<'a>(bytes: &'a [u8], format: Format, content_type: Option<&str>) -
         .or_else(|| declared_within(bytes, format));
     let encoding = match declared {
         Some(encoding) => encoding,
-        None if format == Format::Html && Encoding::utf8_valid_up_to(bytes) < bytes.len() => {
+        None if matches!(format, Format::Html | Format::Css)
+            && Encoding::utf8_valid_up_to(bytes) < bytes.len() =>
+        {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
             detector.guess(None, Utf8Detection::Deny)

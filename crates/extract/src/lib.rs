@@ -34,7 +34,9 @@ pub use document::{
     RemarkKind, Role, ScriptHints,
 };
 pub use encoding::{Decoded, decode};
-pub use limits::{LimitExceeded, MAX_ATTRIBUTES, MAX_DEPTH, MAX_FILE_BYTES, MAX_SITEMAP_BYTES};
+pub use limits::{
+    LimitExceeded, MAX_ATTRIBUTES, MAX_BASE_BYTES, MAX_DEPTH, MAX_FILE_BYTES, MAX_SITEMAP_BYTES,
+};
 pub use link_header::link_header;
 pub use manifest::json_string;
 pub use position::{LineCounter, Position, Span, trimmed_lines};

@@ -8,6 +8,12 @@ pub const MAX_SITEMAP_BYTES: usize = 50 << 20;
 pub const MAX_ATTRIBUTES: usize = 1024;
 /// The deepest nesting on a page that html5ever reads. It walks the open elements for each tag.
 pub const MAX_DEPTH: u32 = 10_000;
+/// The most formatting elements that html5ever may reopen on one page. Each takes memory.
+pub(crate) const MAX_REOPENED: usize = 4_000_000;
+/// Each level of `srcdoc` reads its text again.
+pub(crate) const MAX_SRCDOC_DEPTH: u8 = 4;
+/// The longest base URL. It is a part of each relative link's URL.
+pub const MAX_BASE_BYTES: usize = 4096;
 
 /// Why a document was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,4 +31,13 @@ pub enum LimitExceeded {
     /// Thousands of unclosed elements, which the parser revisits for each later tag.
     #[error("it is over the limit on nesting work: too many tags follow unclosed elements")]
     NestingWork,
+    /// Unclosed formatting elements, which the parser reopens in each later paragraph.
+    #[error("its unclosed formatting tags are over the limit of {MAX_REOPENED} reopened elements")]
+    Reopened,
+    /// `srcdoc` inside `srcdoc`.
+    #[error("its srcdoc attributes are over the nesting limit of {MAX_SRCDOC_DEPTH} levels")]
+    SrcdocDepth,
+    /// See [`MAX_BASE_BYTES`].
+    #[error("its base URL is over the limit of {MAX_BASE_BYTES} bytes")]
+    BaseLength,
 }

@@ -1,5 +1,6 @@
 //! Sitemaps (sitemaps.org/protocol.html) and the feeds that can stand in for them.
 
+use quick_xml::errors::{Error, IllFormedError};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape::resolve_xml_entity};
 
@@ -39,11 +40,9 @@ pub(crate) fn read_sitemap<'a>(text: &'a str, options: &Options<'_>) -> Document
         if index == MAX_ENTRIES {
             remark(format!("the sitemap has more than {MAX_ENTRIES} entries"), span);
         }
-        if !entry
-            .href
-            .split_once("://")
-            .is_some_and(|(scheme, _)| scheme.bytes().all(|b| b.is_ascii_alphabetic()))
-        {
+        if !entry.href.split_once("://").is_some_and(|(scheme, _)| {
+            !scheme.is_empty() && scheme.bytes().all(|b| b.is_ascii_alphabetic())
+        }) {
             remark("the location is not an absolute URL".to_owned(), span);
             entry.role = Role::Listed;
         } else if entry.href.chars().count() > MAX_LOCATION_CHARACTERS {
@@ -80,9 +79,15 @@ fn read_xml(
     let (mut has_root, mut has_xml_base) = (false, false);
     loop {
         let start = reader.buffer_position() as usize;
-        let malformed =
-            |why: &dyn std::fmt::Display| (format!("the XML is malformed: {why}"), start);
-        let event = reader.read_event().map_err(|error| malformed(&error))?;
+        let malformed = |why: &dyn std::fmt::Display| {
+            (format!("the XML is malformed, and is read no further: {why}"), start)
+        };
+        let event = reader.read_event().map_err(|error| match error {
+            Error::IllFormed(IllFormedError::UnclosedReference) => {
+                malformed(&"an & is not written as &amp;")
+            }
+            other => malformed(&other),
+        })?;
         let end = reader.buffer_position() as usize;
         let mut add = |href: String, span, role, element: &str, attribute| {
             let role = if has_xml_base && !href.contains("://") { Role::Listed } else { role };
@@ -143,6 +148,13 @@ fn read_xml(
                 open.pop();
                 content.clear();
             }
+            Event::Decl(_) if start > 0 => {
+                return Err(malformed(&"something comes before its declaration"));
+            }
+            Event::Text(part) if open.is_empty() && !part.trim().is_empty() => {
+                return Err(malformed(&"it has text outside its root element"));
+            }
+            Event::Eof if !has_root => return Err(malformed(&"it has no root element")),
             Event::Text(part) => content.push_str(part),
             Event::CData(part) => content.push_str(part),
             Event::GeneralRef(entity) => {

@@ -1,15 +1,17 @@
 //! XHTML pages and SVG files, where `<script/>` is empty and every tag makes an element.
 
-use quick_xml::{Reader, events::Event};
+use quick_xml::NsReader;
+use quick_xml::events::Event;
+use quick_xml::name::ResolveResult;
 
 use crate::html::{Element, Facts, Namespace, Surroundings, Tag, TagBuffer, foreign_text};
-use crate::{Document, LimitExceeded, Options, Span};
+use crate::{Document, LimitExceeded, LineCounter, Link, Options, Role};
 
 pub(crate) fn read<'a>(
     text: &'a str,
     options: &Options<'_>,
 ) -> Result<Document<'a>, LimitExceeded> {
-    let mut reader = Reader::from_str(text);
+    let mut reader = NsReader::from_str(text);
     // A browser would stop at these; reading on finds the links that the author meant.
     let config = reader.config_mut();
     (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) =
@@ -18,67 +20,85 @@ pub(crate) fn read<'a>(
     let mut facts = Facts::new(text, options);
     let mut buffer = TagBuffer::new(options);
     let mut open = vec![Scope::default()];
+    let mut declares_entities = false;
     let syntax_error = loop {
         let start = reader.buffer_position() as usize;
         let scope = open.last().copied().unwrap_or_default();
-        match reader.read_event() {
-            Ok(Event::Start(_) | Event::Empty(_)) => {
-                let Some(lexed) = buffer.lex_xml(text, start)? else { continue };
-                let inner = scope.inside(&lexed);
-                let self_closing = lexed.self_closing;
+        match reader.read_resolved_event() {
+            Ok((bound, Event::Start(_) | Event::Empty(_))) => {
+                let Some(tag) = buffer.lex_xml(text, start)? else { continue };
+                let namespace = scope.namespace_of(&tag, &bound);
+                let inner = scope.inside(&tag, namespace);
                 if !scope.inert {
-                    let namespace = if lexed.element == Element::Svg {
-                        Namespace::Svg
-                    } else {
-                        scope.namespace
-                    };
-                    let content =
-                        if self_closing { Span::default() } else { foreign_text(text, &lexed) };
                     let surroundings = Surroundings {
                         namespace,
                         ignored: inner.ignored,
                         is_xml: true,
                         ..Surroundings::at(start)
                     };
-                    facts.start_tag(&lexed, surroundings, content);
+                    facts.start_tag(&tag, surroundings, foreign_text(text, &tag));
                 }
-                if !self_closing {
-                    open.push(inner);
-                }
+                open.extend((!tag.self_closing).then_some(inner));
             }
-            Ok(Event::End(end)) => {
+            Ok((_, Event::End(end))) => {
                 if end.local_name().into_inner() == "a" {
                     facts.anchor_end_tag();
                 }
                 open.pop();
             }
-            Ok(Event::Eof) => break None,
+            Ok((_, Event::DocType(doctype))) => declares_entities |= doctype.contains("<!ENTITY"),
+            Ok((_, Event::Eof)) => break None,
             Ok(_) => {}
-            Err(error) => break Some(error.to_string()),
+            Err(error) => {
+                break Some(format!(
+                    "line {}: {error}",
+                    LineCounter::new(text).position(start as u32).line
+                ));
+            }
         }
     };
-    Ok(Document { syntax_error, ..facts.finish()? })
+    let mut document = Document { syntax_error, ..facts.finish()? };
+    document.links.iter_mut().for_each(|link| finish_link(link, text, declares_entities));
+    Ok(document)
+}
+
+/// Applies what XML does to an attribute's value beyond what HTML does (XML §3.3.3).
+fn finish_link(link: &mut Link<'_>, text: &str, declares_entities: bool) {
+    if link.span.is_some_and(|span| text[span.range()].contains(['\t', '\n', '\r'])) {
+        link.href = link.href.replace(['\t', '\n'], " ").into();
+    }
+    // The document's own entities are never expanded.
+    if declares_entities && link.href.split_once('&').is_some_and(|(_, rest)| rest.contains(';')) {
+        link.role = Role::Listed;
+    }
 }
 
 /// What holds for the children of an element.
 #[derive(Clone, Copy, Default)]
 struct Scope {
+    /// For a document that declares none, or declares it by an entity.
     namespace: Namespace,
     inert: bool,
     ignored: bool,
 }
 
 impl Scope {
-    fn inside(self, tag: &Tag<'_>) -> Self {
-        Self {
-            namespace: match tag.element {
-                Element::Svg => Namespace::Svg,
-                Element::Math => Namespace::MathMl,
-                Element::ForeignObject => Namespace::Html,
-                _ => self.namespace,
+    fn namespace_of(self, tag: &Tag<'_>, bound: &ResolveResult<'_>) -> Namespace {
+        match bound {
+            ResolveResult::Bound(name) if !name.0.starts_with('&') => match name.0 {
+                "http://www.w3.org/1999/xhtml" => Namespace::Html,
+                "http://www.w3.org/2000/svg" => Namespace::Svg,
+                _ => Namespace::Other,
             },
-            inert: self.inert
-                || (tag.element == Element::Template && self.namespace == Namespace::Html),
+            _ if tag.element == Element::Svg => Namespace::Svg,
+            _ => self.namespace,
+        }
+    }
+
+    fn inside(self, tag: &Tag<'_>, namespace: Namespace) -> Self {
+        Self {
+            namespace,
+            inert: self.inert || (tag.element == Element::Template && namespace == Namespace::Html),
             ignored: self.ignored || tag.is_marked_ignored(),
         }
     }

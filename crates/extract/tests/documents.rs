@@ -107,6 +107,8 @@ fn a_sitemap_is_held_to_its_protocol_and_a_feed_is_not() {
         (format!("<!DOCTYPE x [<!ENTITY a 'b'>]>{}", urlset(entry("&a;"))), "&a;"),
         ("<urlset><url>".to_owned(), "not closed"),
         ("<html></html>".to_owned(), "root element"),
+        ("<?xml version='1.0'?>".to_owned(), "no root"),
+        ("\n<?xml version='1.0'?><urlset/>".to_owned(), "before its declaration"),
     ] {
         let remarks = read(&sitemap, Format::Sitemap).remarks;
         assert!(
@@ -150,6 +152,10 @@ fn limits_refuse_by_name_and_leave_room_below() {
         assert_eq!(refusal(&attributes(1025), parser), Some(LimitExceeded::Attributes));
         assert_eq!(refusal(&attributes(200_000), parser), Some(LimitExceeded::Attributes));
         assert_eq!(refusal(&"<span>".repeat(5000), parser), None);
+        assert_eq!(
+            refusal(&("<font size=2>".repeat(5000) + &"<a href=a></a>".repeat(500)), parser),
+            None
+        );
     }
     assert_eq!(refusal(&"<span>".repeat(100_000), Parser::Html5ever), Some(LimitExceeded::Depth));
 }

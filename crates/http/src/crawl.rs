@@ -65,7 +65,7 @@ impl Crawl {
 ///
 /// # Errors
 ///
-/// [`Error::StartUnreadable`] or [`Error::StartLeavesHost`] if `start` leads to no page on its
+/// [`Error::StartUnreadable`] or [`Error::StartLeaves`] if `start` leads to no page on its
 /// host, [`Error::Spool`] if the disk fails, or an error for bad settings.
 pub fn crawl(
     start: &Url,

@@ -36,9 +36,11 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
-    /// The start URL redirects to another host, which the user did not ask to crawl.
-    #[error("{url} redirects to another host, {target}; if that is the site, check it instead")]
-    StartLeavesHost {
+    /// The start URL redirects to another host or directory, which the user did not ask to crawl.
+    #[error(
+        "{url} redirects out of its directory, to {target}; if that is the site, check it instead"
+    )]
+    StartLeaves {
         /// The start URL.
         url: String,
         /// Where it leads, without the query, where a sign-in service puts its tokens.

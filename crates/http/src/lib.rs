@@ -38,5 +38,5 @@ pub use progress::Progress;
 pub use proxies::Proxies;
 pub use request_header::{InvalidHeader, RequestHeader};
 pub use resolver::{LookupError, Resolver, SystemResolver};
-pub use served_site::ServedSite;
+pub use served_site::{Scope, ServedSite};
 pub use settings::Settings;

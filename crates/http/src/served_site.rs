@@ -20,6 +20,7 @@ pub struct ServedSite {
     files: Vec<ServedFile>,
     ids: HashMap<Url, FileId>,
     unreadable: Vec<Unreadable>,
+    notices: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -30,22 +31,42 @@ struct ServedFile {
     body: Option<Body>,
 }
 
+/// What a crawl takes in.
+pub struct Scope<'a> {
+    /// Links under this address are taken to mean the crawled site's files.
+    pub published_at: Option<SiteUrl>,
+    /// See [`crawl`].
+    pub max_pages: usize,
+    /// Given a path from the root and its URL: whether the user wants nothing of it. Its links are
+    /// not followed, and it need not be readable.
+    pub is_waived: &'a dyn Fn(&str, &Url) -> bool,
+    /// How documents are read.
+    pub options: Options<'a>,
+}
+
 impl ServedSite {
-    /// Crawls from `start`. Links under `published_at` are taken to mean this site's files.
+    /// Crawls from `start`.
     ///
     /// # Errors
     ///
     /// As [`crawl`].
     pub fn crawl(
         start: &Url,
-        published_at: Option<SiteUrl>,
-        max_pages: usize,
-        (settings, options): (&Settings, &Options<'_>),
+        scope: &Scope<'_>,
+        settings: &Settings,
         progress: &dyn Fn(Progress),
     ) -> Result<Self, Error> {
-        let reader = LinkReader { options, published_at: &published_at };
-        let crawl = crawl(start, max_pages, settings, &reader, progress)?;
-        let site_url = SiteUrl::exactly(crawl.root.clone()).also_at(published_at);
+        let max_pages = scope.max_pages;
+        let crawl = crawl(start, max_pages, settings, scope, progress)?;
+        let site_url = SiteUrl::exactly(crawl.root.clone()).also_at(scope.published_at.clone());
+        let mut notices = Vec::new();
+        if crawl.start.path() != start.path() {
+            notices.push(format!(
+                "the start URL redirects to {}, so the crawl keeps under {}",
+                crawl.start.path(),
+                crawl.root
+            ));
+        }
         let (mut files, mut unreadable) = (Vec::new(), Vec::new());
         for (url, response) in &crawl.responses {
             let relative = url.as_str().strip_prefix(crawl.root.as_str());
@@ -56,6 +77,10 @@ impl ServedSite {
                     headers: headers.iter().cloned().collect(),
                     body: *body,
                 }),
+                (Response::Unreadable { .. }, _)
+                    if (scope.is_waived)(relative.unwrap_or_default(), url) => {}
+                (Response::Unreadable { reason }, None) => notices
+                    .push(format!("links to {url}, outside the crawl, are unchecked: {reason}")),
                 (Response::Unreadable { reason }, Some(path)) => {
                     unreadable.push(Unreadable { path: path.to_owned(), cause: reason.clone() })
                 }
@@ -64,13 +89,13 @@ impl ServedSite {
         }
         if crawl.cut_short {
             let cause = format!(
-                "the crawl was cut short at its limit of {max_pages} pages; --max-pages raises it"
+                "the site is over the limit of {max_pages} pages, so the crawl was cut short; --max-pages raises it"
             );
             unreadable.push(Unreadable { path: String::new(), cause });
         }
         files.sort_by(|left, right| left.path.cmp(&right.path));
         let ids = files.iter().zip(0..).map(|(file, id)| (file.url.clone(), FileId(id))).collect();
-        Ok(Self { crawl, site_url, files, ids, unreadable })
+        Ok(Self { crawl, site_url, files, ids, unreadable, notices })
     }
 
     fn file(&self, file: FileId) -> &ServedFile {
@@ -101,7 +126,8 @@ impl Source for ServedSite {
     fn format(&self, file: FileId) -> Option<Format> {
         let file = Some(self.file(file)).filter(|file| file.body.is_some())?;
         let is_seed = |format: &Format| matches!(format, Format::Sitemap | Format::Robots);
-        file.headers.format().or_else(|| format_by_name(file.path.as_bytes()).filter(is_seed))
+        let seed = format_by_name(file.path.as_bytes()).filter(is_seed);
+        seed.or_else(|| format_of(&file.headers, Hint::Page))
     }
 
     fn url(&self, file: FileId) -> Option<Url> {
@@ -137,24 +163,27 @@ impl Source for ServedSite {
     fn unreadable(&self) -> &[Unreadable] {
         &self.unreadable
     }
-}
 
-struct LinkReader<'a> {
-    options: &'a Options<'a>,
-    published_at: &'a Option<SiteUrl>,
+    fn notices(&self) -> &[String] {
+        &self.notices
+    }
 }
 
 fn format_of(headers: &Headers, hint: Hint) -> Option<Format> {
-    headers.format().or(match hint {
-        Hint::Sitemap => Some(Format::Sitemap),
-        Hint::Feed => Some(Format::Feed),
-        Hint::Manifest => Some(Format::Manifest),
-        Hint::Robots => Some(Format::Robots),
-        Hint::Page | Hint::Resource => None,
-    })
+    let named = match hint {
+        Hint::Sitemap => Format::Sitemap,
+        Hint::Feed => Format::Feed,
+        Hint::Manifest => Format::Manifest,
+        Hint::Robots => Format::Robots,
+        // With no type, a browser goes by the content.
+        Hint::Page if headers.get("content-type").is_none() => return Some(Format::Html),
+        Hint::Page | Hint::Resource => return headers.format(),
+    };
+    // A page in its place is a single-page fallback.
+    headers.format().is_none().then_some(named)
 }
 
-impl Reader for LinkReader<'_> {
+impl Reader for Scope<'_> {
     fn wants_body(&self, url: &Url, content_type: Option<&str>, hint: Hint) -> bool {
         match content_type {
             None if hint == Hint::Resource => format_by_name(url.path().as_bytes()).is_some(),
@@ -176,6 +205,9 @@ impl Reader for LinkReader<'_> {
     ) -> Vec<(Url, Hint)> {
         let headers: Headers = headers.iter().cloned().collect();
         let Some(format) = format_of(&headers, hint) else { return Vec::new() };
+        if (self.is_waived)(url.as_str().strip_prefix(root.as_str()).unwrap_or_default(), url) {
+            return Vec::new();
+        }
         let site = SiteUrl::exactly(root.clone()).also_at(self.published_at.clone());
         let with_hint = |(url, role): (Url, Role)| {
             let hint = match role {
@@ -187,7 +219,7 @@ impl Reader for LinkReader<'_> {
             };
             (site.unalias(&url).unwrap_or(url), hint)
         };
-        outgoing_links(url, &headers, body, format, self.options)
+        outgoing_links(url, &headers, body, format, &self.options)
             .into_iter()
             .map(with_hint)
             .collect()

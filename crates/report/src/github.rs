@@ -12,6 +12,14 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     for advice in advice(report.graph, report.findings) {
         writeln!(out, "::notice title=linkproof::{}", message(&advice))?;
     }
+    for file in report.graph.unreadable() {
+        writeln!(
+            out,
+            "::error file={},title=unreadable::{}",
+            property(&report.full_path(&file.path)),
+            message(&file.to_string())
+        )?;
+    }
     for annotation in most_important_first(report) {
         write!(out, "::{} file={}", annotation.level, property(&annotation.path))?;
         if let Some(start) = annotation.start {

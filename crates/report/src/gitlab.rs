@@ -9,15 +9,36 @@ use crate::Report;
 use crate::annotation::most_important_first;
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let issues = most_important_first(report).into_iter().map(|annotation| {
-        json!({
-            "description": annotation.text,
-            "check_name": annotation.rule,
-            "fingerprint": annotation.fingerprint,
-            "severity": if annotation.level == Level::Error { "major" } else { "minor" },
-            "location": { "path": annotation.path, "lines": { "begin": annotation.start.map_or(1, |start| start.line) } },
-        })
+    let issue =
+        |check: &str, severity: &str, fingerprint: &str, text: &str, (path, line): (&str, u32)| {
+            json!({
+                "description": text,
+                "check_name": check,
+                "fingerprint": fingerprint,
+                "severity": severity,
+                "location": { "path": path, "lines": { "begin": line } },
+            })
+        };
+    let findings = most_important_first(report).into_iter().map(|found| {
+        let severity = if found.level == Level::Error { "major" } else { "minor" };
+        issue(
+            found.rule.name(),
+            severity,
+            &found.fingerprint,
+            &found.text,
+            (&found.path, found.start.map_or(1, |start| start.line)),
+        )
     });
+    let unreadable = report.graph.unreadable().into_iter().map(|file| {
+        issue(
+            "unreadable",
+            "critical",
+            &format!("unreadable:{}", file.path),
+            &file.to_string(),
+            (&report.full_path(&file.path), 1),
+        )
+    });
+    let issues = unreadable.chain(findings);
     serde::Serializer::collect_seq(&mut serde_json::Serializer::pretty(&mut *out), issues)?;
     writeln!(out)
 }

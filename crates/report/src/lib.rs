@@ -8,6 +8,7 @@ mod github;
 mod gitlab;
 mod html;
 mod in_order;
+mod inert_json;
 mod json;
 mod jsonl;
 mod junit;
@@ -21,6 +22,7 @@ mod text;
 
 use std::io::{self, Write};
 
+use inert_json::InertJson;
 pub use report::Report;
 pub use terminal::plain;
 
@@ -70,18 +72,18 @@ impl Layout {
     pub fn write(self, report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Text => text::write(report, out),
-            Self::Json => json::write_findings(report, out),
+            Self::Json => json::write_findings(report, &mut InertJson(out)),
             Self::Github => github::write(report, out),
-            Self::Sarif => sarif::write(report, out),
-            Self::Gitlab => gitlab::write(report, out),
+            Self::Sarif => sarif::write(report, &mut InertJson(out)),
+            Self::Gitlab => gitlab::write(report, &mut InertJson(out)),
             Self::Junit => junit::write(report, out),
             Self::Markdown => markdown::write(report, out),
             Self::Html => html::write(report, out),
-            Self::GraphJson => json::write_graph(report, out),
-            Self::GraphJsonl => jsonl::write(report, out),
+            Self::GraphJson => json::write_graph(report, &mut InertJson(out)),
+            Self::GraphJsonl => jsonl::write(report, &mut InertJson(out)),
             Self::GraphDot => dot::write(report, out),
             Self::DocumentText => link_list::write(report, out),
-            Self::DocumentJson => json::write_document(report, out),
+            Self::DocumentJson => json::write_document(report, &mut InertJson(out)),
         }
     }
 }

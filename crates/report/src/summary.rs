@@ -45,7 +45,7 @@ impl Summary {
             anchors: totals.anchors,
             errors: findings.count(Level::Error),
             warnings: findings.count(Level::Warning),
-            ignored: findings.ignored,
+            ignored: findings.ignored.len(),
             excluded: findings.excluded_pages,
             baselined: findings.baselined,
             unreadable: report.graph.unreadable().len(),

@@ -6,7 +6,7 @@ use std::fmt;
 use linkproof_site::Graph;
 use serde::{Deserialize, Serialize};
 
-use crate::{Findings, Rule};
+use crate::{Finding, Findings, Policy, Rule};
 
 const VERSION: u64 = 1;
 /// A finding on more pages than this is from a template, and so will be on each new page too.
@@ -15,8 +15,32 @@ const SITE_WIDE_PAGES: usize = 100;
 /// Accepted findings by rule, target and page. It holds no positions, so it outlasts edits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Baseline {
-    /// No pages means every page.
-    entries: BTreeMap<(Rule, String), Option<BTreeSet<String>>>,
+    entries: Entries,
+}
+
+type Entries = BTreeMap<(Rule, String), Pages>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Pages {
+    SiteWide,
+    Listed(BTreeSet<String>),
+}
+
+impl Pages {
+    fn contains(&self, page: &str) -> bool {
+        match self {
+            Self::SiteWide => true,
+            Self::Listed(pages) => pages.contains(page),
+        }
+    }
+}
+
+/// Adds to an entry. A merge of two branches can also leave one target in two entries.
+fn add(entries: &mut Entries, key: (Rule, String), more: Pages) {
+    match (entries.entry(key).or_insert(Pages::Listed(BTreeSet::new())), more) {
+        (Pages::Listed(pages), Pages::Listed(more)) => pages.extend(more),
+        (pages, _) => *pages = Pages::SiteWide,
+    }
 }
 
 /// One rule and target, with the pages that it is accepted on.
@@ -52,7 +76,7 @@ pub enum BaselineError {
     },
     /// It is in another format version.
     #[error(
-        "the baseline is in format version {0}, and this linkproof reads version {VERSION}; upgrade linkproof"
+        "the baseline is in format version {0}, and this linkproof reads only version {VERSION}"
     )]
     Version(u64),
 }
@@ -81,105 +105,122 @@ impl Baseline {
             other => return Err(BaselineError::Version(other)),
         }
         let mut baseline = Self::default();
-        // A merge can leave one target in two entries.
         for entry in serde_json::from_str::<File>(text).map_err(damaged)?.entries {
-            let pages =
-                baseline.entries.entry((entry.rule, entry.target)).or_insert(Some(BTreeSet::new()));
-            pages.iter_mut().for_each(|pages| pages.extend(entry.pages.iter().cloned()));
-            pages.take_if(|_| entry.site_wide);
+            let pages = if entry.site_wide { Pages::SiteWide } else { Pages::Listed(entry.pages) };
+            add(&mut baseline.entries, (entry.rule, entry.target), pages);
         }
         Ok(baseline)
     }
 
-    /// The baseline that accepts `findings`. It keeps those of `earlier`'s entries whose rule did
-    /// not `run`.
-    pub fn of(
-        graph: &Graph,
-        findings: &Findings,
-        earlier: Self,
-        run: impl Fn(Rule) -> bool,
-    ) -> Self {
-        let mut entries = earlier.entries;
-        entries.retain(|(rule, _), _| !run(*rule));
-        for ((rule, target), pages) in occurrences(graph, findings) {
-            entries.insert(
-                (rule, target.to_owned()),
-                (pages.len() <= SITE_WIDE_PAGES).then_some(pages),
-            );
+    /// The baseline that accepts `findings`, and what this one holds that the run did not look at.
+    #[must_use]
+    pub fn updated(&self, graph: &Graph, policy: &Policy, findings: &Findings) -> Self {
+        let mut entries = occurrences(graph, findings.all());
+        for pages in entries
+            .values_mut()
+            .filter(|pages| matches!(pages, Pages::Listed(pages) if pages.len() > SITE_WIDE_PAGES))
+        {
+            *pages = Pages::SiteWide;
+        }
+        for (key, pages) in self.sort_absent(graph, policy, findings).0 {
+            add(&mut entries, key, pages);
         }
         Self { entries }
     }
 
-    /// Takes the findings that it accepts out of `findings`, and gives those of its entries, among
-    /// the rules that did `run`, that are now fixed.
+    /// Takes the findings that it accepts out of `findings`, and gives its entries that are now fixed.
     pub fn apply(
         &self,
         graph: &Graph,
+        policy: &Policy,
         findings: &mut Findings,
-        run: impl Fn(Rule) -> bool,
     ) -> Vec<BaselineEntry> {
-        let found = occurrences(graph, findings);
-        let fixed = self.entries.iter().filter(|((rule, _), _)| run(*rule)).filter_map(
-            |(key, accepted)| {
-                let remaining = match (found.get(&(key.0, &key.1)), accepted) {
-                    (None, _) => accepted.clone(),
-                    (Some(_), None) => return None,
-                    (Some(pages), Some(accepted)) => {
-                        Some(Some(accepted - pages).filter(|fixed| !fixed.is_empty())?)
-                    }
-                };
-                Some(BaselineEntry::new(key, remaining))
-            },
-        );
-        let fixed = fixed.collect();
+        let (_, fixed) = self.sort_absent(graph, policy, findings);
         let total = findings.list.len();
         findings.list.retain(|finding| {
             let accepted = self.entries.get(&(finding.cause.rule, finding.cause.subject.clone()));
-            !accepted.is_some_and(|pages| {
-                pages
-                    .as_ref()
-                    .is_none_or(|pages| pages.contains(&*graph.source().path(finding.file)))
-            })
+            !accepted.is_some_and(|pages| pages.contains(&graph.source().path(finding.file)))
         });
         findings.baselined = total - findings.list.len();
-        fixed
+        fixed.iter().map(BaselineEntry::new).collect()
+    }
+
+    /// What it holds and `findings` does not: the part that the run could not have found, because it
+    /// was off, excluded, ignored or gave no answer, and the part that is fixed.
+    fn sort_absent(
+        &self,
+        graph: &Graph,
+        policy: &Policy,
+        findings: &Findings,
+    ) -> (Entries, Entries) {
+        let (found, ignored) =
+            (occurrences(graph, findings.all()), occurrences(graph, &findings.ignored));
+        let is_complete = graph.unreadable().is_empty();
+        let (mut unknown, mut fixed) = (Entries::new(), Entries::new());
+        for (key @ (rule, target), accepted) in &self.entries {
+            let is_external = matches!(rule, Rule::BrokenExternal | Rule::UnverifiedExternal);
+            let was_checked = is_complete
+                && policy.is_on(*rule)
+                && (!is_external
+                    || findings.undecided_urls.as_ref().is_some_and(|urls| !urls.contains(target)));
+            match accepted {
+                Pages::SiteWide if found.contains_key(key) && findings.excluded_pages == 0 => {}
+                Pages::SiteWide => {
+                    let is_fixed =
+                        was_checked && findings.excluded_pages == 0 && !ignored.contains_key(key);
+                    add(
+                        if is_fixed { &mut fixed } else { &mut unknown },
+                        key.clone(),
+                        Pages::SiteWide,
+                    );
+                }
+                Pages::Listed(pages) => {
+                    let is_in = |entries: &Entries, page| {
+                        entries.get(key).is_some_and(|pages| pages.contains(page))
+                    };
+                    for page in pages.iter().filter(|page| !is_in(&found, page)) {
+                        let is_fixed =
+                            was_checked && !policy.excludes(page) && !is_in(&ignored, page);
+                        add(
+                            if is_fixed { &mut fixed } else { &mut unknown },
+                            key.clone(),
+                            Pages::Listed([page.clone()].into()),
+                        );
+                    }
+                }
+            }
+        }
+        (unknown, fixed)
     }
 
     /// The text of its file.
     pub fn to_json(&self) -> String {
-        let mut entries: Vec<_> = self
-            .entries
-            .iter()
-            .map(|(key, pages)| BaselineEntry::new(key, pages.clone()))
-            .collect();
+        let mut entries: Vec<_> = self.entries.iter().map(BaselineEntry::new).collect();
         entries.sort_by_key(|entry| entry.rule.name());
         let json = serde_json::to_string_pretty(&File { version: VERSION, entries });
         json.expect("strings and sets always serialise") + "\n"
     }
 }
 
-fn occurrences<'a>(
-    graph: &Graph,
-    findings: &'a Findings,
-) -> BTreeMap<(Rule, &'a str), BTreeSet<String>> {
-    let mut pages: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for finding in findings.all() {
-        pages
-            .entry((finding.cause.rule, &*finding.cause.subject))
-            .or_default()
-            .insert(graph.source().path(finding.file).into_owned());
+fn occurrences(graph: &Graph, findings: &[Finding]) -> Entries {
+    let mut entries = Entries::new();
+    for Finding { cause, file, .. } in findings {
+        add(
+            &mut entries,
+            (cause.rule, cause.subject.clone()),
+            Pages::Listed([graph.source().path(*file).into_owned()].into()),
+        );
     }
-    pages
+    entries
 }
 
 impl BaselineEntry {
-    fn new((rule, target): &(Rule, String), pages: Option<BTreeSet<String>>) -> Self {
-        Self {
-            rule: *rule,
-            target: target.clone(),
-            site_wide: pages.is_none(),
-            pages: pages.unwrap_or_default(),
-        }
+    fn new(((rule, target), pages): (&(Rule, String), &Pages)) -> Self {
+        let (site_wide, pages) = match pages {
+            Pages::SiteWide => (true, BTreeSet::new()),
+            Pages::Listed(pages) => (false, pages.clone()),
+        };
+        Self { rule: *rule, target: target.clone(), site_wide, pages }
     }
 }
 

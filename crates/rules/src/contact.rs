@@ -11,7 +11,7 @@ pub(crate) fn tel_fault(address: &str) -> Option<&'static str> {
     let number = number.trim_start_matches('/').trim();
     let digits = number.trim_start_matches('(').strip_prefix('+').unwrap_or(number);
     // A comma, `p` or `w` is a pause.
-    let is_dialled = |c: char| c.is_ascii_digit() || c.is_whitespace() || "-.()/,pw".contains(c);
+    let is_dialled = |c: char| c.is_ascii_digit() || c.is_whitespace() || "-.()/,pwPW".contains(c);
     if digits.contains(['*', '#']) {
         Some("holds * or #, which iOS will not dial")
     } else if !digits.contains(|c: char| c.is_ascii_digit()) {

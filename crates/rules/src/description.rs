@@ -53,10 +53,16 @@ impl Findings {
             ));
         }
         let help_of = |finding: &Finding| helps.get(&Arc::as_ptr(&finding.cause).addr());
+        let mut pages = HashMap::default();
+        for finding in self.list.iter().filter(|_| sources.is_some()) {
+            let page = pages.entry(&finding.cause.message).or_insert(Some(finding.file));
+            page.take_if(|page| *page != finding.file);
+        }
+        let is_on_one_page = |finding: &Finding| pages[&finding.cause.message].is_some();
         let mut described = self.with_readings(graph, indices, |reading, indices| {
             let mut lines = reading.map(|reading| LineCounter::new(reading.text));
             let places = sources.zip(reading).map(|(sources, reading)| {
-                sources.trace(graph, self, self.list[indices[0]].file, reading)
+                sources.trace(graph, self, self.list[indices[0]].file, reading, is_on_one_page)
             });
             let describe = |&index: &usize| {
                 let finding = &self.list[index];
@@ -137,7 +143,7 @@ impl Finding {
         Some(index)
     }
 
-    fn link_in<'a, 'b>(&self, reading: &'a Reading<'b>) -> Option<&'a Link<'b>> {
+    pub(crate) fn link_in<'a, 'b>(&self, reading: &'a Reading<'b>) -> Option<&'a Link<'b>> {
         reading.document.links.get(self.link_index()? as usize)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use linkproof_extract::Role;
 use linkproof_site::{Graph, Outcome, Resolved};
 
@@ -28,9 +28,19 @@ pub struct ExternalAnswers {
     pub by_url: HashMap<String, ExternalAnswer>,
     /// The indices of the ignores that kept a URL from being asked for.
     pub(crate) used_ignores: BTreeSet<usize>,
+    /// Those URLs.
+    ignored_urls: BTreeSet<String>,
 }
 
 impl ExternalAnswers {
+    pub(crate) fn undecided_urls(&self) -> HashSet<String> {
+        let unverified = self
+            .by_url
+            .iter()
+            .filter(|(_, answer)| matches!(answer, ExternalAnswer::Unverified(_)));
+        unverified.map(|(url, _)| url).chain(&self.ignored_urls).cloned().collect()
+    }
+
     pub(crate) fn is_broken(&self, graph: &Graph, link: &Resolved<'_>) -> bool {
         request_of(graph, link)
             .is_some_and(|(url, _)| matches!(self.by_url.get(url), Some(ExternalAnswer::Broken(_))))
@@ -67,7 +77,7 @@ pub fn external_urls(
             if ignores.iter().any(Vec::is_empty) {
                 requests.insert((url.to_owned(), fragment));
             } else {
-                used_ignores.extend(ignores.concat());
+                used_ignores.insert((url.to_owned(), ignores.concat()));
             }
         }
         (requests, used_ignores)
@@ -77,7 +87,10 @@ pub fn external_urls(
         requests
             .into_iter()
             .for_each(|(url, fragment)| urls.entry(url).or_default().extend(fragment));
-        answers.used_ignores.extend(used_ignores);
+        for (url, ignores) in used_ignores {
+            answers.ignored_urls.insert(url);
+            answers.used_ignores.extend(ignores);
+        }
     }
     (urls, answers)
 }

@@ -131,7 +131,9 @@ fn rule_of(fault: &Fault, role: Role) -> Rule {
         Fault::InvalidUrl(_) => Rule::InvalidUrl,
         Fault::OutsideSite => Rule::OutsideSite,
         Fault::RedirectLoop => Rule::RedirectLoop,
-        Fault::Local if role.is_resource() || role == Role::Canonical => Rule::LocalResource,
+        Fault::Local if role.is_resource() || matches!(role, Role::Canonical | Role::SharedAs) => {
+            Rule::LocalResource
+        }
         Fault::Local => Rule::LocalLink,
     }
 }
@@ -181,10 +183,14 @@ fn fault_cause(graph: &Graph, link: &Resolved<'_>, fault: Fault) -> Cause {
         Fault::LostFragment(file, name) => {
             format!("{} is a redirect page that drops the fragment \"{name}\"", path(file))
         }
+        Fault::MissingMap(..) if link.fragment.is_none() => {
+            "a usemap must be # and the name of a map".to_owned()
+        }
         Fault::MissingMap(file, name) => format!("{} has no image map \"{name}\"", path(file)),
         Fault::InvalidUrl(why) => {
             cause.subject = link.target.map_or("", |target| graph.invalid_text(target)).to_owned();
-            format!("\"{}\" is no valid URL: {why}", cause.subject)
+            let fragment = link.fragment.map_or(String::new(), |fragment| format!("#{fragment}"));
+            format!("\"{}{fragment}\" is no valid URL: {why}", cause.subject)
         }
         Fault::OutsideSite => {
             format!("{asked} is outside the site, which is at {}", graph.site_url())
@@ -209,7 +215,9 @@ pub(crate) fn name_of(graph: &Graph, file: FileId) -> String {
 }
 
 fn contact_cause(graph: &Graph, link: &Resolved<'_>) -> Option<Cause> {
-    link.target.filter(|&target| graph.target(target).outcome == Outcome::Contact)?;
+    link.target.filter(|&target| {
+        graph.target(target).outcome == Outcome::Contact && !graph.is_in_shipped_template(link)
+    })?;
     let url = graph.display_url(link)?;
     let (rule, why) = match url.split_once(':')? {
         ("tel", number) => (Rule::InvalidTel, contact::tel_fault(number)?),

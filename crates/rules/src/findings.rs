@@ -79,8 +79,10 @@ impl Place {
 #[derive(Debug, Default)]
 pub struct Findings {
     pub(crate) list: Vec<Finding>,
-    /// How many more an ignore or `data-proofer-ignore` took out.
-    pub ignored: usize,
+    /// Those that an ignore or `data-proofer-ignore` took out.
+    pub ignored: Vec<Finding>,
+    /// If external links were checked: the URLs that were not asked for, or gave no proof.
+    pub(crate) undecided_urls: Option<HashSet<String>>,
     /// How many pages the policy leaves unchecked.
     pub excluded_pages: usize,
     /// How many more the baseline holds.
@@ -114,7 +116,12 @@ pub fn check<'a>(
     };
     let excluded_pages =
         if policy.exclude.is_empty() { 0 } else { documents.iter().filter(is_excluded).count() };
-    let mut findings = Findings { list, excluded_pages, ..Findings::default() };
+    let mut findings = Findings {
+        list,
+        excluded_pages,
+        undecided_urls: external.map(ExternalAnswers::undecided_urls),
+        ..Findings::default()
+    };
     let mut is_used = vec![false; policy.ignores.len()];
     external
         .into_iter()
@@ -188,8 +195,7 @@ impl Findings {
     fn apply_ignores(&mut self, graph: &Graph, policy: &Policy, mut is_used: Vec<bool>) {
         let needs_hrefs = policy.ignores.iter().any(|ignore| ignore.url.is_some());
         let mut hrefs = if needs_hrefs { self.hrefs(graph) } else { Vec::new() }.into_iter();
-        let total = self.list.len();
-        self.list.retain(|finding| {
+        let ignored = self.list.extract_if(.., |finding| {
             let href = hrefs.next().flatten();
             let mut is_ignored =
                 matches!(finding.place, Place::Link { is_marked_ignored: true, .. });
@@ -210,9 +216,9 @@ impl Findings {
                 *is_used |= is_match;
                 is_ignored |= is_match;
             }
-            !is_ignored
+            is_ignored
         });
-        self.ignored = total - self.list.len();
+        self.ignored = ignored.collect();
         self.unused_ignores = (0..is_used.len()).filter(|&index| !is_used[index]).collect();
     }
 }

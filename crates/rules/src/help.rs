@@ -163,7 +163,6 @@ impl<'a> Helper<'a> {
             self.files_under(directory).take(SEARCHED_NAMES).map(|file| (source.path(file), file));
         let siblings: Vec<_> =
             siblings.filter(|(path, _)| split_name(page_name(path)).0 == directory).collect();
-        // The extension must not make a short name look long enough for two slips.
         let extension = name.rfind('.').map_or("", |dot| &name[dot..]);
         let stem_of = |path| split_name(page_name(path)).1.strip_suffix(extension);
         if let Some(near) = nearest(
@@ -244,7 +243,7 @@ fn forgotten_scheme(href: &str) -> Option<String> {
     let first = up_to(href, &['/', '?', '#']);
     let is_host = |name: &str| {
         !name.starts_with('.')
-            && (name.starts_with("www.")
+            && (name.strip_prefix("www.").is_some_and(|rest| rest.contains('.'))
                 || COMMON_ENDINGS.iter().any(|ending| name.ends_with(ending)))
     };
     let is_country = |name: &str| {

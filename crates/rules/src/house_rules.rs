@@ -131,7 +131,7 @@ impl Survey {
             };
             match resolved.role {
                 Role::SitemapEntry => survey.listed.push(landing),
-                Role::Hyperlink | Role::Refresh | Role::Resource
+                Role::Hyperlink | Role::Refresh | Role::Resource | Role::Translation
                     if reading.format.is_page() || reading.format == Format::Svg =>
                 {
                     survey.leads_to.insert(landing);

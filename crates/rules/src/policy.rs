@@ -29,6 +29,13 @@ impl Policy {
         self.level(rule) != Level::Off
     }
 
+    /// Whether every finding on `url` would be ignored, on whichever page it is linked.
+    pub fn ignores_url(&self, url: &url::Url) -> bool {
+        let mut everywhere =
+            self.ignores.iter().filter(|ignore| ignore.path.is_none() && ignore.rule.is_none());
+        everywhere.any(|ignore| ignore.matches(Rule::MissingFile, "", &[url.as_str(), url.path()]))
+    }
+
     /// Whether the document at `path` is left unchecked.
     pub fn excludes(&self, path: &str) -> bool {
         self.exclude.iter().any(|glob| glob.matches(path))

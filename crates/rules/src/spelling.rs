@@ -1,28 +1,94 @@
 //! Names that are a slip of the hand apart.
 
-const LONGEST_SEARCHED_NAME: usize = 200;
+const LONGEST_NAME: usize = 200;
 
 /// The one name among `known` that is a slip of the hand away from `wanted`.
 pub fn nearest<'a>(wanted: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let allowed = match wanted.chars().count() {
-        0..=2 | LONGEST_SEARCHED_NAME.. => return None,
-        3..=7 => 1,
-        _ => 2,
-    };
-    // `v2` for `v3`, or one numbered section for the next, is another thing and not a slip.
-    let digits = |name: &str| name.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
-    let near = known.filter(|name| name.len().abs_diff(wanted.len()) <= allowed && *name != wanted);
-    let mut near: Vec<_> = near
-        .map(|name| (strsim::osa_distance(wanted, name), name))
-        .filter(|&(distance, name)| distance <= allowed && digits(name) == digits(wanted))
+    if wanted.len() > LONGEST_NAME {
+        return None;
+    }
+    let wanted_words = words(wanted);
+    let known: Vec<_> = known.filter(|name| *name != wanted).collect();
+    let is_word_here =
+        |word: &str| known.iter().any(|name| name.contains(word) && words(name).contains(&word));
+    let alike = known.iter().filter(|name| name.len().abs_diff(wanted.len()) <= 2);
+    let mut near: Vec<_> = alike
+        .filter_map(|&name| Some((slips(&wanted_words, &words(name), is_word_here)?, name)))
         .collect();
     near.sort_unstable();
     near.dedup();
-    let best = near.first()?.0;
-    only(near.into_iter().take_while(|&(distance, _)| distance == best)).map(|(_, name)| name)
+    let fewest = near.first()?.0;
+    only(near.into_iter().take_while(|&(slips, _)| slips == fewest)).map(|(_, name)| name)
+}
+
+/// How many slips lie between two names, if they differ only in their separators or by a slip in one
+/// word. `v2` for `v3`, `get` for `set` or `uninstall` for `install` is another word, and so is one
+/// that other names use.
+fn slips(wanted: &[&str], known: &[&str], is_word_here: impl Fn(&str) -> bool) -> Option<usize> {
+    if !wanted.is_empty() && wanted.concat() == known.concat() {
+        return Some(1);
+    }
+    let (typed, word) = only(wanted.iter().zip(known).filter(|(typed, word)| typed != word))
+        .filter(|_| wanted.len() == known.len())?;
+    let allowed = match word.chars().count().max(typed.chars().count()) {
+        0..=3 => return None,
+        4..=8 => 1,
+        _ => 2,
+    };
+    let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
+    let is_slip = typed.chars().next() == word.chars().next() && digits(typed) == digits(word);
+    is_slip
+        .then(|| strsim::osa_distance(typed, word))
+        .filter(|&slips| slips <= allowed && (wanted.len() == 1 || !is_word_here(typed)))
+}
+
+/// `get`, `Name` and `v2` for `getName-v2`.
+fn words(name: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for mut part in name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()) {
+        while let Some(hump) = part
+            .as_bytes()
+            .windows(2)
+            .position(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+        {
+            words.push(&part[..=hump]);
+            part = &part[hump + 1..];
+        }
+        words.push(part);
+    }
+    words
 }
 
 /// The item, if there is exactly one.
 pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_slip_is_mended_and_another_word_is_not() {
+        let known = "open getting-started configuration install deserialize setName appendix-b java.io java.sql javax.swing step-1";
+        let nearest = |wanted| super::nearest(wanted, known.split(' '));
+        for (wanted, meant) in [
+            ("opne", "open"),
+            ("getting_started", "getting-started"),
+            ("geting-started", "getting-started"),
+            ("confgiuraton", "configuration"),
+        ] {
+            assert_eq!(nearest(wanted), Some(meant));
+        }
+        for wanted in [
+            "uninstall",
+            "serialize",
+            "getName",
+            "appendix-c",
+            "java.nio",
+            "javax.sql",
+            "step-2",
+            "",
+        ] {
+            assert_eq!(nearest(wanted), None, "{wanted}");
+        }
+    }
 }

@@ -5,8 +5,8 @@ use std::io::Read;
 
 use encoding_rs::Encoding;
 use linkproof_extract::{
-    Decoded, Document, Format, Link, LinkBase, MAX_SITEMAP_BYTES, Options, Remark, RemarkKind,
-    Role, decode, extract, link_header,
+    Decoded, Document, Format, LimitExceeded, Link, LinkBase, MAX_BASE_BYTES, MAX_SITEMAP_BYTES,
+    Options, Remark, RemarkKind, Role, decode, extract, link_header,
 };
 use url::{ParseError, Url};
 
@@ -72,6 +72,13 @@ impl Reading<'_> {
                     .remarks
                     .push(Remark { kind: RemarkKind::IgnoredBase(why), span: element.span }),
             }
+        }
+        let mut bases = base
+            .iter()
+            .map(|base| base.url.as_str())
+            .chain(document.local_bases.iter().map(String::as_str));
+        if bases.any(|base| base.len() > MAX_BASE_BYTES) {
+            return Err(LimitExceeded::BaseLength.to_string());
         }
         Ok(look(Reading { format, text: &text, encoding, document, url, base, base_header }))
     }
@@ -150,7 +157,9 @@ impl Reading<'_> {
             };
             let role = match link.role {
                 // Generators give an error page the address that it would have as an ordinary page.
-                Role::Canonical | Role::Translation if is_error_page => Role::Listed,
+                Role::Canonical | Role::SharedAs | Role::Translation if is_error_page => {
+                    Role::Listed
+                }
                 role => role,
             };
             (link, Resolved { from, target, fragment, role })

@@ -8,7 +8,7 @@ use url::{Host, Url};
 use crate::url_path::canonical_path;
 
 /// Stands in for an origin that is not known, and is never shown. RFC 2606 reserves the name.
-const UNKNOWN_ORIGIN: &str = "https://site.invalid";
+const UNKNOWN_ORIGIN: &str = "https://0.linkproof.invalid";
 
 /// The URL of a site's root directory, or its path alone.
 #[derive(Clone, Debug, PartialEq, Eq)]

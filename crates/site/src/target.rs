@@ -7,6 +7,8 @@ use crate::{Answer, FileId, Source};
 
 /// As many as browsers follow.
 pub(crate) const MAX_REDIRECTS: usize = 20;
+/// A rule that repeats its splat makes a URL grow without end.
+const MAX_LOCATION_BYTES: usize = 32 << 10;
 
 /// One of a graph's distinct [`Target`]s. The number differs from run to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,7 +108,10 @@ fn follow(source: &dyn Source, mut url: Url, is_relative: bool, detour: &mut Det
                 return Outcome::Outside;
             }
             Answer::Outside => return Outcome::External,
-            Answer::Redirect { .. } if detour.redirects.len() == MAX_REDIRECTS => {
+            Answer::Redirect { location, .. }
+                if detour.redirects.len() == MAX_REDIRECTS
+                    || location.len() > MAX_LOCATION_BYTES =>
+            {
                 return Outcome::Loop;
             }
             Answer::Redirect { location, is_fixed } => (location, is_fixed),

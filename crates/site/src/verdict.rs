@@ -80,14 +80,16 @@ impl Graph {
                     _ => true,
                 }
         });
-        let is_in_shipped_template = !self.is_linked(link.from)
-            && self.root_page() != Some(link.from)
-            && self.is_templated(link);
-        if is_the_rules || is_in_shipped_template {
+        if is_the_rules || self.is_in_shipped_template(link) {
             Verdict::Unchecked(verdict.file())
         } else {
             verdict
         }
+    }
+
+    /// Whether `link` is a placeholder in a theme's template, which is a file that nothing links to.
+    pub fn is_in_shipped_template(&self, link: &Resolved<'_>) -> bool {
+        !self.is_linked(link.from) && self.root_page() != Some(link.from) && self.is_templated(link)
     }
 
     fn follow(&self, link: &Resolved<'_>) -> Verdict<'_> {
@@ -206,10 +208,8 @@ impl Graph {
         let Some(refresh) = extras.refresh.as_ref().filter(|_| node.is_redirect_page()) else {
             return missing(Fault::MissingAnchor);
         };
-        let arrives = match &refresh.fragment {
-            Some(own) => fragment::as_parsed(own) == name,
-            None => node.scripts.forwards_fragment,
-        };
+        let arrives = node.scripts.forwards_fragment
+            || refresh.fragment.as_ref().is_some_and(|own| fragment::as_parsed(own) == name);
         match self.outcome(file, refresh.target) {
             _ if !arrives => missing(Fault::LostFragment),
             Outcome::File(next) => self.land(next, Some(name), hops_left),

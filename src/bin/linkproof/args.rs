@@ -15,7 +15,7 @@ use crate::values::{
 
 /// Checks every link and anchor of a static site, as a browser will follow it
 #[derive(Parser)]
-#[command(name = "linkproof", version, max_term_width = 100, after_help = EXIT_STATUSES)]
+#[command(name = "linkproof", version, max_term_width = 100, args_override_self = true, after_help = EXIT_STATUSES)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
-use linkproof::Rule;
-use linkproof::rules::{Baseline, BaselineEntry, BaselineError, Findings};
+use linkproof::rules::{Baseline, BaselineEntry, BaselineError, Findings, Policy};
 use linkproof::site::Graph;
 
 use crate::console;
@@ -41,18 +40,17 @@ impl BaselineFile {
         })
     }
 
-    /// Takes the accepted findings out, and gives the entries that are fixed. `ran` says whether
-    /// this run could have found a rule's findings.
+    /// Takes the accepted findings out, and gives the entries that are fixed.
     pub(crate) fn apply(
         mut self,
         graph: &Graph,
+        policy: &Policy,
         findings: &mut Findings,
-        ran: impl Fn(Rule) -> bool,
     ) -> anyhow::Result<Vec<BaselineEntry>> {
         let is_complete = graph.unreadable().is_empty();
         match self.update {
             Some(output) if is_complete => {
-                self.baseline = Baseline::of(graph, findings, self.baseline, &ran);
+                self.baseline = self.baseline.updated(graph, policy, findings);
                 output.write(|out| out.write_all(self.baseline.to_json().as_bytes()))?;
                 console::notice(&format!("recorded today's findings in {}", self.path.display()));
             }
@@ -62,6 +60,6 @@ impl BaselineFile {
             )),
             None => {}
         }
-        Ok(self.baseline.apply(graph, findings, |rule| is_complete && ran(rule)))
+        Ok(self.baseline.apply(graph, policy, findings))
     }
 }

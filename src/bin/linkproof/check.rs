@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 use clap::ValueEnum;
+use linkproof::Level;
 use linkproof::report::{Layout, Report};
 use linkproof::rules::{self, Findings, Policy, Sources};
 use linkproof::site::{DirectoryOptions, Graph, ReadOptions};
-use linkproof::{Level, Rule};
 
 use crate::args::{CheckArgs, GraphArgs, SiteArgs};
 use crate::baseline_file::BaselineFile;
@@ -23,6 +23,12 @@ pub(crate) fn check(mut args: CheckArgs) -> anyhow::Result<Status> {
     if args.update_baseline && args.baseline.is_none() {
         bail!("--update-baseline needs --baseline FILE");
     }
+    let files: Vec<_> =
+        [&args.baseline, &args.graph, &args.site.shared.output, &args.site.network.cache]
+            .into_iter()
+            .flatten()
+            .collect();
+    Output::refuse_shared(&files)?;
     let baseline =
         args.baseline.map(|path| BaselineFile::open(&path, args.update_baseline)).transpose()?;
     let mut outputs = Vec::new();
@@ -61,13 +67,13 @@ fn run(
     let policy = Policy { exclude: std::mem::take(&mut args.exclude), ..policy };
     let site = args.site.as_deref().unwrap_or(".".as_ref());
     let read_sources = |directory: &Path| {
-        Sources::read(directory, Some(site))
+        Sources::read(&Path::new(".").join(from_working_directory(directory)), Some(site))
             .with_context(|| format!("cannot read the sources in {}", directory.display()))
     };
     let sources = args.sources.as_deref().map(read_sources).transpose()?;
 
     // The process ends next, which frees a graph far faster than dropping it would.
-    let graph = ManuallyDrop::new(read_site(site, &args, read)?);
+    let graph = ManuallyDrop::new(read_site(site, &args, read, &policy)?);
     say_how_it_was_read(&graph, args.shared.verbose);
     let external = args
         .network
@@ -79,13 +85,8 @@ fn run(
         bail!("every page is excluded, so nothing was checked");
     }
     say_what_matched_nothing(&graph, &policy, &findings, external.is_some());
-    let ran = |rule| {
-        policy.level(rule) != Level::Off
-            && (external.is_some()
-                || !matches!(rule, Rule::BrokenExternal | Rule::UnverifiedExternal))
-    };
     let fixed = baseline
-        .map(|baseline| baseline.apply(&graph, &mut findings, ran))
+        .map(|baseline| baseline.apply(&graph, &policy, &mut findings))
         .transpose()?
         .unwrap_or_default();
 
@@ -125,9 +126,14 @@ pub(crate) fn as_url(site: &Path) -> Option<&str> {
         .filter(|_| scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https"))
 }
 
-fn read_site(site: &Path, args: &SiteArgs, read: ReadOptions) -> anyhow::Result<Graph> {
+fn read_site(
+    site: &Path,
+    args: &SiteArgs,
+    read: ReadOptions,
+    policy: &Policy,
+) -> anyhow::Result<Graph> {
     if let Some(start) = as_url(site) {
-        return network::crawl(start, args, read);
+        return network::crawl(start, args, read, policy);
     }
     let mut published = DirectoryOptions {
         site_url: args.shared.site_url.clone(),
@@ -182,11 +188,10 @@ fn say_what_matched_nothing(
     for &index in &findings.unused_ignores {
         console::notice(&format!("an ignore matched nothing{hint}: {}", policy.ignores[index]));
     }
-    for glob in policy
-        .exclude
-        .iter()
-        .filter(|glob| !graph.documents().any(|(file, _)| glob.matches(&graph.source().path(file))))
-    {
+    for glob in policy.exclude.iter().filter(|glob| {
+        graph.source().host().is_some()
+            && !graph.documents().any(|(file, _)| glob.matches(&graph.source().path(file)))
+    }) {
         console::notice(&format!(
             "the exclude \"{glob}\" matched nothing; it is relative to the site"
         ));

@@ -8,7 +8,7 @@ use linkproof::Url;
 use linkproof::extract::Options;
 use linkproof::rules::{ExternalAnswer, ExternalAnswers, Policy, external_urls};
 use linkproof::site::{Graph, Progress, ReadOptions, has_fragments};
-use linkproof_http::{Answer, Cache, Request, ServedSite, Settings};
+use linkproof_http::{Answer, Cache, Request, Scope, ServedSite, Settings};
 
 use crate::args::{NetworkArgs, SiteArgs};
 use crate::console;
@@ -16,7 +16,12 @@ use crate::console;
 const MAX_PAGES: usize = 100_000;
 const CACHE_MAX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 
-pub(crate) fn crawl(start: &str, args: &SiteArgs, read: ReadOptions) -> anyhow::Result<Graph> {
+pub(crate) fn crawl(
+    start: &str,
+    args: &SiteArgs,
+    read: ReadOptions,
+    policy: &Policy,
+) -> anyhow::Result<Graph> {
     let start = parse_start(start)?;
     let settings = settings(&args.network, Some(start.clone()))?;
     if args.shared.host.is_some() || !args.shared.header.is_empty() || !args.index_file.is_empty() {
@@ -26,15 +31,14 @@ pub(crate) fn crawl(start: &str, args: &SiteArgs, read: ReadOptions) -> anyhow::
     }
     let options =
         Options { parser: read.parser, details: false, url_attributes: &read.url_attributes };
-    let max_pages = args.network.max_pages.map_or(MAX_PAGES, Into::into);
+    let scope = Scope {
+        published_at: args.shared.site_url.clone(),
+        max_pages: args.network.max_pages.map_or(MAX_PAGES, Into::into),
+        is_waived: &|path, url| policy.excludes(path) || policy.ignores_url(url),
+        options,
+    };
     let site = with_progress("Crawling", |progress| {
-        ServedSite::crawl(
-            &start,
-            args.shared.site_url.clone(),
-            max_pages,
-            (&settings, &options),
-            progress,
-        )
+        ServedSite::crawl(&start, &scope, &settings, progress)
     })?;
     let graph = Graph::read(Box::new(site), read);
     if graph.totals().pages == 0 && graph.unreadable().is_empty() {

@@ -8,7 +8,7 @@ use crate::args::{NetworkArgs, SiteArgs};
 
 const WHY: &str = "this linkproof was built without its \"http\" feature";
 
-pub(crate) fn crawl(_: &str, _: &SiteArgs, _: ReadOptions) -> anyhow::Result<Graph> {
+pub(crate) fn crawl(_: &str, _: &SiteArgs, _: ReadOptions, _: &Policy) -> anyhow::Result<Graph> {
     bail!("cannot crawl a URL: {WHY}")
 }
 

@@ -1,11 +1,12 @@
 //! Where results go: standard output, or a file that is replaced whole or left as it was.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice, StripStream};
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use atomic_write_file::AtomicWriteFile;
 use linkproof::report::{Layout, Report};
 
@@ -32,7 +33,7 @@ impl Output {
                 destination: Destination::Stdout,
             });
         };
-        let destination = if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        let destination = if is_stream(path) {
             File::options().write(true).open(path).map(Destination::Stream)
         } else {
             // A symbolic link stays one.
@@ -41,6 +42,16 @@ impl Output {
         };
         let name = path.display().to_string();
         Ok(Self { destination: destination.with_context(|| format!("cannot write {name}"))?, name })
+    }
+
+    /// Fails if two of a run's files are one, which would lose the first.
+    pub(crate) fn refuse_shared(paths: &[&PathBuf]) -> anyhow::Result<()> {
+        let mut seen = HashSet::new();
+        for path in paths.iter().filter(|path| !is_stream(path)) {
+            let is_new = seen.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?);
+            ensure!(is_new, "{} is named for two different things", path.display());
+        }
+        Ok(())
     }
 
     pub(crate) fn write_report(self, layout: Layout, report: &Report<'_>) -> anyhow::Result<()> {
@@ -71,6 +82,10 @@ impl Output {
             other => other.with_context(|| format!("cannot write {}", self.name)),
         }
     }
+}
+
+fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
 }
 
 fn buffered<W: Write + 'static>(

@@ -18,7 +18,10 @@ pub(crate) fn with_nearest_spelling(message: &str) -> String {
         let spelled = wanted.to_lowercase().replace('_', "-");
         Some((
             wanted,
-            names.clone().find(|name| *name == spelled).or_else(|| nearest(&spelled, names))?,
+            names
+                .clone()
+                .find(|name| name.starts_with(&spelled))
+                .or_else(|| nearest(&spelled, names))?,
         ))
     });
     let kind = if message.starts_with("unknown field") { "key" } else { "value" };

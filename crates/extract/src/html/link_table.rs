@@ -104,8 +104,10 @@ pub(crate) fn link_element_role(rel: &str, media_type: Option<&str>, has_hreflan
 /// What the `content` of an Open Graph or Twitter `<meta>` is for, if it is a URL.
 pub(super) fn social_role(property: &str) -> Option<Role> {
     let is_any = |names: &[&str]| names.iter().any(|name| property.eq_ignore_ascii_case(name));
-    if is_any(&["og:url", "twitter:url"]) {
+    if is_any(&["og:url"]) {
         Some(Role::Canonical)
+    } else if is_any(&["twitter:url"]) {
+        Some(Role::SharedAs)
     } else {
         is_any(&[
             "og:image",

@@ -16,6 +16,7 @@ mod tag;
 mod tree;
 mod tree_reader;
 mod vector;
+mod work;
 
 pub(crate) use facts::{Facts, Surroundings};
 pub(crate) use link_table::{DESCRIPTIVE_ATTRIBUTES, link_element_role, link_types};

@@ -9,6 +9,8 @@ pub(crate) enum Namespace {
     Html,
     Svg,
     MathMl,
+    /// Only XML has any other.
+    Other,
 }
 
 macro_rules! known_names {
@@ -58,7 +60,7 @@ known_names! {
         Action "action" Archive "archive" Charset "charset" Cite "cite" Code "code"
         Codebase "codebase" Content "content" Data "data" DataProoferIgnore "data-proofer-ignore"
         DataSelfPath "data-self-path" Href "href" Hreflang "hreflang" HttpEquiv "http-equiv" Id "id"
-        Imagesrcset "imagesrcset" Media "media" Name "name" Poster "poster" Property "property"
+        Imagesrcset "imagesrcset" Media "media" Name "name" Onload "onload" Poster "poster" Property "property"
         Rel "rel" Rev "rev" Shadowrootmode "shadowrootmode" Src "src" Srcdoc "srcdoc"
         Srcset "srcset" Style "style" Target "target" Title "title" Type "type" Usemap "usemap"
         XlinkHref "xlink:href"

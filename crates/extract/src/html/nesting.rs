@@ -17,7 +17,8 @@ pub(super) struct Nesting<'a> {
     foreign: Vec<OpenElement<'a>>,
     /// The open tables, outside templates. Only table tags can close one.
     tables: Vec<Table>,
-    templates: usize,
+    /// From the outermost open template inwards: the templates, tables and cells that may be open.
+    in_templates: Vec<Element>,
     in_form: bool,
     maybe_in_select: bool,
     maybe_in_noscript: bool,
@@ -99,7 +100,7 @@ impl<'a> Nesting<'a> {
     }
 
     pub(super) fn is_in_template(&self) -> bool {
-        self.templates > 0
+        !self.in_templates.is_empty()
     }
 
     pub(super) fn allows_cdata(&self) -> bool {
@@ -123,13 +124,9 @@ impl<'a> Nesting<'a> {
         let may_be_dropped = match tag.element {
             Frameset => return Err("frameset"),
             Template if tag.keys.has(Key::Shadowrootmode) => return Err("declarative shadow root"),
-            Template => {
-                self.templates += 1;
-                false
+            _ if tag.element == Template || self.is_in_template() => {
+                return self.start_tag_in_template(tag.element);
             }
-            // After `<template><col>` even `<script>` is dropped, so its text is markup.
-            Col if self.is_in_template() => return Err("col in a template"),
-            _ if self.is_in_template() => false,
             // These would keep `</select>` from closing it.
             Applet | Marquee | Object | Table if self.maybe_in_select => {
                 return Err("table or object in a select");
@@ -151,6 +148,29 @@ impl<'a> Nesting<'a> {
             return Err("an id or URL on a tag that may be dropped");
         }
         Ok(())
+    }
+
+    fn start_tag_in_template(&mut self, element: Element) -> Result<(), Doubt> {
+        use Element::*;
+        match element {
+            // After `<template><col>` even `<script>` is dropped, so its text is markup.
+            Col => return Err("col in a template"),
+            Applet | Marquee | Object => return Err("object in a template"),
+            Template | Table | Caption | Td | Th => self.in_templates.push(element),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// After `<template><a href=x><table><td></template>` the `a` is reopened outside the template,
+    /// and so it is after an unclosed object.
+    fn end_tag_in_template(&mut self, element: Element) -> Result<(), Doubt> {
+        let is_closed = self.in_templates.pop_if(|open| *open == element).is_some();
+        if element == Element::Template && !is_closed {
+            Err("unclosed table in a template")
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether the tag makes an element.
@@ -178,6 +198,9 @@ impl<'a> Nesting<'a> {
         if self.is_foreign() {
             return self.foreign_end_tag(&text[tag.name.range()]);
         }
+        if self.is_in_template() {
+            return self.end_tag_in_template(tag.element);
+        }
         if !matches!(tag.element, Element::A | Element::Other) {
             self.html_end_tag(tag.element);
         }
@@ -186,8 +209,6 @@ impl<'a> Nesting<'a> {
 
     fn html_end_tag(&mut self, element: Element) {
         match (element, self.tables.last_mut()) {
-            (Element::Template, _) => self.templates = self.templates.saturating_sub(1),
-            _ if self.templates > 0 => {}
             (Element::Form, _) => self.in_form = false,
             (Element::Select, _) => self.maybe_in_select = false,
             (Element::Noscript, _) => self.maybe_in_noscript = false,
@@ -255,6 +276,7 @@ impl OpenElement<'_> {
     fn holds_html(&self) -> bool {
         match self.namespace {
             Namespace::Html => true,
+            Namespace::Other => false,
             Namespace::Svg => is_among(self.name, &["foreignobject", "desc", "title"]),
             Namespace::MathMl => is_among(self.name, &["mi", "mo", "mn", "ms", "mtext"]),
         }

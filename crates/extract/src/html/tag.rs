@@ -19,6 +19,7 @@ const FACT_KEYS: Keys = {
         Id,
         Imagesrcset,
         Name,
+        Onload,
         Other,
         Poster,
         Src,
@@ -147,7 +148,7 @@ impl<'o> TagBuffer<'o> {
         }))
     }
 
-    /// The XML tag whose `<` is at `start`, known by its name without a prefix.
+    /// The XML tag whose `<` is at `start`, known by its name without a prefix. `ID` is no `id` here.
     pub(crate) fn lex_xml(
         &mut self,
         text: &str,
@@ -155,7 +156,8 @@ impl<'o> TagBuffer<'o> {
     ) -> Result<Option<Tag<'_>>, LimitExceeded> {
         let name = lexer::tag_name(text.as_bytes(), start + 1);
         let prefix = text[name.clone()].find(':').map_or(0, |colon| colon + 1);
-        self.lex(text.as_bytes(), name.start + prefix..name.end)
+        let is_lower_case = |name| !str::bytes(&text[name]).any(|byte| byte.is_ascii_uppercase());
+        self.lex_where(text.as_bytes(), name.start + prefix..name.end, is_lower_case)
     }
 
     #[cold]

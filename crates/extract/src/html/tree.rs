@@ -5,10 +5,11 @@ use std::cell::{Cell, Ref, RefCell};
 
 use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
-use html5ever::{Attribute, LocalName, QualName, local_name, ns};
+use html5ever::{Attribute, QualName, local_name, ns};
 
 use super::facts::Surroundings;
 use super::names::Namespace;
+use super::work::{Work, is_formatting, kind, weight};
 
 pub(super) type NodeId = u32;
 const DOCUMENT: NodeId = 0;
@@ -22,6 +23,10 @@ pub(super) struct Node {
     is_marked_ignored: bool,
     declares_shadow_root: bool,
     is_integration_point: bool,
+    /// For a formatting element, what it shares with the copies that the parser reopens.
+    pub(super) kind: Option<u64>,
+    /// What it adds to [`Depth::formatting`].
+    formatting: u32,
     /// As of its insertion.
     depth: Depth,
 }
@@ -29,11 +34,13 @@ pub(super) struct Node {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Depth {
     pub(super) elements: u32,
-    pub(super) formatting_elements: u32,
+    /// The weight of those that are formatting elements.
+    pub(super) formatting: u32,
 }
 
 pub(super) struct Tree {
     pub(super) nodes: RefCell<Vec<Node>>,
+    pub(super) work: Work,
     /// That of the node inserted last.
     pub(super) depth: Cell<Depth>,
     /// The element to which the current tag, a repeated `<html>` or `<body>`, added attributes.
@@ -44,6 +51,7 @@ impl Tree {
     pub(super) fn new() -> Self {
         let tree = Self {
             nodes: RefCell::default(),
+            work: Work::default(),
             depth: Cell::default(),
             merged_into: Cell::default(),
         };
@@ -109,30 +117,10 @@ impl Tree {
         node.parent = Some(parent);
         node.depth = Depth {
             elements: outer.elements + 1,
-            formatting_elements: outer.formatting_elements
-                + u32::from(is_formatting(&node.name.local)),
+            formatting: outer.formatting.saturating_add(node.formatting),
         };
         self.depth.set(node.depth);
     }
-}
-
-pub(super) fn is_formatting(name: &LocalName) -> bool {
-    matches!(
-        &**name,
-        "a" | "b"
-            | "big"
-            | "code"
-            | "em"
-            | "font"
-            | "i"
-            | "nobr"
-            | "s"
-            | "small"
-            | "strike"
-            | "strong"
-            | "tt"
-            | "u"
-    )
 }
 
 impl Node {
@@ -166,6 +154,7 @@ impl TreeSink for Tree {
     }
 
     fn elem_name<'a>(&'a self, target: &'a NodeId) -> Ref<'a, QualName> {
+        self.work.add(1);
         Ref::map(self.nodes.borrow(), |nodes| &nodes[*target as usize].name)
     }
 
@@ -180,7 +169,10 @@ impl TreeSink for Tree {
                 && ["open", "closed"].iter().any(|mode| attribute.value.eq_ignore_ascii_case(mode))
         };
         let mut nodes = self.nodes.borrow_mut();
+        self.work.add(weight(&attributes).into());
         nodes.push(Node {
+            kind: is_formatting(&name.local).then(|| kind(&name.local, &attributes)),
+            formatting: if is_formatting(&name.local) { weight(&attributes) } else { 0 },
             name,
             parent: None,
             children: Vec::new(),
@@ -247,6 +239,7 @@ impl TreeSink for Tree {
     }
 
     fn same_node(&self, left: &NodeId, right: &NodeId) -> bool {
+        self.work.add(1);
         left == right
     }
 

@@ -4,7 +4,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::{
     BufferQueue, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
@@ -12,21 +12,17 @@ use html5ever::tokenizer::{
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
 use html5ever::{TokenizerResult, local_name};
 
-use super::facts::Facts;
+use super::facts::{Facts, Surroundings};
 use super::lexer;
 use super::names::{Element, Namespace};
 use super::raw_text::{foreign_text, raw_text};
 use super::tag::TagBuffer;
-use super::tree::{NodeId, Tree, is_formatting};
-use crate::{LimitExceeded, MAX_DEPTH, Options};
+use super::tree::{NodeId, Tree};
+use crate::limits::MAX_REOPENED;
+use crate::{LimitExceeded, MAX_ATTRIBUTES, MAX_DEPTH, Options};
 
 /// Feeding in pieces lets a tag with too many attributes be refused before html5ever has read it.
 const PIECE: usize = 16 << 10;
-/// Steps over open elements, about a nanosecond each. A real page takes about one for each byte.
-const WORK_ALLOWANCE: u64 = 1_000_000_000;
-const WORK_PER_BYTE: u64 = 8;
-/// Reopened formatting elements are the only ones beyond a few for each tag.
-const MAX_REOPENED: usize = 4_000_000;
 
 pub(super) fn read<'a>(
     text: &'a str,
@@ -35,7 +31,7 @@ pub(super) fn read<'a>(
 ) -> Result<(), LimitExceeded> {
     let bytes = text.as_bytes();
     let (events, tree) = parse(text)?;
-    let surroundings = tree.surroundings();
+    let surroundings = surroundings_of_tags(&events, &tree);
     let mut buffer = TagBuffer::new(options);
     // A repeated `<html>` or `<body>` adds only the attributes that the element lacks.
     let mut merged: HashSet<(NodeId, String)> = HashSet::default();
@@ -65,6 +61,30 @@ pub(super) fn read<'a>(
     Ok(())
 }
 
+/// As [`Tree::surroundings`], but an element in a template that the parser reopened outside it takes
+/// the place of its copy.
+fn surroundings_of_tags(events: &[Event], tree: &Tree) -> Vec<Option<Surroundings>> {
+    let (mut surroundings, nodes) = (tree.surroundings(), tree.nodes.borrow());
+    let formatting = events.iter().filter_map(|event| match *event {
+        Event::Element { node, .. } => Some((node as usize, nodes[node as usize].kind?)),
+        Event::AnchorEndTag => None,
+    });
+    let (live, inert): (Vec<_>, Vec<_>) =
+        formatting.partition(|&(node, _)| surroundings[node].is_some());
+    if !inert.is_empty() {
+        let mut copies: HashMap<_, _> = nodes
+            .iter()
+            .zip(&surroundings)
+            .filter_map(|(node, found)| node.kind.zip(*found))
+            .collect();
+        live.iter().for_each(|(_, kind)| _ = copies.remove(kind));
+        for (node, kind) in inert {
+            surroundings[node] = copies.remove(&kind);
+        }
+    }
+    surroundings
+}
+
 enum Event {
     /// The tag at `start` made, or was merged into, `node`.
     Element {
@@ -86,7 +106,6 @@ fn parse(text: &str) -> Result<(Vec<Event>, Tree), LimitExceeded> {
         builder,
         fed: Cell::new(0),
         token_end: Cell::new(0),
-        work: Cell::new(0),
         events: RefCell::default(),
         refusal: Cell::new(None),
     };
@@ -117,7 +136,6 @@ struct Tracker<'a> {
     builder: TreeBuilder<NodeId, Tree>,
     fed: Cell<usize>,
     token_end: Cell<usize>,
-    work: Cell<u64>,
     events: RefCell<Vec<Event>>,
     refusal: Cell<Option<LimitExceeded>>,
 }
@@ -153,29 +171,15 @@ impl Tracker<'_> {
             .map(drop)
     }
 
-    /// Counts what `token` may cost the tree builder, whose steps cannot be watched.
-    fn charge(&self, token: &Token) -> Result<(), LimitExceeded> {
+    fn check_limits(&self, token: &Token) -> Result<(), LimitExceeded> {
         let tree = &self.builder.sink;
-        let depth = tree.depth.get();
-        let steps = match token {
-            Token::TagToken(tag) if tag.attrs.len() > crate::MAX_ATTRIBUTES => {
-                return Err(LimitExceeded::Attributes);
-            }
-            // It copies and sorts its attributes to compare them with those of each open one.
-            Token::TagToken(tag) if tag.kind == TagKind::StartTag && is_formatting(&tag.name) => {
-                u64::from(depth.elements)
-                    + u64::from(depth.formatting_elements) * 12 * (1 + tag.attrs.len() as u64)
-            }
-            Token::TagToken(_) => 3 * u64::from(depth.elements),
-            _ if depth.formatting_elements > 0 => u64::from(depth.elements),
-            _ => 0,
-        };
-        self.work.set(self.work.get() + steps);
-        if depth.elements > MAX_DEPTH {
+        if matches!(token, Token::TagToken(tag) if tag.attrs.len() > MAX_ATTRIBUTES) {
+            Err(LimitExceeded::Attributes)
+        } else if tree.depth.get().elements > MAX_DEPTH {
             Err(LimitExceeded::Depth)
-        } else if self.work.get() > WORK_ALLOWANCE + WORK_PER_BYTE * self.bytes.len() as u64
-            || tree.nodes.borrow().len() > MAX_REOPENED + 3 * self.events.borrow().len()
-        {
+        } else if tree.nodes.borrow().len() > MAX_REOPENED + 3 * self.events.borrow().len() {
+            Err(LimitExceeded::Reopened)
+        } else if tree.work.is_too_much_for(self.bytes.len()) {
             Err(LimitExceeded::NestingWork)
         } else {
             Ok(())
@@ -184,6 +188,7 @@ impl Tracker<'_> {
 
     fn start_tag(&self, tag: html5ever::tokenizer::Tag, line: u64) -> TokenSinkResult<NodeId> {
         let tree = &self.builder.sink;
+        tree.work.add_start_tag(&tag, tree.depth.get().formatting);
         let (name, nodes_before) = (tag.name.clone(), tree.nodes.borrow().len());
         let result = self.builder.process_token(Token::TagToken(tag), line);
         // Implied and reopened elements come before the tag's own.
@@ -207,7 +212,7 @@ impl TokenSink for Tracker<'_> {
         if matches!(token, Token::ParseError(_)) || self.refusal.get().is_some() {
             return TokenSinkResult::Continue;
         }
-        self.refusal.set(self.charge(&token).err());
+        self.refusal.set(self.check_limits(&token).err());
         let result = match token {
             Token::TagToken(tag) if tag.kind == TagKind::StartTag => self.start_tag(tag, line),
             _ => {

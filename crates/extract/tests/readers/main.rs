@@ -35,6 +35,11 @@ proptest! {
     }
 
     #[test]
+    fn template_soup(page in soup::page_of("template template a b table td th tr caption svg p")) {
+        compare(&page);
+    }
+
+    #[test]
     fn foreign_soup(page in soup::page_of("svg svg math mi g foreignObject title style a p div span table td")) {
         compare(&page);
     }
@@ -67,6 +72,17 @@ fn offsets_hold_across_the_pieces_that_html5ever_is_fed() {
     let unit = "é&am<a href=x>\r\n<<b id=y>&#1</a></><!--<i id=n>--><![CDATA[<q><title>&lt</title>";
     for shift in 0..unit.len() {
         assert!(compare(&format!("{}{unit}{unit}", " ".repeat((16 << 10) - shift))));
+    }
+}
+
+#[test]
+fn a_link_that_is_reopened_outside_its_template_is_live() {
+    for page in [
+        "<template><a href=x><marquee></template>text",
+        "<template><a href=x><table><td></template>text",
+    ] {
+        assert!(!compare(page));
+        assert_eq!(extract(page, Format::Html, &Options::default()).unwrap().links.len(), 1);
     }
 }
 

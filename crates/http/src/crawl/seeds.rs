@@ -28,17 +28,24 @@ pub(super) async fn enter(site: &mut Site<'_>, start: &Url) -> Result<(Seed, Coo
         hops.push((url.clone(), Response::new(&outcome, &site.spool)?));
 
         let reply = outcome.map_err(|failure| unreadable(failure.to_string()))?;
+        // A sign-in page would otherwise be checked in the site's place, and pass.
+        if reply.status.is_success() && !url.path().starts_with(directory_of(start).path()) {
+            return Err(leaves(start, url));
+        }
         if reply.status.is_success() {
             return Ok((Seed { url, hint: Hint::Page, hops }, chain.cookies));
         }
         let location = reply.location().ok_or_else(|| unreadable(reply.describe_status()))?;
         chain.follow(&location).map_err(|dead_end| unreadable(dead_end.to_string()))?;
         if chain.url.host() != start.host() {
-            let mut target = canonical(&chain.url);
-            target.set_query(None);
-            return Err(Error::StartLeavesHost { url: start.to_string(), target: target.into() });
+            return Err(leaves(start, canonical(&chain.url)));
         }
     }
+}
+
+fn leaves(start: &Url, mut target: Url) -> Error {
+    target.set_query(None);
+    Error::StartLeaves { url: start[..url::Position::AfterPath].to_owned(), target: target.into() }
 }
 
 /// The sitemap and `robots.txt`, if the site has them.

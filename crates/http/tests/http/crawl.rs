@@ -165,7 +165,7 @@ fn a_start_that_leads_to_no_page_on_its_host_is_an_error() {
     });
     let error = |path| try_crawl(&server.url(path), 10, &guarded()).unwrap_err();
     assert!(
-        matches!(error("/away"), Error::StartLeavesHost { target, .. } if target == "http://sso.missing.test/in")
+        matches!(error("/away"), Error::StartLeaves { target, .. } if target == "http://sso.missing.test/in")
     );
     for (path, reason) in
         [("/loop", "the redirects form a loop"), ("/", "the server answered 404 Not Found")]

@@ -1,6 +1,6 @@
 //! Which line of a Markdown, MDX or reStructuredText file wrote a link.
 //!
-//! Generators rewrite links, so they are compared by what survives that: the last name and the
+//! Generators rewrite links, so they are compared by what survives that: the host, the last name and the
 //! fragment. A place is given only if the page has one best source, and that has exactly as many
 //! such links as the page has findings on them.
 
@@ -14,8 +14,9 @@ use linkproof_extract::{Format, LineCounter, Position, decode};
 use linkproof_site::{FileId, Graph, Reading, decoded_path};
 use rayon::prelude::*;
 
-use crate::Findings;
 use crate::faults::up_to;
+use crate::spelling::only;
+use crate::{Finding, Findings};
 
 const EXTENSIONS: [&str; 4] = ["md", "markdown", "mdx", "rst"];
 
@@ -35,6 +36,8 @@ pub struct Sources {
     files: Vec<SourceFile>,
     /// For each signature, the files that have it.
     holders: HashMap<String, Vec<usize>>,
+    /// The files by the last name of their route.
+    by_name: HashMap<Option<String>, Vec<usize>>,
 }
 
 #[derive(Debug)]
@@ -78,12 +81,14 @@ impl Sources {
             .map(|path| SourceFile::read(path, directory))
             .collect::<io::Result<Vec<_>>>()?;
         let mut holders: HashMap<_, Vec<_>> = HashMap::default();
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
         for (index, file) in files.iter().enumerate() {
+            by_name.entry(file.route.last().cloned()).or_default().push(index);
             file.links
                 .keys()
                 .for_each(|signature| holders.entry(signature.clone()).or_default().push(index));
         }
-        Ok(Self { files, holders })
+        Ok(Self { files, holders, by_name })
     }
 
     /// The source of each of a page's links that has a finding, by the link's index.
@@ -93,24 +98,32 @@ impl Sources {
         findings: &Findings,
         page: FileId,
         reading: &Reading<'_>,
+        is_on_one_page: impl Fn(&Finding) -> bool,
     ) -> HashMap<u32, SourcePlace> {
         let all = findings.all();
         let own = all[all.partition_point(|finding| finding.file < page)..]
             .iter()
             .take_while(|finding| finding.file == page);
         let mut by_signature: HashMap<String, Vec<(u32, &str)>> = HashMap::default();
-        for index in own.filter_map(crate::Finding::link_index).filter(|_| reading.format.is_page())
-        {
-            let Some(link) = reading.document.links.get(index as usize) else { continue };
+        let mut widespread = foldhash::HashSet::default();
+        for finding in own.filter(|_| reading.format.is_page()) {
+            let Some((index, link)) = finding.link_index().zip(finding.link_in(reading)) else {
+                continue;
+            };
             let links = by_signature.entry(signature(&link.href)).or_default();
             if links.last().is_none_or(|&(last, _)| last != index) {
                 links.push((index, link.href.trim()));
             }
+            widespread.extend((!is_on_one_page(finding)).then_some(index));
         }
         let route = route(&graph.source().path(page));
         let mut places = HashMap::default();
         for (signature, links) in &by_signature {
-            let Some(file) = self.source_of(&route, signature, links[0].1) else { continue };
+            let lone_href = links
+                .first()
+                .filter(|(index, _)| !widespread.contains(index))
+                .map(|&(_, href)| href);
+            let Some(file) = self.source_of(&route, signature, lone_href) else { continue };
             let written = &file.links[signature];
             let hrefs: foldhash::HashSet<_> = links.iter().map(|&(_, href)| href).collect();
             let unchanged: Vec<_> =
@@ -125,28 +138,38 @@ impl Sources {
         places
     }
 
-    /// Of the files with such a link, the one whose path is most like the page's. A page that was
-    /// renamed by a slug has none, but a link that stands unchanged in just one file still tells.
-    fn source_of(&self, route: &[String], signature: &str, href: &str) -> Option<&SourceFile> {
-        let holders =
-            || self.holders.get(signature).into_iter().flatten().map(|&index| &self.files[index]);
+    /// The source of a page's link: of the files whose paths are most like the page's, the one with
+    /// such a link. A page that was renamed by a slug has no such files, but a link that is on no
+    /// other page and stands unchanged in just one file still tells.
+    fn source_of(
+        &self,
+        route: &[String],
+        signature: &str,
+        lone_href: Option<&str>,
+    ) -> Option<&SourceFile> {
+        let files = |indices: Option<&Vec<usize>>| {
+            indices.into_iter().flatten().map(|&index| &self.files[index]).collect::<Vec<_>>()
+        };
         let likeness = |file: &SourceFile| {
             let shared = file
                 .route
                 .iter()
                 .rev()
                 .zip(route.iter().rev())
-                .take_while(|(left, right)| left == right)
-                .count();
-            (shared > 0 || (route.is_empty() && file.route.is_empty()))
-                .then_some((shared, std::cmp::Reverse(file.route.len())))
+                .take_while(|(left, right)| left == right);
+            (shared.count(), std::cmp::Reverse(file.route.len()))
         };
-        let best = holders().filter_map(likeness).max();
-        let mut candidates = holders().filter(|file| likeness(file) == best);
-        let file = candidates.next().filter(|_| candidates.next().is_none())?;
-        let has_own_source = || self.files.iter().any(|other| likeness(other) > best);
-        let is_unchanged = file.links[signature].iter().any(|(written, _)| written == href);
-        ((best.is_some() || is_unchanged) && !has_own_source()).then_some(file)
+        let namesakes = files(self.by_name.get(&route.last().cloned()));
+        if let Some(best) = namesakes.iter().map(|file| likeness(file)).max() {
+            return only(
+                namesakes
+                    .into_iter()
+                    .filter(|file| likeness(file) == best && file.links.contains_key(signature)),
+            );
+        }
+        let href = lone_href?;
+        only(files(self.holders.get(signature)).into_iter())
+            .filter(|file| file.links[signature].iter().any(|(written, _)| written == href))
     }
 }
 
@@ -194,5 +217,9 @@ fn route(path: &str) -> Vec<String> {
 fn signature(href: &str) -> String {
     let href = href.trim();
     let name = route(&decoded_path(up_to(href, &['?', '#']))).pop().unwrap_or_default();
-    format!("{name}#{}", decoded_path(href.split_once('#').map_or("", |(_, fragment)| fragment)))
+    let host = href.split_once("://").map_or("", |(_, rest)| up_to(rest, &['/', '?', '#']));
+    format!(
+        "{host}/{name}#{}",
+        decoded_path(href.split_once('#').map_or("", |(_, fragment)| fragment))
+    )
 }

@@ -3,24 +3,31 @@
 use linkproof_extract::{Format, Options, Role, decode, extract};
 use url::Url;
 
-use super::{FileIndex, format_by_name};
+use super::{FileIndex, SITEMAPS, format_by_name};
 use crate::site_url::is_local;
 use crate::url_path::file_path;
 use crate::{FileId, Headers, SiteUrl, is_error_page, outgoing_links};
 
 const SAMPLED_PAGES: usize = 8;
 const SAMPLED_LOCATIONS: usize = 64;
-const SITEMAPS: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.xml"];
 
 /// The site URL, and what gave it.
 pub(super) fn infer(files: &FileIndex, index_files: &[String]) -> Option<(SiteUrl, &'static str)> {
     let mut evidence = Evidence { files, index_files, pages: Vec::new() };
     evidence.sample_pages();
-    let is_telling = |site: &SiteUrl| *site != SiteUrl::default();
-    let from = |site: Option<SiteUrl>, source| Some((site.filter(is_telling)?, source));
-    from(evidence.by_canonical_links(), "the pages' canonical links")
-        .or_else(|| from(evidence.by_sitemap(), "the sitemap"))
-        .or_else(|| from(evidence.by_root_relative_links(), "the root page's links"))
+    let from = |site: Option<SiteUrl>, source| {
+        Some((site.filter(|site| *site != SiteUrl::default())?, source))
+    };
+    let by_sitemap = || from(evidence.by_sitemap(), "the sitemap");
+    match from(evidence.by_canonical_links(), "the pages' canonical links") {
+        Some(found) if found.0.has_origin() => Some(found),
+        // They give only a path, to which the sitemap may add the origin.
+        Some(found) => by_sitemap()
+            .filter(|(site, _)| site.root().path() == found.0.root().path())
+            .or(Some(found)),
+        None => by_sitemap()
+            .or_else(|| from(evidence.by_root_relative_links(), "the root page's links")),
+    }
 }
 
 struct Evidence<'a> {
@@ -32,6 +39,7 @@ struct Evidence<'a> {
 struct Page {
     file: FileId,
     canonical: Option<Url>,
+    sitemap: Option<Url>,
     root_relative: Vec<(Url, Role)>,
 }
 
@@ -62,7 +70,7 @@ impl Evidence<'_> {
     }
 
     fn page(&self, file: FileId, format: Format) -> Option<Page> {
-        const TOP: usize = 64 << 10;
+        const TOP: usize = 1 << 20;
         let mut buffer = Vec::new();
         let bytes = self.files.read(file, &mut buffer).ok()?;
         let text = decode(&bytes[..bytes.len().min(TOP)], format, None).text;
@@ -70,7 +78,7 @@ impl Evidence<'_> {
             .ok()
             .filter(|document| document.refresh.is_none())?;
         let unknown = SiteUrl::default();
-        let mut page = Page { file, canonical: None, root_relative: Vec::new() };
+        let mut page = Page { file, canonical: None, sitemap: None, root_relative: Vec::new() };
         for link in document.links.iter().filter(|link| link.role != Role::Listed) {
             let href = link.href.trim_ascii();
             let url = || {
@@ -78,6 +86,9 @@ impl Evidence<'_> {
                     .ok()
                     .filter(is_public)
             };
+            if link.role == Role::Sitemap {
+                page.sitemap = unknown.root().join(href).ok();
+            }
             if link.role == Role::Canonical {
                 page.canonical = page.canonical.or_else(url);
             } else if href.starts_with('/') && !href.starts_with("//") && document.base.is_none() {
@@ -140,20 +151,33 @@ impl Evidence<'_> {
         let site =
             self.best(candidates, &claims.iter().map(|&(_, url)| url).collect::<Vec<_>>())?;
         // A page that was first published elsewhere says nothing of this site. The root page does.
+        let agreeing: Vec<_> = claims
+            .iter()
+            .filter(|&&(file, url)| {
+                site.is_on_origin(url) && self.file_under(&site, url) == Some(file)
+            })
+            .collect();
+        let is_exact = |&&(file, url): &&(FileId, &Url)| {
+            url.path().ends_with('/') || file_path(url.path()).ends_with(self.files.path(file))
+        };
         let root_agrees = claims
             .iter()
             .any(|&(file, url)| Some(file) == self.file_for("") && site.is_on_origin(url));
-        (root_agrees || !self.is_contradicted(&site)).then_some(site)
+        let is_supported =
+            agreeing.len() > 1 || agreeing.iter().any(is_exact) || site.root().path() == "/";
+        (root_agrees || (is_supported && !self.is_contradicted(&site))).then_some(site)
     }
 
     fn by_sitemap(&self) -> Option<SiteUrl> {
         let declared =
             self.files.get(b"robots.txt").map(|robots| self.locations(robots, Format::Robots));
+        let linked = self.pages.iter().filter_map(|page| page.sitemap.as_ref());
         let declared = declared
             .iter()
             .flatten()
+            .chain(linked)
             .filter_map(|url| prefixes(url).find_map(|site| self.file_under(&site, url)));
-        let usual = SITEMAPS.iter().filter_map(|path| self.files.get(path.as_bytes()));
+        let usual = SITEMAPS.iter().filter_map(|path| self.files.get(path));
         usual.chain(declared).take(SAMPLED_PAGES).find_map(|sitemap| {
             let locations = self.locations(sitemap, Format::Sitemap);
             let locations: Vec<_> = locations.iter().collect();

@@ -111,7 +111,7 @@ impl Directory {
         let files = FileIndex::new(opened, listing);
 
         let mut notices = Vec::new();
-        let site_url = options.site_url.unwrap_or_else(|| {
+        let site_url = options.site_url.clone().unwrap_or_else(|| {
             let inferred = inference::infer(&files, &options.index_files);
             notices.extend(inferred.iter().map(|(site, source)| format!("took the site URL {site} from {source}; --site-url overrides it")));
             let site = inferred.map(|(site, _)| site).unwrap_or_default();
@@ -121,22 +121,9 @@ impl Directory {
             site
         });
         let configuration = configuration.and_then(|path| files.get(path.as_bytes()));
-        let server = Server::new(
-            files,
-            options.host,
-            site_url,
-            options.index_files,
-            configuration,
-            &mut notices,
-        )?;
-        Ok(Self {
-            server,
-            host: options.host,
-            headers: options.headers,
-            no_headers: Headers::default(),
-            unreadable,
-            notices,
-        })
+        let (host, headers) = (options.host, options.headers.clone());
+        let server = Server::new(files, options, site_url, configuration, &mut notices)?;
+        Ok(Self { server, host, headers, no_headers: Headers::default(), unreadable, notices })
     }
 }
 
@@ -156,6 +143,9 @@ fn relative_to(directory: &Path, file: &Path) -> io::Result<String> {
     Ok(steps.join("/"))
 }
 
+/// The sitemaps that are read even if nothing names them.
+const SITEMAPS: [&[u8]; 3] = [b"sitemap.xml", b"sitemap-index.xml", b"sitemap_index.xml"];
+
 /// The format that a file is read in, going by its path from the site's root.
 pub fn format_by_name(path: &[u8]) -> Option<Format> {
     const EXTENSIONS: [(&[u8], Format); 5] = [
@@ -166,7 +156,7 @@ pub fn format_by_name(path: &[u8]) -> Option<Format> {
         (b"svg", Format::Svg),
     ];
     match path {
-        b"sitemap.xml" => Some(Format::Sitemap),
+        _ if SITEMAPS.contains(&path) => Some(Format::Sitemap),
         b"robots.txt" => Some(Format::Robots),
         _ => {
             let extension = extension(path)?;

@@ -90,6 +90,7 @@ impl HeadersFile {
         if READ_HEADERS.iter().any(|known| name.eq_ignore_ascii_case(known)) {
             self.rules.push(
                 pattern.clone(),
+                String::new(),
                 HeaderRule { name: name.to_owned(), value: value.map(str::to_owned) },
             );
         }

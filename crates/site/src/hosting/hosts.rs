@@ -70,6 +70,8 @@ pub(super) struct Profile {
     pub(super) hides_name: fn(&[u8]) -> bool,
     /// Paths that the platform answers itself.
     pub(super) platform_paths: &'static [&'static str],
+    /// The project's directory of server functions, which answer under the same name.
+    pub(super) functions: Option<&'static str>,
     pub(super) redirects: Option<&'static RedirectsDialect>,
     pub(super) headers: Option<&'static HeadersDialect>,
 }
@@ -133,6 +135,7 @@ const PLAIN: Profile = Profile {
     hidden_paths: &[],
     hides_name: |_| false,
     platform_paths: &[".netlify/"],
+    functions: None,
     redirects: Some(&NETLIFY_REDIRECTS),
     headers: Some(&NETLIFY_HEADERS),
 };
@@ -190,6 +193,7 @@ const VERCEL: Profile = Profile {
     routes: vercel_routes(false, None),
     tidies_first: true,
     platform_paths: &["_vercel/"],
+    functions: Some("api"),
     ..GITHUB_PAGES
 };
 

@@ -6,6 +6,7 @@ use url::Url;
 use super::pattern::{Captures, Pattern, Piece, fill};
 use super::rule_index::RuleIndex;
 use crate::SiteUrl;
+use crate::url_path::canonical_path;
 
 pub(super) struct RedirectRule {
     pub(super) effect: Effect,
@@ -27,7 +28,9 @@ pub(super) enum Effect {
     Rewrite,
     /// The target is only the error page.
     Error,
-    /// It applies to some visitors, or to some of the paths that its pattern stands for.
+    /// It applies to some visitors.
+    Conditional,
+    /// It applies to some of the paths that its pattern stands for.
     Uncertain,
 }
 
@@ -112,7 +115,11 @@ impl RuleSink<'_> {
             .map(|name| (name.to_owned(), String::new()))
             .collect();
         let is_fixed = fill(&to, &blanks) == to && !to.is_empty();
-        if is_fixed {
+        // `/old /old 410` names no error page.
+        let is_own_error = rule.effect == Effect::Error
+            && pattern.captures(&canonical_path(&to)).is_some()
+            && !pattern.has_splat();
+        if is_fixed && !is_own_error {
             self.document.links.push(
                 Link::new(to.clone(), rule.to_span, Role::RedirectTarget)
                     .held_by("redirect", None, true),
@@ -120,11 +127,19 @@ impl RuleSink<'_> {
         }
         let covers_site = matches!(&pattern.pieces[..], [Piece::Splat(_) | Piece::Tail(_)])
             || matches!(&pattern.pieces[..], [Piece::Literal(path), Piece::Splat(_) | Piece::Tail(_)] if path.trim_end_matches('/') == site_path);
+        // Sending some visitors elsewhere, wherever they go, serves no link for the others.
+        if rule.effect == Effect::Conditional && covers_site {
+            return;
+        }
         let is_catch_all = is_fixed
             && pattern.has_splat()
             && (rule.effect == Effect::Rewrite || (covers_site && !rule.beats_files));
+        let fixed_pair =
+            rule.query.iter().find(|(_, value)| !value.is_empty() && !value.starts_with(':'));
+        let pair = fixed_pair.map(|(key, value)| format!("{key}={value}")).unwrap_or_default();
         self.rules.push(
             pattern,
+            pair,
             RedirectRule {
                 effect: rule.effect,
                 to,

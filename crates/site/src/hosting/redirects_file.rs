@@ -27,6 +27,7 @@ pub(super) fn read(text: &str, dialect: &RedirectsDialect, sink: &mut RuleSink<'
     let [mut before_patterns, mut from_patterns] = [0, 0];
     for line in trimmed_lines(text) {
         let rule = split(line, text, dialect).and_then(|written| {
+            let Some(written) = written else { return Ok(None) };
             let is_dynamic = from_patterns > 0 || Pattern::pieces_of(written.from).len() > 1;
             let rule = state(written, dialect, sink)?;
             *if is_dynamic { &mut from_patterns } else { &mut before_patterns } += 1;
@@ -47,7 +48,11 @@ pub(super) fn read(text: &str, dialect: &RedirectsDialect, sink: &mut RuleSink<'
     }
 }
 
-fn split<'a>(line: &'a str, text: &str, dialect: &RedirectsDialect) -> Result<Written<'a>, String> {
+fn split<'a>(
+    line: &'a str,
+    text: &str,
+    dialect: &RedirectsDialect,
+) -> Result<Option<Written<'a>>, String> {
     if line.chars().count() > dialect.max_line_characters {
         return Err(format!("the line is over {} characters long", dialect.max_line_characters));
     }
@@ -61,6 +66,13 @@ fn split<'a>(line: &'a str, text: &str, dialect: &RedirectsDialect) -> Result<Wr
         let word = words.next().ok_or("the rule has no target")?;
         match word.split_once('=') {
             _ if word.starts_with('/') || is_absolute(word) => break word,
+            // `/admin/* 200! Role=admin` serves a directory to some visitors.
+            None if dialect.has_netlify_options
+                && from.ends_with("/*")
+                && word.trim_end_matches('!') == "200" =>
+            {
+                return Ok(None);
+            }
             Some((key, value)) => query.push((key.to_owned(), value.to_owned())),
             None => return Err(format!("the target \"{word}\" starts with neither / nor http")),
         }
@@ -76,7 +88,7 @@ fn split<'a>(line: &'a str, text: &str, dialect: &RedirectsDialect) -> Result<Wr
     if let Some(word) = conditions.iter().find(|word| !word.contains('=')) {
         return Err(format!("\"{word}\" follows the end of the rule"));
     }
-    Ok(Written {
+    Ok(Some(Written {
         from,
         query,
         to,
@@ -85,7 +97,7 @@ fn split<'a>(line: &'a str, text: &str, dialect: &RedirectsDialect) -> Result<Wr
         is_forced: status.is_some_and(|word| word.ends_with('!')),
         // `Sign=` only signs a proxied request.
         has_conditions: conditions.iter().any(|word| !word.starts_with("Sign=")),
-    })
+    }))
 }
 
 /// The rule as the host takes it, nothing if it is for another origin, or why it is rejected.
@@ -154,7 +166,7 @@ pub(super) fn state(
         includes_site_path: dialect.includes_site_path,
         to: rule.to.to_owned(),
         to_span: rule.to_span,
-        effect: if rule.has_conditions { Effect::Uncertain } else { Effect::of_status(status) },
+        effect: if rule.has_conditions { Effect::Conditional } else { Effect::of_status(status) },
         beats_files: rule.is_forced || dialect.rules_beat_files,
         query: rule.query,
     }))

@@ -1,8 +1,12 @@
 //! Finds the few rules that may match a path without a pass over all of them.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
+use url::Url;
 
 use super::pattern::{Captures, Pattern, Piece};
+use crate::url_path::canonical_path;
 
 /// Rules in their order, filed in a tree of path segments.
 pub(super) struct RuleIndex<R> {
@@ -14,9 +18,12 @@ pub(super) struct RuleIndex<R> {
 struct Branch {
     /// By segment in lower case. [`ANY`] stands for one with a placeholder.
     next: HashMap<String, usize>,
-    /// The rules whose patterns end here, and those that go on with a splat.
-    ending: Vec<usize>,
-    open_ended: Vec<usize>,
+    /// The rules whose patterns end here, by a pair that the query must hold, if there is one.
+    ending: HashMap<String, Vec<usize>>,
+    /// The rules that go on with a splat, by what stands before it in the next segment.
+    open_ended: HashMap<String, Vec<usize>>,
+    /// The lengths of those keys.
+    start_lengths: BTreeSet<usize>,
 }
 
 /// No canonical path holds a space.
@@ -33,15 +40,17 @@ impl<R> RuleIndex<R> {
         self.rules.is_empty()
     }
 
-    pub(super) fn push(&mut self, pattern: Pattern, rule: R) {
-        let mut outline = String::new();
+    /// `pair` is a `key=value` without which the rule cannot apply, or is empty.
+    pub(super) fn push(&mut self, pattern: Pattern, pair: String, rule: R) {
+        let (mut outline, mut start) = (String::new(), String::new());
         for piece in &pattern.pieces {
             match piece {
                 Piece::Literal(text) => outline += &text.to_ascii_lowercase(),
                 Piece::Segment(_) => outline += ANY,
                 Piece::Tail(_) => break,
                 Piece::Splat(_) | Piece::Rest(_) => {
-                    outline.truncate(outline.rfind('/').unwrap_or(0));
+                    start = outline.split_off(outline.rfind('/').map_or(0, |slash| slash + 1));
+                    start.truncate(start.find(ANY).unwrap_or(start.len()));
                     break;
                 }
             }
@@ -58,29 +67,49 @@ impl<R> RuleIndex<R> {
             }
         }
         let branch = &mut self.branches[at];
-        if pattern.has_splat() { &mut branch.open_ended } else { &mut branch.ending }
-            .push(self.rules.len());
+        let rules = if pattern.has_splat() {
+            branch.start_lengths.insert(start.len());
+            branch.open_ended.entry(start)
+        } else {
+            branch.ending.entry(pair)
+        };
+        rules.or_default().push(self.rules.len());
         self.rules.push((pattern, rule));
     }
 
-    /// The rules that match a path in its canonical spelling, in order.
-    pub(super) fn matches<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a R, Captures)> {
+    /// The rules whose patterns match `url`, in order.
+    pub(super) fn matches(&self, url: &Url) -> impl Iterator<Item = (&R, Captures)> {
+        let path = canonical_path(url.path());
         let mut candidates = Vec::new();
         let mut reached = vec![&self.branches[0]];
         for segment in segments(&path.to_ascii_lowercase()) {
-            candidates.extend(reached.iter().flat_map(|branch| &branch.open_ended));
+            candidates.extend(reached.iter().flat_map(|branch| branch.splats_for(segment)));
             let next =
                 reached.iter().flat_map(|branch| [branch.next.get(segment), branch.next.get(ANY)]);
             reached = next.flatten().map(|&at| &self.branches[at]).collect();
         }
-        candidates.extend(
-            reached.iter().flat_map(|branch| branch.open_ended.iter().chain(&branch.ending)),
-        );
+        for branch in reached {
+            let pairs = url.query().into_iter().flat_map(|query| query.split('&')).chain([""]);
+            candidates.extend(
+                pairs
+                    .filter_map(|pair| branch.ending.get(pair))
+                    .flatten()
+                    .chain(branch.splats_for("")),
+            );
+        }
         candidates.sort_unstable();
+        candidates.dedup();
         candidates.into_iter().filter_map(move |index: usize| {
             let (pattern, rule) = &self.rules[index];
-            Some((rule, pattern.captures(path)?))
+            Some((rule, pattern.captures(&path)?))
         })
+    }
+}
+
+impl Branch {
+    fn splats_for(&self, segment: &str) -> impl Iterator<Item = &usize> {
+        let starts = self.start_lengths.iter().map_while(|&length| segment.get(..length));
+        starts.filter_map(|start| self.open_ended.get(start)).flatten()
     }
 }
 

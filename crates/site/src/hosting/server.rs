@@ -1,5 +1,7 @@
 //! Answers a request from a directory's files and rules, as its host would.
 
+use std::collections::BTreeMap;
+
 use linkproof_extract::{Document, Format, LinkBase, Role, decode};
 use url::Url;
 
@@ -10,8 +12,8 @@ use super::redirect_rule::{Effect, RedirectRule, RuleSink};
 use super::rule_index::RuleIndex;
 use super::{netlify_toml, redirects_file, vercel_json};
 use crate::directory::{FileIndex, extension, format_by_name};
-use crate::url_path::{canonical_path, file_path};
-use crate::{Answer, FileId, Headers, Host, OpenError, SiteUrl, encoded_path};
+use crate::url_path::file_path;
+use crate::{Answer, DirectoryOptions, FileId, Headers, Host, OpenError, SiteUrl, encoded_path};
 
 pub(crate) struct Server {
     pub(crate) files: FileIndex,
@@ -19,6 +21,8 @@ pub(crate) struct Server {
     profile: &'static Profile,
     routes: Routes,
     index_files: Vec<String>,
+    /// The directory under which the project's server functions answer.
+    functions: Option<&'static str>,
     redirects: RuleIndex<RedirectRule>,
     header_rules: RuleIndex<HeaderRule>,
     rule_documents: Vec<(FileId, Document<'static>)>,
@@ -34,9 +38,8 @@ enum Route {
 impl Server {
     pub(crate) fn new(
         files: FileIndex,
-        host: Host,
+        DirectoryOptions { host, index_files, project, .. }: DirectoryOptions,
         site_url: SiteUrl,
-        index_files: Vec<String>,
         configuration: Option<FileId>,
         notices: &mut Vec<String>,
     ) -> Result<Self, OpenError> {
@@ -48,6 +51,7 @@ impl Server {
             profile,
             routes: profile.routes,
             index_files,
+            functions: profile.functions.filter(|name| project.join(name).is_dir()),
             redirects,
             header_rules,
             rule_documents: Vec::new(),
@@ -64,7 +68,7 @@ impl Server {
         }
         if let Some((file, dialect)) = server.files.get(b"_headers").zip(profile.headers) {
             let mut headers = headers_file::read(&server.text_of(file)?, dialect, &server.site_url);
-            server.place_link_headers(&mut headers.document, &headers.link_patterns);
+            server.place_link_headers(&mut headers.document, headers.link_patterns);
             server.header_rules = headers.rules;
             server.rule_documents.push((file, headers.document));
         }
@@ -99,26 +103,41 @@ impl Server {
 
     /// A path-relative `Link` header means something else on each page that it is sent with. It
     /// is one link, so it is placed on a page where it is dead if there is one.
-    fn place_link_headers(&self, document: &mut Document<'static>, patterns: &[Pattern]) {
-        for (link, pattern) in document.links.iter_mut().zip(patterns) {
-            if link.href.starts_with('/') || Url::parse(&link.href).is_ok() {
-                continue;
+    fn place_link_headers(&self, document: &mut Document<'static>, patterns: Vec<Pattern>) {
+        let mut relative = RuleIndex::default();
+        for (index, (link, pattern)) in document.links.iter_mut().zip(patterns).enumerate() {
+            if link.role != Role::Listed
+                && !link.href.starts_with('/')
+                && Url::parse(&link.href).is_err()
+            {
+                relative.push(
+                    pattern,
+                    String::new(),
+                    (index, std::mem::replace(&mut link.role, Role::Listed)),
+                );
             }
-            let pages = (0..self.files.len())
-                .map(FileId)
-                .filter(|&file| format_by_name(self.files.path(file)).is_some_and(Format::is_page));
-            let sent_with = pages
-                .filter_map(|file| self.url_of(file))
-                .filter(|url| pattern.captures(&canonical_path(url.path())).is_some());
-            match sent_with.min_by_key(|page| {
-                !page.join(&link.href).is_ok_and(|url| self.answer(&url) == Answer::Missing)
-            }) {
-                Some(page) => {
-                    link.base = LinkBase::Local(document.local_bases.len() as u32);
-                    document.local_bases.push(page.into());
+        }
+        let is_page = |file: &FileId| {
+            !relative.is_empty()
+                && format_by_name(self.files.path(*file)).is_some_and(Format::is_page)
+        };
+        let mut placed = BTreeMap::new();
+        for page in
+            (0..self.files.len()).map(FileId).filter(is_page).filter_map(|file| self.url_of(file))
+        {
+            for (&(index, role), _) in relative.matches(&page) {
+                let is_dead = page
+                    .join(&document.links[index].href)
+                    .is_ok_and(|url| self.answer(&url) == Answer::Missing);
+                if is_dead || !placed.contains_key(&index) {
+                    placed.insert(index, (role, page.clone()));
                 }
-                None => link.role = Role::Listed,
             }
+        }
+        for (index, (role, page)) in placed {
+            let link = &mut document.links[index];
+            (link.role, link.base) = (role, LinkBase::Local(document.local_bases.len() as u32));
+            document.local_bases.push(page.into());
         }
     }
 
@@ -131,7 +150,7 @@ impl Server {
     }
 
     pub(crate) fn apply_header_rules(&self, url: &Url, headers: &mut Headers) {
-        for (rule, captures) in self.header_rules.matches(&canonical_path(url.path())) {
+        for (rule, captures) in self.header_rules.matches(url) {
             rule.apply(&captures, headers);
         }
     }
@@ -182,7 +201,7 @@ impl Server {
             matches!(from_files, Answer::File(_) | Answer::Redirect { .. } | Answer::NoVerdict);
         if !self.redirects.is_empty() && !is_tidying {
             let mut is_uncertain = false;
-            for (rule, captures) in self.redirects.matches(&canonical_path(url.path())) {
+            for (rule, captures) in self.redirects.matches(url) {
                 let Some(target) =
                     rule.target(captures, url).filter(|_| rule.beats_files || !is_answered)
                 else {
@@ -211,15 +230,19 @@ impl Server {
     /// Nothing if the rule may not apply.
     fn apply(&self, rule: &RedirectRule, target: String, url: &Url) -> Option<Answer> {
         Some(match rule.effect {
-            Effect::Uncertain => return None,
+            Effect::Conditional | Effect::Uncertain => return None,
             Effect::Error => Answer::Missing,
             Effect::Redirect if !rule.is_catch_all => {
                 Answer::Redirect { location: target, is_fixed: rule.is_fixed }
             }
             Effect::Redirect | Effect::Rewrite => match self.rewritten(url, &target) {
-                Answer::File(file) if rule.is_catch_all => Answer::Fallback(file),
+                Answer::File(file)
+                    if rule.is_catch_all && self.answer_from_files(url) != Answer::File(file) =>
+                {
+                    Answer::Fallback(file)
+                }
                 Answer::File(file) => Answer::File(file),
-                Answer::Missing if !rule.is_fixed || rule.is_catch_all => Answer::Missing,
+                Answer::Missing if !rule.is_fixed => Answer::Missing,
                 _ if rule.effect == Effect::Redirect => {
                     Answer::Redirect { location: target, is_fixed: rule.is_fixed }
                 }
@@ -268,6 +291,11 @@ impl Server {
             }
             Route::Missing
                 if self.profile.platform_paths.iter().any(|path| relative.starts_with(path)) =>
+            {
+                Answer::NoVerdict
+            }
+            Route::Missing
+                if self.functions.is_some() && self.functions == relative.split('/').next() =>
             {
                 Answer::NoVerdict
             }

@@ -74,7 +74,7 @@ pub(super) fn read(
                     pieces,
                     to,
                     to_span,
-                    if is_conditional { Effect::Uncertain } else { effect },
+                    if is_conditional { Effect::Conditional } else { effect },
                 ));
             }
             Err(pieces) => {

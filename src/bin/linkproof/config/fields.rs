@@ -55,33 +55,29 @@ impl<'de, T: ValueEnum> Deserialize<'de> for Named<T> {
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "IgnoreFields")]
-pub(super) struct IgnoreEntry(pub(super) Ignore);
-
-#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct IgnoreFields {
+pub(super) struct IgnoreEntry {
     url: Option<Parsed<TextGlob>>,
     path: Option<Parsed<PathGlob>>,
     rule: Option<Parsed<RuleGlob>>,
     reason: Option<String>,
 }
 
-impl TryFrom<IgnoreFields> for IgnoreEntry {
-    type Error = &'static str;
+impl IgnoreEntry {
+    /// One with no condition would ignore everything.
+    pub(super) fn is_empty(&self) -> bool {
+        self.url.is_none() && self.path.is_none() && self.rule.is_none()
+    }
+}
 
-    fn try_from(
-        IgnoreFields { url, path, rule, reason }: IgnoreFields,
-    ) -> Result<Self, Self::Error> {
-        if url.is_none() && path.is_none() && rule.is_none() {
-            return Err("an [[ignore]] needs a url, a path or a rule");
-        }
-        Ok(Self(Ignore {
+impl From<IgnoreEntry> for Ignore {
+    fn from(IgnoreEntry { url, path, rule, reason }: IgnoreEntry) -> Self {
+        Self {
             url: url.map(|url| url.0),
             path: path.map(|path| path.0),
             rule: rule.map(|rule| rule.0.0),
             reason,
-        }))
+        }
     }
 }
 
@@ -97,5 +93,17 @@ impl FromStr for RuleGlob {
             Rule::named(text)?;
         }
         Ok(Self(glob))
+    }
+}
+
+/// A list of strings that no error repeats.
+#[derive(Default)]
+pub(super) struct Secrets(pub(super) Vec<String>);
+
+impl<'de> Deserialize<'de> for Secrets {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer)
+            .map(Self)
+            .map_err(|_| D::Error::custom("expected a list of strings"))
     }
 }

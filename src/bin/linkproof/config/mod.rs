@@ -16,7 +16,7 @@ use serde::Deserialize;
 use crate::args::{CheckArgs, SharedArgs, SiteArgs};
 use crate::settings_file::{read_text, with_nearest_spelling};
 use crate::values::{CheckFormat, Duration, Header, HostName, ParserName, Selector};
-use fields::{IgnoreEntry, Named, Parsed};
+use fields::{IgnoreEntry, Named, Parsed, Secrets};
 
 const DEFAULT_PATH: &str = "linkproof.toml";
 
@@ -33,7 +33,7 @@ pub(crate) struct Config {
     sources: Option<PathBuf>,
     exclude: Vec<Parsed<PathGlob>>,
     ignore_url: Vec<Parsed<TextGlob>>,
-    ignore: Vec<IgnoreEntry>,
+    ignore: Vec<toml::Spanned<IgnoreEntry>>,
     rules: BTreeMap<Rule, Level>,
     deny: Vec<Parsed<Selector>>,
     warn: Vec<Parsed<Selector>>,
@@ -48,7 +48,7 @@ pub(crate) struct Config {
     external: bool,
     cache: Option<PathBuf>,
     cache_max_age: Option<Parsed<Duration>>,
-    request_header: Vec<String>,
+    request_header: Secrets,
     user_agent: Option<String>,
     timeout: Option<Parsed<Duration>>,
     retries: Option<u32>,
@@ -67,12 +67,15 @@ impl Config {
             return Ok(Self::default());
         }
         let text = read_text(path)?;
-        let config: Self = toml::from_str(&text).map_err(|error| {
-            let line = LineCounter::new(&text)
-                .position(error.span().map_or(0, |span| span.start as u32))
-                .line;
-            anyhow!("{}:{line}: {}", path.display(), with_nearest_spelling(error.message()))
-        })?;
+        let mistake = |offset: usize, message: &str| {
+            let line = LineCounter::new(&text).position(offset as u32).line;
+            anyhow!("{}:{line}: {}", path.display(), with_nearest_spelling(message))
+        };
+        let config: Self = toml::from_str(&text)
+            .map_err(|error| mistake(error.span().map_or(0, |span| span.start), error.message()))?;
+        if let Some(entry) = config.ignore.iter().find(|entry| entry.get_ref().is_empty()) {
+            return Err(mistake(entry.span().start, "an [[ignore]] needs a url, a path or a rule"));
+        }
         Ok(Self { directory: path.parent().unwrap_or(path).to_owned(), ..config })
     }
 
@@ -99,7 +102,7 @@ impl Config {
         network.external = (network.external || self.external) && !network.no_external;
         network.allow_private |= self.allow_private;
         if network.request_header.is_empty() {
-            network.request_header.clone_from(&self.request_header);
+            network.request_header.clone_from(&self.request_header.0);
         }
         fill(&mut network.cache, self.path(&self.cache));
         fill(&mut network.cache_max_age, self.cache_max_age.map(|age| age.0));
@@ -137,7 +140,8 @@ impl Config {
             .ignore_url
             .iter()
             .map(|glob| Ignore { url: Some(glob.clone()), ..Ignore::default() });
-        let ignores = self.ignore.into_iter().map(|entry| entry.0).chain(by_url).collect();
+        let ignores =
+            self.ignore.into_iter().map(|entry| entry.into_inner().into()).chain(by_url).collect();
         let mut policy = Policy { levels: self.rules, ignores, exclude: Vec::new() };
         let [allow, warn, deny] = [self.allow, self.warn, self.deny]
             .map(|list| list.iter().map(|selector| selector.0).collect::<Vec<_>>());
@@ -155,8 +159,14 @@ fn set_levels(policy: &mut Policy, lists: [&[Selector]; 3]) {
             .zip([Level::Off, Level::Warning, Level::Error])
             .flat_map(|(list, level)| list.iter().map(move |&selector| (selector, level)))
     };
-    let warnings: Vec<_> =
-        Rule::ALL.iter().copied().filter(|&rule| policy.level(rule) == Level::Warning).collect();
+    let warnings: Vec<_> = Rule::ALL
+        .iter()
+        .copied()
+        .filter(|&rule| {
+            [policy.level(rule), rule.text().level].contains(&Level::Warning)
+                && policy.level(rule) != Level::Off
+        })
+        .collect();
     for (_, level) in selected().filter(|&(selector, _)| selector == Selector::Warnings) {
         policy.levels.extend(warnings.iter().map(|&rule| (rule, level)));
     }

@@ -13,8 +13,7 @@ use crate::html::tag::{Attribute, Tag};
 use crate::{LimitExceeded, Link, LinkBase, LinkDetails, Refresh, Role, Span, refresh, srcset};
 use std::borrow::Cow;
 
-/// Each level of `srcdoc` reads its text again.
-const MAX_SRCDOC_DEPTH: u8 = 4;
+use crate::limits::MAX_SRCDOC_DEPTH;
 
 impl<'a> Facts<'a, '_> {
     #[inline]
@@ -52,7 +51,7 @@ impl<'a> Facts<'a, '_> {
                     self.push(found, Some(name), part_of(&value, url, Role::Resource));
                 }
             }
-            Holds::Css => self.css(found, Some(name), &value, Holder::StyleAttribute),
+            Holds::Css => self.css(found, Some(name), &value),
             Holds::Html => self.srcdoc(found, &value),
             Holds::Metadata => self.metadata(found, name, value),
         }
@@ -153,16 +152,11 @@ impl<'a> Facts<'a, '_> {
             }
             None => (css, Context::Text),
         };
-        self.css(
-            found,
-            None,
-            &Value::new(self.text, Span::of(css, self.text), context),
-            Holder::StyleElement,
-        );
+        self.css(found, None, &Value::new(self.text, Span::of(css, self.text), context));
     }
 
-    fn css(&mut self, found: Found<'_>, attribute: Option<Span>, css: &Value<'a>, holder: Holder) {
-        css::for_each_link(&css.text, holder, |link, _| {
+    fn css(&mut self, found: Found<'_>, attribute: Option<Span>, css: &Value<'a>) {
+        css::for_each_link(&css.text, Holder::Page, |link, _| {
             self.push(
                 found,
                 attribute,
@@ -174,7 +168,7 @@ impl<'a> Facts<'a, '_> {
     /// Takes the links of a nested document. Its anchors are not this page's.
     fn srcdoc(&mut self, found: Found<'_>, html: &Value<'a>) {
         let nested = match self.srcdoc_depth {
-            MAX_SRCDOC_DEPTH => Err(LimitExceeded::NestingWork),
+            MAX_SRCDOC_DEPTH => Err(LimitExceeded::SrcdocDepth),
             depth => crate::html::read_nested(&html.text, &self.options, depth + 1),
         };
         let Ok(nested) = nested.map_err(|limit| self.refusal = Some(limit)) else { return };
@@ -189,7 +183,7 @@ impl<'a> Facts<'a, '_> {
                     (link.base, link.role) = (LinkBase::Document, Role::Listed)
                 }
             }
-            if matches!(link.role, Role::Refresh | Role::Canonical) {
+            if matches!(link.role, Role::Refresh | Role::Canonical | Role::SharedAs) {
                 link.role = Role::Hyperlink;
             }
             self.document.links.push(link);

@@ -129,7 +129,10 @@ impl<'a, 'o> Facts<'a, 'o> {
         match (at.namespace, tag.element) {
             (Namespace::Html, Element::A) => self.anchor_start_tag(tag),
             (Namespace::Html, Element::Base) if !at.in_shadow_root => self.base(found),
-            (Namespace::Html, Element::Body) => self.seen_body = true,
+            (Namespace::Html, Element::Body) => {
+                self.seen_body = true;
+                self.scripts.extend(tag.get(Key::Onload).map(|script| &self.text[script.range()]));
+            }
             (Namespace::Html, Element::Redoc) => {
                 self.document.scripts.generator = Some(Generator::Redoc)
             }

@@ -1,0 +1,79 @@
+//! Counts the tree builder's work, which is quadratic in the open elements, so that a page which
+//! would take minutes is refused instead. A step is a nanosecond or two.
+
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+use html5ever::tokenizer::Tag;
+use html5ever::{Attribute, LocalName};
+
+/// A real page takes about one step for each byte.
+const ALLOWANCE: u64 = 2_000_000_000;
+const PER_BYTE: u64 = 8;
+
+#[derive(Default)]
+pub(super) struct Work {
+    steps: Cell<u64>,
+    /// The hash of each distinct formatting tag, and by name the sum of their weights.
+    kinds: RefCell<(HashSet<u64>, HashMap<LocalName, u64>)>,
+}
+
+impl Work {
+    #[inline]
+    pub(super) fn add(&self, steps: u64) {
+        self.steps.set(self.steps.get() + steps);
+    }
+
+    pub(super) fn is_too_much_for(&self, bytes: usize) -> bool {
+        self.steps.get() > ALLOWANCE + PER_BYTE * bytes as u64
+    }
+
+    /// The one cost that the tree cannot see: a formatting tag's attributes are copied, sorted and
+    /// compared with those of each active element of its name. Those are among the open ones, whose
+    /// weight is `open`, and at most three are alike (HTML §13.2.4.3).
+    pub(super) fn add_start_tag(&self, tag: &Tag, open: u32) {
+        // An `a` closes the one before it.
+        if !is_formatting(&tag.name) || &*tag.name == "a" {
+            return;
+        }
+        let (kinds, weights) = &mut *self.kinds.borrow_mut();
+        let seen = weights.entry(tag.name.clone()).or_default();
+        self.add(u64::from(open).min(3 * *seen) * (2 + tag.attrs.len() as u64) / 2);
+        if kinds.insert(kind(&tag.name, &tag.attrs)) {
+            *seen += u64::from(weight(&tag.attrs));
+        }
+    }
+}
+
+/// A hash that a formatting element shares with its copies.
+pub(super) fn kind(name: &LocalName, attributes: &[Attribute]) -> u64 {
+    let pairs: Vec<_> =
+        attributes.iter().map(|attribute| (&*attribute.name.local, &*attribute.value)).collect();
+    FixedState::default().hash_one((&**name, pairs))
+}
+
+/// The steps that it takes to copy an element.
+pub(super) fn weight(attributes: &[Attribute]) -> u32 {
+    24 + 10 * attributes.len() as u32
+}
+
+pub(super) fn is_formatting(name: &LocalName) -> bool {
+    matches!(
+        &**name,
+        "a" | "b"
+            | "big"
+            | "code"
+            | "em"
+            | "font"
+            | "i"
+            | "nobr"
+            | "s"
+            | "small"
+            | "strike"
+            | "strong"
+            | "tt"
+            | "u"
+    )
+}
