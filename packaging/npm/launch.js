@@ -11,7 +11,9 @@ function findBinary() {
     const file = process.platform === "win32" ? "linkproof.exe" : "linkproof";
     return createRequire(import.meta.url).resolve(`${name}/${file}`);
   } catch {
-    return fail(`${name} is not installed: this platform has no build, or npm ran with --omit=optional`);
+    return fail(
+      `${name} is not installed: this platform has no build, or npm ran with --omit=optional`,
+    );
   }
 }
 

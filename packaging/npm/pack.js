@@ -11,7 +11,9 @@ const here = path.dirname(fileURLToPath(import.meta.url));
 const root = path.join(here, "..", "..");
 const [out, ...builds] = process.argv.slice(2);
 const launcher = JSON.parse(fs.readFileSync(path.join(here, "package.json"), "utf8"));
-const version = /^version = "(.+)"/m.exec(fs.readFileSync(path.join(root, "Cargo.toml"), "utf8"))?.[1];
+const version = /^version = "(.+)"/m.exec(
+  fs.readFileSync(path.join(root, "Cargo.toml"), "utf8"),
+)?.[1];
 if (!out || !version || builds.length === 0) {
   throw new Error("usage: node pack.js OUT_DIR PLATFORM-ARCH=BINARY...");
 }
@@ -23,13 +25,21 @@ const destination = path.resolve(out);
  */
 function pack(manifest, program) {
   const directory = fs.mkdtempSync(path.join(os.tmpdir(), "linkproof-"));
-  const documents = ["README.md", "LICENSE-MIT", "LICENSE-APACHE"].map((name) => path.join(root, name));
+  const documents = ["README.md", "LICENSE-MIT", "LICENSE-APACHE"].map((name) =>
+    path.join(root, name),
+  );
   for (const file of [program, ...documents]) {
     fs.copyFileSync(file, path.join(directory, path.basename(file)));
   }
   fs.chmodSync(path.join(directory, path.basename(program)), 0o755);
-  fs.writeFileSync(path.join(directory, "package.json"), JSON.stringify({ ...manifest, version }, null, 2));
-  execFileSync("npm", ["pack", "--silent", "--pack-destination", destination], { cwd: directory, stdio: "inherit" });
+  fs.writeFileSync(
+    path.join(directory, "package.json"),
+    JSON.stringify({ ...manifest, version }, null, 2),
+  );
+  execFileSync("npm", ["pack", "--silent", "--pack-destination", destination], {
+    cwd: directory,
+    stdio: "inherit",
+  });
   fs.rmSync(directory, { recursive: true });
 }
 

@@ -148,7 +148,8 @@ fn read_xml(
                 open.pop();
                 content.clear();
             }
-            Event::Decl(_) if start > 0 => {
+            // Hugo writes a blank line first, and its sitemaps must still be read.
+            Event::Decl(_) if !text[..start].trim().is_empty() => {
                 return Err(malformed(&"something comes before its declaration"));
             }
             Event::Text(part) if open.is_empty() && !part.trim().is_empty() => {

@@ -108,7 +108,7 @@ fn a_sitemap_is_held_to_its_protocol_and_a_feed_is_not() {
         ("<urlset><url>".to_owned(), "not closed"),
         ("<html></html>".to_owned(), "root element"),
         ("<?xml version='1.0'?>".to_owned(), "no root"),
-        ("\n<?xml version='1.0'?><urlset/>".to_owned(), "before its declaration"),
+        ("<!-- --><?xml version='1.0'?><urlset/>".to_owned(), "before its declaration"),
     ] {
         let remarks = read(&sitemap, Format::Sitemap).remarks;
         assert!(
@@ -117,7 +117,7 @@ fn a_sitemap_is_held_to_its_protocol_and_a_feed_is_not() {
         );
         assert_eq!(read(&sitemap, Format::Feed).remarks, []);
     }
-    assert_eq!(read("<urlset/>", Format::Sitemap).remarks, []);
+    assert_eq!(read("\n<?xml version='1.0'?><urlset/>", Format::Sitemap).remarks, []);
 }
 
 #[test]
