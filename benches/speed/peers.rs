@@ -46,6 +46,8 @@ pub(crate) fn beside_lychee(sites: &[String]) -> anyhow::Result<()> {
     println!("| Site | `check` | lychee | Speed |\n|---|---|---|---|");
     for site in sites {
         let root = &*Path::new(site).canonicalize()?.to_string_lossy().into_owned();
+        // One round has no median to hide a cold cache.
+        read_pages(root.as_ref())?;
         let [check, lychee] = medians(
             1,
             [
