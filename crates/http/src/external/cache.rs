@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use super::{Answer, Request};
 use crate::Error;
@@ -108,10 +108,9 @@ impl Cache {
         fs::create_dir_all(directory)?;
         let mut json = serde_json::to_vec_pretty(&self.contents)?;
         json.push(b'\n');
-        let mut file = NamedTempFile::new_in(directory)?;
+        let mut file = AtomicWriteFile::open(path)?;
         file.write_all(&json)?;
-        file.persist(path)?;
-        Ok(())
+        file.commit()
     }
 
     pub(super) fn vouches_for(&self, request: &Request) -> bool {
