@@ -24,9 +24,7 @@ fn statements(report: &Report<'_>, page: &DocumentView<'_>) -> String {
     let mut edges: BTreeMap<&str, (bool, bool)> = BTreeMap::new();
     for link in &page.links {
         let is_broken = link.status == Status::Broken;
-        let is_other_page = |file| {
-            file != page.file && report.graph.node(file).is_some_and(|node| node.format.is_page())
-        };
+        let is_other_page = |file| file != page.file && report.graph.is_page(file);
         if is_broken || link.verdict.file().is_some_and(is_other_page) {
             let edge = edges
                 .entry(link.file.as_deref().or(link.url.as_deref()).unwrap_or(link.href))

@@ -111,11 +111,8 @@ pub fn check<'a>(
     list.extend(external.into_iter().flat_map(|answers| external::check(&recorder, answers)));
     list.sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));
 
-    let is_excluded = |&&(file, node): &&(FileId, &Node)| {
-        node.format.is_page() && policy.excludes(&graph.source().path(file))
-    };
     let excluded_pages =
-        if policy.exclude.is_empty() { 0 } else { documents.iter().filter(is_excluded).count() };
+        graph.files().filter(|&file| recorder.is_excluded(file) && graph.is_page(file)).count();
     let mut findings = Findings {
         list,
         excluded_pages,
@@ -159,9 +156,16 @@ impl Recorder<'_> {
         place: Place,
     ) -> Option<Finding> {
         let level = self.policy.level(cause.rule);
-        let is_excluded = !self.policy.exclude.is_empty()
-            && self.policy.excludes(&self.graph.source().path(file));
-        (level != Level::Off && !is_excluded).then_some(Finding { cause, level, file, place })
+        (level != Level::Off && !self.is_excluded(file)).then_some(Finding {
+            cause,
+            level,
+            file,
+            place,
+        })
+    }
+
+    fn is_excluded(&self, file: FileId) -> bool {
+        !self.policy.exclude.is_empty() && self.policy.excludes(&self.graph.source().path(file))
     }
 }
 
@@ -195,24 +199,20 @@ impl Findings {
     fn apply_ignores(&mut self, graph: &Graph, policy: &Policy, mut is_used: Vec<bool>) {
         let needs_hrefs = policy.ignores.iter().any(|ignore| ignore.url.is_some());
         let mut hrefs = if needs_hrefs { self.hrefs(graph) } else { Vec::new() }.into_iter();
+        let origin = &graph.site_url().root()[..url::Position::BeforePath];
         let ignored = self.list.extract_if(.., |finding| {
-            let href = hrefs.next().flatten();
             let mut is_ignored =
                 matches!(finding.place, Place::Link { is_marked_ignored: true, .. });
+            if policy.ignores.is_empty() {
+                return is_ignored;
+            }
+            let (href, url) = (hrefs.next().flatten(), finding.cause.url.as_deref());
+            let from_origin = url.and_then(|url| url.strip_prefix(origin));
+            let spellings: Vec<_> =
+                [href.as_deref().map(str::trim), url, from_origin].into_iter().flatten().collect();
+            let path = graph.source().path(finding.file);
             for (ignore, is_used) in policy.ignores.iter().zip(&mut is_used) {
-                let url = finding.cause.url.as_deref();
-                let from_origin = url.and_then(|url| {
-                    url.strip_prefix(&graph.site_url().root()[..url::Position::BeforePath])
-                });
-                let spellings: Vec<_> = [href.as_deref().map(str::trim), url, from_origin]
-                    .into_iter()
-                    .flatten()
-                    .collect();
-                let is_match = ignore.matches(
-                    finding.cause.rule,
-                    &graph.source().path(finding.file),
-                    &spellings,
-                );
+                let is_match = ignore.matches(finding.cause.rule, &path, &spellings);
                 *is_used |= is_match;
                 is_ignored |= is_match;
             }

@@ -238,6 +238,11 @@ impl Graph {
         self.nodes[file.index()].get().map(|node| &**node)
     }
 
+    /// Whether `file` was read as a page.
+    pub fn is_page(&self, file: FileId) -> bool {
+        self.node(file).is_some_and(|node| node.format.is_page())
+    }
+
     /// What asking for a target gives.
     #[inline]
     pub fn target(&self, target: TargetId) -> &Target {

@@ -44,7 +44,7 @@ pub use reading::{Reading, outgoing_links};
 pub use resolver::Resolved;
 pub use site_url::{BadSiteUrl, SiteUrl};
 pub use source::{Answer, FileId, Source, Unreadable, is_error_page};
-pub use target::{Outcome, Target, TargetId};
+pub use target::{MAX_REDIRECTS, Outcome, Target, TargetId};
 pub use totals::Totals;
 pub use url_path::{decoded_path, encoded_path};
 pub use verdict::{Fault, Verdict};

@@ -222,7 +222,12 @@ fn is_settled<'a>(
 ) -> bool {
     if !matches!(
         role,
-        Role::Hyperlink | Role::Resource | Role::Canonical | Role::Translation | Role::Font
+        Role::Hyperlink
+            | Role::Resource
+            | Role::Canonical
+            | Role::SharedAs
+            | Role::Translation
+            | Role::Font
     ) {
         return role == Role::Listed;
     }

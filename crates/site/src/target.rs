@@ -5,8 +5,8 @@ use url::{ParseError, Url};
 use crate::site_url::is_local;
 use crate::{Answer, FileId, Source};
 
-/// As many as browsers follow.
-pub(crate) const MAX_REDIRECTS: usize = 20;
+/// The most redirects that are followed: as many as browsers follow.
+pub const MAX_REDIRECTS: usize = 20;
 /// A rule that repeats its splat makes a URL grow without end.
 const MAX_LOCATION_BYTES: usize = 32 << 10;
 

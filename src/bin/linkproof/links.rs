@@ -23,6 +23,7 @@ pub(crate) fn run(mut args: LinksArgs) -> anyhow::Result<Status> {
     let (bytes, own_url) = if name == "-" {
         (read_all(io::stdin()), None)
     } else {
+        // Parsing it again takes out any `..`, as it does in the links.
         let url = std::path::absolute(&args.file)
             .ok()
             .and_then(|path| Url::parse(Url::from_file_path(path).ok()?.as_str()).ok());

@@ -4,11 +4,9 @@ use std::mem;
 use std::rc::Rc;
 
 use cookie_store::CookieStore;
+pub use linkproof_site::MAX_REDIRECTS;
 use reqwest::header::{COOKIE, HeaderMap, HeaderValue, SET_COOKIE};
 use url::Url;
-
-/// The most redirects that are followed from one URL, as in a browser.
-pub const MAX_REDIRECTS: usize = 20;
 
 /// A sign-in or consent flow comes back to a URL once or twice, with new cookies. Only a loop
 /// comes back more often.

@@ -11,7 +11,7 @@ pub(super) struct Numbering(Vec<FileId>);
 
 impl Numbering {
     pub(super) fn of(report: &Report<'_>) -> Self {
-        let pages = report.graph.files().filter(|&file| is_page(report.graph, file));
+        let pages = report.graph.files().filter(|&file| report.graph.is_page(file));
         let mut files: Vec<_> =
             pages.chain(report.findings.all().iter().map(|finding| finding.file)).collect();
         files.sort_unstable();
@@ -39,14 +39,10 @@ impl PageGraph {
         let files = &numbering.0;
         Self {
             paths: paths_by_directory(graph, files),
-            assets: (0..files.len()).filter(|&number| !is_page(graph, files[number])).collect(),
+            assets: (0..files.len()).filter(|&number| !graph.is_page(files[number])).collect(),
             links: encoded_links(graph, numbering),
         }
     }
-}
-
-fn is_page(graph: &Graph, file: FileId) -> bool {
-    graph.node(file).is_some_and(|node| node.format.is_page())
 }
 
 fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<String>)> {
@@ -69,7 +65,7 @@ fn encoded_links(graph: &Graph, numbering: &Numbering) -> Vec<String> {
         let mut targets: Vec<_> = graph
             .resolve(file, reading)
             .filter_map(|(_, resolved)| graph.verdict(&resolved).file())
-            .filter(|&target| target != file && is_page(graph, target))
+            .filter(|&target| target != file && graph.is_page(target))
             .collect();
         targets.sort_unstable();
         targets.dedup();
