@@ -13,7 +13,6 @@ pub fn compare_readers(page: &str) {
         return;
     }
     oracle::assert_readers_agree(page);
-    oracle::assert_readers_agree(&format!("{page}{:128}", ""));
     // RcDom attaches no shadow roots, and a nested document's links are not in it.
     if !["shadowrootmode", "srcdoc", "selectedcontent"]
         .iter()

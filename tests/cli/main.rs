@@ -14,5 +14,6 @@ mod network;
 #[cfg(unix)]
 mod output;
 mod project;
+mod repeated_links;
 mod resolution;
 mod sources;

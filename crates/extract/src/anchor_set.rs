@@ -25,11 +25,12 @@ impl AnchorSet {
     }
 
     /// Adds `name`, and says whether it was new.
+    #[inline]
     pub(crate) fn insert(&mut self, name: &str) -> bool {
         let Self { names, spans, hasher } = self;
         let entry = spans.entry(
             hasher.hash_one(name),
-            |span| &names[span.range()] == name,
+            |span| &names.as_bytes()[span.range()] == name.as_bytes(),
             |span| hasher.hash_one(&names[span.range()]),
         );
         let Entry::Vacant(vacant) = entry else { return false };
@@ -38,16 +39,27 @@ impl AnchorSet {
         true
     }
 
+    /// The names in the order that they were added, with nothing between them.
+    pub(crate) fn joined(&self) -> &str {
+        &self.names
+    }
+
     /// Whether the set holds exactly `name`.
+    #[inline]
     pub fn contains(&self, name: &str) -> bool {
-        self.get(name).is_some()
+        self.find(name).is_some()
     }
 
     /// The set's own copy of `name`.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&str> {
+        self.find(name).map(|span| &self.names[span.range()])
+    }
+
+    #[inline]
+    fn find(&self, name: &str) -> Option<&Span> {
         let is_name = |span: &Span| &self.names.as_bytes()[span.range()] == name.as_bytes();
-        self.spans.find(self.hasher.hash_one(name), is_name).map(|span| &self.names[span.range()])
+        self.spans.find(self.hasher.hash_one(name), is_name)
     }
 
     /// The names, in no fixed order.

@@ -83,6 +83,16 @@ impl<'a> Value<'a> {
     }
 }
 
+/// The text of [`Value::new`] for an attribute.
+#[inline(always)]
+pub(crate) fn attribute_value(source: &str, span: Span) -> Cow<'_, str> {
+    let raw = &source[span.range()];
+    if holds_any(source.as_bytes(), span.range(), SPECIAL) {
+        return Value::replaced(raw, span, Context::Attribute).text;
+    }
+    Cow::Borrowed(raw)
+}
+
 #[inline]
 fn next_special(text: &str) -> Option<usize> {
     memchr::memchr3(SPECIAL[0], SPECIAL[1], SPECIAL[2], text.as_bytes())

@@ -25,7 +25,7 @@ pub struct Document<'a> {
     pub scripts: ScriptHints,
     /// mdBook's `fragmentMap`, sorted: an old fragment without its `#`, and the URL it moved to.
     pub moved_fragments: Vec<(String, String)>,
-    /// Faults that show without looking at any other file.
+    /// Faults that show without looking at any other file, in no fixed order.
     pub remarks: Vec<Remark>,
     /// The title, if [`Options::details`](crate::Options::details) is set.
     pub title: Option<String>,

@@ -48,8 +48,9 @@ fn a_shadow_root_has_live_links_and_private_ids() {
 
 #[test]
 fn each_further_spelling_clashes_once() {
-    let remarks =
+    let mut remarks =
         read("<p id=Ä><p id=ä><p id=ä><p id=b><p id=B><p id=Cc><p id=CC>", Format::Html).remarks;
+    remarks.sort_by_key(|remark| remark.span);
     let clash = |name: &str, earlier: &str| RemarkKind::CaseClash(name.into(), earlier.into());
     assert_eq!(
         remarks.into_iter().map(|remark| remark.kind).collect::<Vec<_>>(),

@@ -24,13 +24,13 @@ pub(crate) struct Annotation {
 pub(crate) fn most_important_first(report: &Report<'_>) -> Vec<Annotation> {
     let mut seen: HashMap<String, usize> = HashMap::default();
     let mut annotations = Vec::new();
-    for group in report.describe_groups(&report.findings.groups(), usize::MAX) {
-        for (rank, description) in group.shown.into_iter().enumerate() {
+    for group in report.describe_groups(&report.findings.groups(), usize::MAX).iter() {
+        for (rank, description) in group.shown.iter().enumerate() {
             let (cause, level) = (&description.finding.cause, description.finding.level);
             let identity = format!("{}:{}:{}", cause.rule, description.path, cause.subject);
             let repeat = *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-            let (path, start, end) = match description.source {
-                Some(source) => (source.path, Some(source.position), None),
+            let (path, start, end) = match &description.source {
+                Some(source) => (source.path.clone(), Some(source.position), None),
                 None => (
                     report.full_path(&description.path),
                     description.range.map(|(start, _)| start),
@@ -39,6 +39,7 @@ pub(crate) fn most_important_first(report: &Report<'_>) -> Vec<Annotation> {
             };
             let text = description
                 .help
+                .as_ref()
                 .map_or(cause.message.clone(), |help| format!("{}; {help}", cause.message));
             annotations.push((
                 level,

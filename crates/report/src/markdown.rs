@@ -21,7 +21,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     if !groups.is_empty() {
         writeln!(out, "\n| Level | Rule | Finding | First place | Count |\n|---|---|---|---|--:|")?;
     }
-    for group in report.describe_groups(&groups[..groups.len().min(MAX_ROWS)], 1) {
+    for group in report.describe_groups(&groups[..groups.len().min(MAX_ROWS)], 1).iter() {
         let first = &group.shown[0];
         let cause = &first.finding.cause;
         let help = first.help.as_ref().map_or(String::new(), |help| format!("<br>{}", code(help)));

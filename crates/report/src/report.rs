@@ -23,10 +23,26 @@ pub struct Report<'a> {
     pub verbose: bool,
 }
 
-/// The findings of one cause, of which the first few are described.
+/// Groups of findings, of each of which the first few are described.
+pub(crate) struct DescribedGroups<'a> {
+    descriptions: Vec<Description<'a>>,
+    counts: Vec<usize>,
+    most: usize,
+}
+
+/// The findings of one cause.
 pub(crate) struct Group<'a> {
-    pub(crate) shown: Vec<Description<'a>>,
+    pub(crate) shown: &'a [Description<'a>],
     pub(crate) count: usize,
+}
+
+impl DescribedGroups<'_> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Group<'_>> {
+        let mut rest = &self.descriptions[..];
+        self.counts.iter().map_while(move |&count| {
+            Some(Group { shown: rest.split_off(..count.min(self.most))?, count })
+        })
+    }
 }
 
 impl<'a> Report<'a> {
@@ -48,26 +64,19 @@ impl<'a> Report<'a> {
     }
 
     /// Describes up to `most` findings of each of `groups`.
-    pub(crate) fn describe_groups(&self, groups: &[Vec<usize>], most: usize) -> Vec<Group<'a>> {
-        let mut wanted: Vec<_> = groups
-            .iter()
-            .enumerate()
-            .flat_map(|(group, members)| {
-                members.iter().take(most).map(move |&index| (index, group))
-            })
-            .collect();
-        wanted.sort_unstable();
-        let indices: Vec<_> = wanted.iter().map(|&(index, _)| index).collect();
-        let mut described: Vec<_> = groups
-            .iter()
-            .map(|members| Group { shown: Vec::new(), count: members.len() })
-            .collect();
-        for (description, (_, group)) in
-            self.findings.describe(self.graph, self.sources, &indices).into_iter().zip(wanted)
-        {
-            described[group].shown.push(description);
+    pub(crate) fn describe_groups(
+        &self,
+        groups: &[impl AsRef<[usize]>],
+        most: usize,
+    ) -> DescribedGroups<'a> {
+        let groups = || groups.iter().map(AsRef::as_ref);
+        let indices: Vec<_> =
+            groups().flat_map(|members| members.iter().take(most)).copied().collect();
+        DescribedGroups {
+            descriptions: self.findings.describe(self.graph, self.sources, &indices),
+            counts: groups().map(<[usize]>::len).collect(),
+            most,
         }
-        described
     }
 
     /// A path from the site's root as one from the working directory, or as a URL.

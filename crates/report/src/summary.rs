@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use linkproof_rules::Level;
+use linkproof_rules::{Finding, Level};
 use serde::Serialize;
 
 use crate::Report;
@@ -34,11 +34,9 @@ fn is_zero(count: &usize) -> bool {
 impl Summary {
     pub(crate) fn of(report: &Report<'_>) -> Self {
         let (totals, findings) = (report.graph.totals(), report.findings);
-        let broken = findings.all().iter().filter(|finding| {
+        let is_broken = |finding: &Finding| {
             finding.level == Level::Error && finding.cause.rule.text().level == Level::Error
-        });
-        let targets: foldhash::HashSet<_> =
-            broken.clone().map(|finding| &finding.cause.message).collect();
+        };
         Self {
             pages: totals.pages,
             links: totals.links,
@@ -49,7 +47,10 @@ impl Summary {
             excluded: findings.excluded_pages,
             baselined: findings.baselined,
             unreadable: report.graph.unreadable().len(),
-            broken: (broken.count(), targets.len()),
+            broken: (
+                findings.all().iter().filter(|finding| is_broken(finding)).count(),
+                findings.count_groups(is_broken),
+            ),
         }
     }
 }

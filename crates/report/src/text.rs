@@ -39,11 +39,11 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         } else {
             of_rule.len().min(WARNINGS_PER_RULE)
         };
-        shown.extend_from_slice(&of_rule[..count]);
+        shown.extend(&of_rule[..count]);
         rules.push((first, count, of_rule[count..].iter().map(Vec::len).sum::<usize>()));
     }
-    let mut shown =
-        report.describe_groups(&shown, if report.verbose { usize::MAX } else { 2 }).into_iter();
+    let described = report.describe_groups(&shown, if report.verbose { usize::MAX } else { 2 });
+    let mut shown = described.iter();
     for (first, count, hidden) in rules {
         shown.by_ref().take(count).try_for_each(|group| write_group(report, &group, out))?;
         if hidden > 0 {
@@ -66,7 +66,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
 }
 
 fn write_group(report: &Report<'_>, group: &Group<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let [first, others @ ..] = &group.shown[..] else { return Ok(()) };
+    let [first, others @ ..] = group.shown else { return Ok(()) };
     let (cause, level) = (&first.finding.cause, first.finding.level);
     let style = style_of(level);
     writeln!(

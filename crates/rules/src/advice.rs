@@ -1,9 +1,7 @@
 //! What is said once for a whole run, when one setting would change many findings.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use foldhash::HashMap;
 use linkproof_site::{Fault, Graph, Host, decoded_path};
 use url::{Position, Url};
 
@@ -15,14 +13,16 @@ const DEEPEST_SITE_PATH: usize = 4;
 /// The settings that would mend many of the findings.
 pub fn advice(graph: &Graph, findings: &Findings) -> Vec<String> {
     let Some(host) = graph.source().host() else { return Vec::new() };
-    let mut dead: HashMap<usize, (Option<Url>, usize)> = HashMap::default();
+    let mut dead = findings.table(|finding| finding.cause_number, (None, 0));
     for finding in findings.all().iter().filter(|finding| {
         matches!(finding.cause.fault, Some(Fault::MissingFile | Fault::OutsideSite))
     }) {
-        let url = || graph.site_url().root().join(finding.cause.url.as_deref()?).ok();
-        dead.entry(Arc::as_ptr(&finding.cause).addr()).or_insert_with(|| (url(), 0)).1 += 1;
+        let (url, links) = &mut dead[finding.cause_number as usize];
+        (*url, *links) = (finding.cause.url.as_deref(), *links + 1);
     }
-    let dead: Vec<_> = dead.into_values().filter_map(|(url, links)| Some((url?, links))).collect();
+    let parsed =
+        |(url, links): (Option<&str>, _)| Some((graph.site_url().root().join(url?).ok()?, links));
+    let dead: Vec<_> = dead.into_iter().filter_map(parsed).collect();
     site_url_advice(graph, &dead).into_iter().chain(host_advice(graph, host, &dead)).collect()
 }
 

@@ -1,8 +1,6 @@
 //! Findings with all that a report shows. This reads their documents again, so it is done only for
 //! the findings that are shown.
 
-use std::sync::{Arc, OnceLock};
-
 use foldhash::HashMap;
 use linkproof_extract::{LineCounter, Link, Position};
 use linkproof_site::{Graph, Reading};
@@ -31,74 +29,59 @@ pub struct Description<'a> {
     pub source: Option<SourcePlace>,
 }
 
+/// The first finding of a cause, from which the help for them all is worked out.
+#[derive(Clone, Copy)]
+struct First {
+    index: usize,
+    /// How many causes come before.
+    rank: usize,
+}
+
 impl Findings {
-    /// Describes the findings at `indices`, which rise.
+    /// Describes the findings at `indices`, in that order.
     pub fn describe(
         &self,
         graph: &Graph,
         sources: Option<&Sources>,
         indices: &[usize],
     ) -> Vec<Description<'_>> {
-        let helper = Helper::new(graph);
-        // Help is worked out once for each cause, from its first finding.
-        let mut helps = HashMap::default();
-        for (index, finding) in
-            self.list.iter().enumerate().filter(|(_, finding)| finding.cause.fault.is_some())
-        {
-            let rank = helps.len();
-            helps.entry(Arc::as_ptr(&finding.cause).addr()).or_insert((
-                index,
-                rank,
-                OnceLock::new(),
-            ));
-        }
-        let help_of = |finding: &Finding| helps.get(&Arc::as_ptr(&finding.cause).addr());
-        let mut pages = HashMap::default();
-        for finding in self.list.iter().filter(|_| sources.is_some()) {
-            let page = pages.entry(&finding.cause.message).or_insert(Some(finding.file));
-            page.take_if(|page| *page != finding.file);
-        }
-        let is_on_one_page = |finding: &Finding| pages[&finding.cause.message].is_some();
-        let mut described = self.with_readings(graph, indices, |reading, indices| {
-            let mut lines = reading.map(|reading| LineCounter::new(reading.text));
-            let places = sources.zip(reading).map(|(sources, reading)| {
-                sources.trace(graph, self, self.list[indices[0]].file, reading, is_on_one_page)
+        let (helper, firsts) = (Helper::new(graph), self.firsts_of_faults());
+        let first_of = |finding: &Finding| firsts[finding.cause_number as usize];
+        let is_on_one_page = sources.map(|_| self.groups_on_one_page()).unwrap_or_default();
+        let bare = |&index: &usize| Description::bare(&self.list[index], graph);
+        let mut described: Vec<_> = indices.par_iter().map(bare).collect();
+        let mut in_order: Vec<_> = indices.iter().copied().zip(&mut described).collect();
+        in_order.sort_by_key(|&(index, _)| index);
+        let documents = in_order
+            .par_chunk_by_mut(|(_, left), (_, right)| left.finding.file == right.finding.file);
+        documents.for_each(|in_document| {
+            let file = in_document[0].1.finding.file;
+            graph.reread(file, false, |reading| {
+                let places = sources.map(|sources| {
+                    sources.trace(graph, self, file, reading, |finding| {
+                        is_on_one_page[finding.group_number as usize]
+                    })
+                });
+                let mut lines = LineCounter::new(reading.text);
+                for (index, description) in in_document {
+                    let finding = description.finding;
+                    description.locate(reading, &mut lines);
+                    description.source =
+                        finding.link_index().and_then(|link| places.as_ref()?.get(&link).cloned());
+                    description.help =
+                        first_of(finding).filter(|first| first.index == *index).and_then(|first| {
+                            helper.help(finding, reading, finding.link_in(reading)?, first.rank)
+                        });
+                }
             });
-            let describe = |&index: &usize| {
-                let finding = &self.list[index];
-                let link = reading.and_then(|reading| finding.link_in(reading));
-                if let (Some((first, rank, help)), Some(reading), Some(link)) =
-                    (help_of(finding), reading, link)
-                    && *first == index
-                {
-                    help.get_or_init(|| helper.help(finding, reading, link, *rank));
-                }
-                let span = if let Place::Span(span) = finding.place {
-                    Some(span)
-                } else {
-                    link.and_then(|link| link.span)
-                };
-                Description {
-                    finding,
-                    path: graph.source().path(finding.file).into_owned(),
-                    range: span.zip(lines.as_mut()).map(|(span, lines)| {
-                        (lines.position(span.start), lines.clone().position(span.end))
-                    }),
-                    href: link.map(|link| link.href.to_string()),
-                    excerpt: span
-                        .zip(reading)
-                        .and_then(|(span, reading)| Excerpt::of(reading.text, span)),
-                    help: None,
-                    source: finding
-                        .link_index()
-                        .and_then(|link| places.as_ref()?.get(&link).cloned()),
-                }
-            };
-            indices.iter().map(describe).collect()
         });
-        for description in &mut described {
-            description.help =
-                help_of(description.finding).and_then(|(_, _, help)| help.get()?.clone());
+        let mut helps: HashMap<u32, String> = HashMap::default();
+        for (_, description) in in_order {
+            let cause = description.finding.cause_number;
+            match &description.help {
+                Some(help) => drop(helps.insert(cause, help.clone())),
+                None => description.help = helps.get(&cause).cloned(),
+            }
         }
         described
     }
@@ -108,32 +91,61 @@ impl Findings {
         self.describe(graph, sources, &Vec::from_iter(0..self.list.len()))
     }
 
-    /// Each finding's link as written.
-    pub(crate) fn hrefs(&self, graph: &Graph) -> Vec<Option<String>> {
-        self.with_readings(graph, &Vec::from_iter(0..self.list.len()), |reading, indices| {
-            indices
-                .iter()
-                .map(|&index| Some(self.list[index].link_in(reading?)?.href.to_string()))
-                .collect()
-        })
+    /// By the number of each cause that is a link's fault.
+    fn firsts_of_faults(&self) -> Vec<Option<First>> {
+        let mut firsts = self.table(|finding| finding.cause_number, None);
+        let mut rank = 0;
+        for (index, finding) in self.list.iter().enumerate() {
+            let first = &mut firsts[finding.cause_number as usize];
+            if first.is_none() && finding.cause.fault.is_some() {
+                *first = Some(First { index, rank });
+                rank += 1;
+            }
+        }
+        firsts
     }
 
-    /// Calls `look` for each document with its share of `indices`, and without a reading if it can
-    /// no longer be read.
-    fn with_readings<T: Send>(
-        &self,
-        graph: &Graph,
-        indices: &[usize],
-        look: impl Fn(Option<&Reading<'_>>, &[usize]) -> Vec<T> + Sync,
-    ) -> Vec<T> {
-        let documents =
-            indices.par_chunk_by(|&left, &right| self.list[left].file == self.list[right].file);
-        let read = |indices: &[usize]| {
-            graph
-                .reread(self.list[indices[0]].file, false, |reading| look(Some(reading), indices))
-                .unwrap_or_else(|| look(None, indices))
+    /// By the number of each group: whether all its findings are in one document.
+    fn groups_on_one_page(&self) -> Vec<bool> {
+        let mut pages = self.table(|finding| finding.group_number, None);
+        let mut is_on_one_page = vec![true; pages.len()];
+        for finding in &self.list {
+            let group = finding.group_number as usize;
+            is_on_one_page[group] &= *pages[group].get_or_insert(finding.file) == finding.file;
+        }
+        is_on_one_page
+    }
+
+    /// Each finding's link as written.
+    pub(crate) fn hrefs(&self, graph: &Graph) -> Vec<Option<String>> {
+        let read = |findings: &[Finding]| {
+            let hrefs = graph.reread(findings[0].file, false, |reading| {
+                let href = |finding: &Finding| Some(finding.link_in(reading)?.href.to_string());
+                findings.iter().map(href).collect()
+            });
+            hrefs.unwrap_or_else(|| vec![None; findings.len()])
         };
-        documents.flat_map_iter(read).collect()
+        self.list.par_chunk_by(|left, right| left.file == right.file).flat_map_iter(read).collect()
+    }
+}
+
+impl<'a> Description<'a> {
+    /// What is known if the document can no longer be read.
+    fn bare(finding: &'a Finding, graph: &Graph) -> Self {
+        let path = graph.source().path(finding.file).into_owned();
+        Self { finding, path, range: None, href: None, excerpt: None, help: None, source: None }
+    }
+
+    fn locate(&mut self, reading: &Reading<'_>, lines: &mut LineCounter<'_>) {
+        let link = self.finding.link_in(reading);
+        let span = match self.finding.place {
+            Place::Span(span) => Some(span),
+            Place::Link { .. } | Place::Document => link.and_then(|link| link.span),
+        };
+        self.href = link.map(|link| link.href.to_string());
+        self.range =
+            span.map(|span| (lines.position(span.start), lines.clone().position(span.end)));
+        self.excerpt = span.and_then(|span| Excerpt::of(reading.text, span));
     }
 }
 

@@ -24,29 +24,52 @@ impl Excerpt {
             text.get(span.range())?,
             text.get(span.end as usize..)?,
         );
-        let shown = window(value.chars(), LONGEST_VALUE);
-        Some(Self {
-            before: window(before.chars().rev(), CONTEXT)
-                .chars()
-                .rev()
-                .skip_while(|c| c.is_whitespace())
-                .collect(),
-            after: if shown == value {
-                window(after.chars(), CONTEXT).trim_end().to_owned()
-            } else {
-                String::new()
-            },
-            value: shown,
-        })
+        let shown = start_of(value, LONGEST_VALUE);
+        let mut after = if shown == value { start_of(after, CONTEXT) } else { String::new() };
+        after.truncate(after.trim_end().len());
+        Some(Self { before: end_of(before, CONTEXT), value: shown, after })
     }
 }
 
-fn window(characters: impl Iterator<Item = char>, most: usize) -> String {
-    let mut line = characters.take_while(|c| !matches!(c, '\n' | '\r'));
-    let mut window: String = line.by_ref().take(most + 1).collect();
-    if window.chars().count() > most {
-        window.pop();
-        window.push('…');
+fn is_line_break(character: char) -> bool {
+    matches!(character, '\n' | '\r')
+}
+
+/// Up to `most` characters from the start of the first line.
+fn start_of(text: &str, most: usize) -> String {
+    let is_stop = |&(count, (_, character)): &(usize, _)| count == most || is_line_break(character);
+    match text.char_indices().enumerate().find(is_stop) {
+        Some((_, (end, next))) if is_line_break(next) => text[..end].to_owned(),
+        Some((_, (end, _))) => [&text[..end], "…"].concat(),
+        None => text.to_owned(),
     }
-    window
+}
+
+/// Up to `most` characters from the end of the last line, without its indentation.
+fn end_of(text: &str, most: usize) -> String {
+    let is_stop = |&(count, (_, character)): &(usize, _)| count == most || is_line_break(character);
+    match text.char_indices().rev().enumerate().find(is_stop) {
+        Some((_, (at, previous))) if is_line_break(previous) => {
+            text[at + 1..].trim_start().to_owned()
+        }
+        Some((_, (at, previous))) => ["…", &text[at + previous.len_utf8()..]].concat(),
+        None => text.trim_start().to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{end_of, start_of};
+
+    #[test]
+    fn a_line_is_cut_only_past_the_most_characters() {
+        for (text, start, end) in [
+            ("", "", ""),
+            ("äöü", "äöü", "äöü"),
+            ("äöüß", "äöü…", "…öüß"),
+            ("äöü\r\n  ß", "äöü", "ß"),
+        ] {
+            assert_eq!((&*start_of(text, 3), &*end_of(text, 3)), (start, end));
+        }
+    }
 }

@@ -50,8 +50,10 @@ impl Status {
     }
 }
 
-/// The causes that a thread has worded, so that a dead link in a footer is worded once.
+/// The causes that a thread has lately worded, so that a dead link in a footer is worded once.
 pub(crate) type KnownCauses<'a> = HashMap<(TargetId, Option<&'a str>, Role, Fault), Arc<Cause>>;
+
+const MOST_KNOWN_CAUSES: usize = 1024;
 
 pub(crate) fn check_document<'a>(
     recorder: &Recorder<'_>,
@@ -79,39 +81,33 @@ pub(crate) fn check_document<'a>(
     let sitemap_url = (node.format == Format::Sitemap).then(|| graph.source().url(file)).flatten();
     for open in node.open_links(file) {
         let link = &open.resolved;
-        let mut report = |cause| {
-            findings.extend(recorder.record_shared(
-                cause,
-                file,
-                Place::Link {
-                    index: open.index,
-                    offset: open.offset,
-                    is_marked_ignored: open.ignored,
-                },
-            ))
-        };
-        let word = |fault| recorder.share(fault_cause(graph, link, fault));
+        let place =
+            Place::Link { index: open.index, offset: open.offset, is_marked_ignored: open.ignored };
+        let mut report = |cause: Arc<Cause>| findings.extend(recorder.record(cause, file, place));
+        let word = |fault| Arc::new(fault_cause(graph, link, fault));
         match (graph.verdict(link), link.target) {
-            (Verdict::Fault(fault), Some(target)) => report(Arc::clone(
-                known
-                    .entry((target, link.fragment, link.role, fault.clone()))
-                    .or_insert_with(|| word(fault)),
-            )),
+            (Verdict::Fault(fault), Some(target)) => {
+                if known.len() == MOST_KNOWN_CAUSES {
+                    known.clear();
+                }
+                let cause = known.entry((target, link.fragment, link.role, fault.clone()));
+                report(Arc::clone(cause.or_insert_with(|| word(fault))));
+            }
             (Verdict::Fault(fault), None) => report(word(fault)),
-            (Verdict::External, _) => contact_cause(graph, link)
-                .into_iter()
-                .for_each(|cause| report(recorder.share(cause))),
+            (Verdict::External, _) => {
+                contact_cause(graph, link).map(Arc::new).into_iter().for_each(&mut report)
+            }
             (Verdict::Lands(..) | Verdict::Unchecked(_), _) => {}
         }
         if open.moves_with_error_page {
             let message = "the error page is served at any depth, where this link goes elsewhere";
-            report(recorder.share(link_cause(graph, link, Rule::RelativeLinkIn404, message)));
+            report(Arc::new(link_cause(graph, link, Rule::RelativeLinkIn404, message)));
         }
         if let Some(directory) =
             sitemap_url.as_ref().and_then(|sitemap| left_directory(graph, sitemap, link))
         {
             let message = format!("the location is outside the sitemap's directory, {directory}");
-            report(recorder.share(link_cause(graph, link, Rule::InvalidSitemap, message)));
+            report(Arc::new(link_cause(graph, link, Rule::InvalidSitemap, message)));
         }
     }
     findings

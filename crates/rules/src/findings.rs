@@ -1,12 +1,13 @@
 //! Runs the rules over a graph.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use linkproof_extract::Span;
 use linkproof_site::{Fault, FileId, Graph, Node};
 use rayon::prelude::*;
 
+use crate::equal_items::numbered;
 use crate::faults::KnownCauses;
 use crate::{ExternalAnswers, Level, Policy, Rule, external, faults, house_rules};
 
@@ -40,6 +41,10 @@ pub struct Finding {
     /// The document that holds it.
     pub file: FileId,
     pub(crate) place: Place,
+    /// The same for equal causes, and less than the number of findings that the rules gave.
+    pub(crate) cause_number: u32,
+    /// Likewise for equal rules and messages.
+    pub(crate) group_number: u32,
 }
 
 impl Finding {
@@ -97,7 +102,7 @@ pub fn check<'a>(
     policy: &Policy,
     external: Option<&ExternalAnswers>,
 ) -> Findings {
-    let recorder = Recorder { graph, policy, causes: Mutex::default() };
+    let recorder = Recorder { graph, policy };
     let documents: Vec<(FileId, &Node)> = graph.documents().collect();
     let check_document = |causes: &mut KnownCauses<'a>, &(file, node): &(FileId, &'a Node)| {
         faults::check_document(&recorder, file, node, causes)
@@ -110,6 +115,8 @@ pub fn check<'a>(
     list.extend(house_rules::check(&recorder));
     list.extend(external.into_iter().flat_map(|answers| external::check(&recorder, answers)));
     list.sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));
+
+    number_causes(&mut list);
 
     let excluded_pages =
         graph.files().filter(|&file| recorder.is_excluded(file) && graph.is_page(file)).count();
@@ -128,40 +135,31 @@ pub fn check<'a>(
     findings
 }
 
-/// Makes findings of causes, as the policy says, with one copy of each cause.
+fn number_causes(list: &mut [Finding]) {
+    let causes = numbered(list, |finding| &finding.cause);
+    let groups = numbered(list, |finding| (finding.cause.rule, &finding.cause.message));
+    for (finding, numbers) in list.iter_mut().zip(causes.into_iter().zip(groups)) {
+        (finding.cause_number, finding.group_number) = numbers;
+    }
+}
+
+/// Makes findings of causes, as the policy says.
 pub(crate) struct Recorder<'a> {
     pub(crate) graph: &'a Graph,
     pub(crate) policy: &'a Policy,
-    causes: Mutex<HashSet<Arc<Cause>>>,
 }
 
 impl Recorder<'_> {
-    pub(crate) fn record(&self, cause: Cause, file: FileId, place: Place) -> Option<Finding> {
-        self.policy.is_on(cause.rule).then(|| self.record_shared(self.share(cause), file, place))?
-    }
-
-    pub(crate) fn share(&self, cause: Cause) -> Arc<Cause> {
-        let mut causes = self.causes.lock().unwrap_or_else(PoisonError::into_inner);
-        causes.get(&cause).cloned().unwrap_or_else(|| {
-            let new = Arc::new(cause);
-            causes.insert(Arc::clone(&new));
-            new
-        })
-    }
-
-    pub(crate) fn record_shared(
+    pub(crate) fn record(
         &self,
-        cause: Arc<Cause>,
+        cause: impl Into<Arc<Cause>>,
         file: FileId,
         place: Place,
     ) -> Option<Finding> {
+        let cause = cause.into();
         let level = self.policy.level(cause.rule);
-        (level != Level::Off && !self.is_excluded(file)).then_some(Finding {
-            cause,
-            level,
-            file,
-            place,
-        })
+        let finding = Finding { cause, level, file, place, cause_number: 0, group_number: 0 };
+        (level != Level::Off && !self.is_excluded(file)).then_some(finding)
     }
 
     fn is_excluded(&self, file: FileId) -> bool {
@@ -183,17 +181,29 @@ impl Findings {
     /// The indices of the findings, grouped by rule and message. The gravest rule comes first, and
     /// within a rule the group that occurs first.
     pub fn groups(&self) -> Vec<Vec<usize>> {
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        let mut by_message = HashMap::default();
+        let mut groups = self.table(|finding| finding.group_number, Vec::new());
         for (index, finding) in self.list.iter().enumerate() {
-            let group = *by_message
-                .entry((finding.cause.rule, &finding.cause.message))
-                .or_insert(groups.len());
-            groups.resize_with(groups.len().max(group + 1), Vec::new);
-            groups[group].push(index);
+            groups[finding.group_number as usize].push(index);
         }
-        groups.sort_by_key(|group| (self.list[group[0]].level, self.list[group[0]].cause.rule));
+        groups.retain(|group| !group.is_empty());
+        groups.sort_by_key(|group| {
+            (self.list[group[0]].level, self.list[group[0]].cause.rule, group[0])
+        });
         groups
+    }
+
+    /// How many [groups](Self::groups) have a finding that `counts`.
+    pub fn count_groups(&self, counts: impl Fn(&Finding) -> bool) -> usize {
+        let mut has_one = self.table(|finding| finding.group_number, false);
+        for finding in self.list.iter().filter(|finding| counts(finding)) {
+            has_one[finding.group_number as usize] = true;
+        }
+        has_one.into_iter().filter(|&has_one| has_one).count()
+    }
+
+    /// A table that the `number` of any finding can index.
+    pub(crate) fn table<T: Clone>(&self, number: impl Fn(&Finding) -> u32, initial: T) -> Vec<T> {
+        vec![initial; self.list.iter().map(number).max().map_or(0, |last| last as usize + 1)]
     }
 
     fn apply_ignores(&mut self, graph: &Graph, policy: &Policy, mut is_used: Vec<bool>) {

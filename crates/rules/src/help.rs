@@ -1,9 +1,10 @@
 //! What would mend a broken link. No suggestion is better than a wrong one, so each is given only
 //! when it is the single good candidate.
 
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use linkproof_extract::Link;
 use linkproof_site::{Answer, BaseSource, Fault, FileId, Graph, Reading, decoded_path};
@@ -20,6 +21,9 @@ const SEARCHED_NAMES: usize = 20_000;
 
 /// One spelling for all that differ only in case or Unicode form.
 fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     ComposingNormalizerBorrowed::new_nfc().normalize(&name.to_lowercase()).into_owned()
 }
 
@@ -29,12 +33,13 @@ fn difference(wanted: &str, known: &str) -> &'static str {
 
 pub(crate) struct Helper<'a> {
     graph: &'a Graph,
-    by_name: OnceLock<HashMap<String, Vec<FileId>>>,
+    /// For each file, a hash of its folded name. A scan of these is quicker than building a map.
+    name_hashes: OnceLock<Vec<u64>>,
 }
 
 impl<'a> Helper<'a> {
     pub(crate) fn new(graph: &'a Graph) -> Self {
-        Self { graph, by_name: OnceLock::new() }
+        Self { graph, name_hashes: OnceLock::new() }
     }
 
     /// `rank` counts the causes before this finding's.
@@ -145,10 +150,7 @@ impl<'a> Helper<'a> {
     fn search_file(&self, path: &str) -> Option<String> {
         let source = self.graph.source();
         let (wanted, (directory, name)) = (page_name(path), split_name(page_name(path)));
-        let namesakes = self
-            .by_name()
-            .get(&folded(name))
-            .map_or(&[][..], |files| &files[..files.len().min(SEARCHED_NAMES)]);
+        let namesakes = self.namesakes(name);
         let folded_path = folded(wanted);
         if let Some(&file) = only(
             namesakes.iter().filter(|&&file| folded(page_name(&source.path(file))) == folded_path),
@@ -195,17 +197,21 @@ impl<'a> Helper<'a> {
             .take_while(move |&file| source.path(file).starts_with(directory))
     }
 
-    fn by_name(&self) -> &HashMap<String, Vec<FileId>> {
-        self.by_name.get_or_init(|| {
-            let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
-            for file in self.graph.files() {
-                by_name
-                    .entry(folded(split_name(page_name(&self.graph.source().path(file))).1))
-                    .or_default()
-                    .push(file);
-            }
-            by_name
-        })
+    /// The files whose names fold to what `name` does.
+    fn namesakes(&self, name: &str) -> Vec<FileId> {
+        let name_of = |file| folded(split_name(page_name(&self.graph.source().path(file))).1);
+        let hash = |name: &str| FixedState::default().hash_one(name);
+        let hashes = self
+            .name_hashes
+            .get_or_init(|| self.graph.files().map(|file| hash(&name_of(file))).collect());
+        let wanted = folded(name);
+        let wanted_hash = hash(&wanted);
+        let alike = self.graph.files().zip(hashes).filter(|&(_, &hash)| hash == wanted_hash);
+        alike
+            .map(|(file, _)| file)
+            .take(SEARCHED_NAMES)
+            .filter(|&file| name_of(file) == wanted)
+            .collect()
     }
 
     fn address(&self, file: FileId) -> Option<String> {

@@ -7,6 +7,7 @@ mod advice;
 mod baseline;
 mod contact;
 mod description;
+mod equal_items;
 mod excerpt;
 mod external;
 mod faults;

@@ -40,18 +40,24 @@ pub(crate) fn user_content(name: &str) -> String {
     format!("user-content-{name}")
 }
 
-/// A fragment as the URL parser writes it.
+/// Whether neither the URL parser nor a text directive changes anything in `written`.
 #[inline]
-pub(crate) fn as_parsed(written: &str) -> Cow<'_, str> {
+fn is_plain(written: &str) -> bool {
     const IS_PLAIN: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], b'!');
-        while byte <= b'~' {
+        while byte < b'~' {
             table[byte as usize] = !matches!(byte, b'"' | b'<' | b'>' | b'`');
             byte += 1;
         }
         table
     };
-    if written.bytes().fold(true, |all, byte| all & IS_PLAIN[usize::from(byte)]) {
+    written.bytes().fold(true, |all, byte| all & IS_PLAIN[usize::from(byte)])
+}
+
+/// A fragment as the URL parser writes it.
+#[inline]
+pub(crate) fn as_parsed(written: &str) -> Cow<'_, str> {
+    if is_plain(written) {
         return Cow::Borrowed(written);
     }
     Cow::Owned(utf8_percent_encode(&written.replace(['\t', '\n', '\r'], ""), ESCAPED).to_string())
@@ -68,11 +74,21 @@ pub(crate) fn decoded(fragment: &str) -> Cow<'_, str> {
     percent_decode_str(fragment).decode_utf8_lossy()
 }
 
-/// The anchor that `fragment` names as it stands, or else percent-decoded.
+/// The anchor that a fragment names, given as it is written.
 #[inline]
+pub(crate) fn find_written<'a>(anchors: &'a AnchorSet, written: &str) -> Option<&'a str> {
+    if is_plain(written) { find_name(anchors, written) } else { find(anchors, &as_parsed(written)) }
+}
+
+/// The anchor that a parsed fragment names.
 pub(crate) fn find<'a>(anchors: &'a AnchorSet, fragment: &str) -> Option<&'a str> {
-    let name = without_directive(fragment);
-    anchors.get(name).or_else(|| anchors.get(&decoded(name)))
+    find_name(anchors, without_directive(fragment))
+}
+
+/// The anchor that is `name` as it stands, or else percent-decoded.
+#[inline]
+fn find_name<'a>(anchors: &'a AnchorSet, name: &str) -> Option<&'a str> {
+    anchors.get(name).or_else(|| name.contains('%').then(|| anchors.get(&decoded(name)))?)
 }
 
 /// Where a browser goes for a fragment that names no anchor.

@@ -10,6 +10,7 @@ use linkproof_extract::{Format, Link, Options, Parser, Role};
 use rayon::prelude::*;
 
 use crate::joiner::Joiner;
+use crate::link_resolver::LinkResolver;
 use crate::resolver::Targets;
 use crate::{
     FileId, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId, Unreadable,
@@ -19,8 +20,8 @@ use crate::{
 const RUN: usize = 32;
 /// A thread's buffer is not left much larger than the graph needs anyway, so that on a small site one
 /// huge page does not add to the peak after it has been read.
-const KEPT_BUFFER: usize = 1 << 20;
-const KEPT_BUFFER_PER_FILE: usize = 128;
+const KEPT_BUFFER: usize = 256 << 10;
+const KEPT_BUFFER_PER_DOCUMENT: usize = 512;
 
 thread_local! {
     static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -66,7 +67,7 @@ impl Graph {
     pub fn read(source: Box<dyn Source>, options: ReadOptions) -> Self {
         let files = source.file_count() as usize;
         let graph = Self {
-            targets: Targets::new(files),
+            targets: Targets::new(),
             nodes: (0..files).map(|_| OnceLock::new()).collect(),
             is_linked: (0..files).map(|_| AtomicBool::new(false)).collect(),
             root_page: match Target::request(&*source, source.site_url().root().as_str(), true)
@@ -80,8 +81,10 @@ impl Graph {
             source,
             options,
         };
-        let mut wave: Vec<_> =
-            graph.files().filter_map(|file| Some((file, graph.source.format(file)?))).collect();
+        let mut wave: Vec<_> = graph
+            .files_in_parallel()
+            .filter_map(|file| Some((file, graph.source.format(file)?)))
+            .collect();
         let mut named = BTreeMap::new();
         let mut is_taken = vec![false; files];
         while !wave.is_empty() {
@@ -154,8 +157,9 @@ impl Graph {
                 look,
             )
         });
-        if buffer.len() > KEPT_BUFFER + KEPT_BUFFER_PER_FILE * self.nodes.len() {
-            buffer.truncate(KEPT_BUFFER / 2);
+        let documents = self.options.progress.total.load(Relaxed);
+        if buffer.len() > KEPT_BUFFER + KEPT_BUFFER_PER_DOCUMENT * documents {
+            buffer.truncate(KEPT_BUFFER);
             buffer.shrink_to_fit();
         }
         BUFFER.set(buffer);
@@ -194,7 +198,7 @@ impl Graph {
         details: bool,
         look: impl Fn(FileId, &Reading<'_>) -> T + Sync,
     ) -> Vec<T> {
-        let files = (0..self.source.file_count()).into_par_iter().with_max_len(RUN).map(FileId);
+        let files = self.files_in_parallel().with_max_len(RUN);
         files.filter_map(|file| self.reread(file, details, |reading| look(file, reading))).collect()
     }
 
@@ -204,7 +208,16 @@ impl Graph {
         file: FileId,
         reading: &'a Reading<'_>,
     ) -> impl Iterator<Item = (&'a Link<'a>, Resolved<'a>)> {
-        reading.resolve(file, &*self.source, &self.targets)
+        let mut resolver = self.resolver(file, reading);
+        reading.document.links.iter().map(move |link| (link, resolver.resolve(link)))
+    }
+
+    pub(crate) fn resolver<'a>(
+        &'a self,
+        file: FileId,
+        reading: &'a Reading<'_>,
+    ) -> LinkResolver<'a> {
+        LinkResolver::new(reading, file, &*self.source, &self.targets)
     }
 
     pub(crate) fn target_from(&self, file: FileId, request: &str) -> TargetId {
@@ -225,6 +238,10 @@ impl Graph {
     /// Every file, read or not, in the order of their paths.
     pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
         (0..self.source.file_count()).map(FileId)
+    }
+
+    fn files_in_parallel(&self) -> impl IndexedParallelIterator<Item = FileId> + use<> {
+        (0..self.source.file_count()).into_par_iter().map(FileId)
     }
 
     /// Every document that was read, in the order of their paths.

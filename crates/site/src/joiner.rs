@@ -44,22 +44,49 @@ impl<'a> Joiner<'a> {
             .parse(href)
     }
 
+    /// The highest of [`Self::directories`] from which a tail of `href` leads where `href` does,
+    /// and that tail. This is all that most links cost, so it looks at few of their bytes.
+    #[inline(always)]
+    pub(crate) fn nearest_directory<'h>(&self, href: &'h str) -> Option<(usize, &'h str)> {
+        let root = self.directories.len().checked_sub(1).filter(|_| self.is_taken_as_is(href))?;
+        match href.as_bytes() {
+            [b'.', b'.', b'/', ..] => {
+                let steps = steps_up(href);
+                Some((steps.min(root), &href[3 * steps - "./".len()..]))
+            }
+            [b'/', ..] => Some((root, href)),
+            [b'h', ..] if href.starts_with("https://") || href.starts_with("http://") => {
+                Some((root, href))
+            }
+            // These can lead to the base itself, as `https:` does.
+            [b'h' | b'H', ..] if href.contains(':') => None,
+            [b'#' | b'?' | ..=b' ', ..] => None,
+            _ => Some((0, href)),
+        }
+    }
+
+    /// Whether neither trimming nor the page's encoding changes what `href` means.
+    #[inline(always)]
+    fn is_taken_as_is(&self, href: &str) -> bool {
+        href.bytes().next_back() > Some(b' ') && (self.encoding == UTF_8 || href.is_ascii())
+    }
+
     /// Splits the usual links, given without their fragment. Only [`Self::join`] takes the others.
-    #[inline]
     pub(crate) fn split<'h>(&self, href: &'h str) -> Option<Split<'h>> {
         let bytes = href.as_bytes();
-        if *bytes.last()? <= b' ' || (self.encoding != UTF_8 && !href.is_ascii()) {
+        if !self.is_taken_as_is(href) {
             return None;
         }
         let (directory, rest) = match (bytes, self.directories.len().checked_sub(1)) {
-            ([b'/', b'/' | b'\\' | ..=b' ', ..] | [b'?' | b'\\' | ..=b' ', ..], _) => return None,
+            ([b'/', b'/' | b'\\' | ..=b' ', ..] | [b'?' | b'\\' | ..=b' ', ..], _) => {
+                return None;
+            }
             ([b'/', ..], Some(root)) => (Some(root), &href[1..]),
             ([first, ..], Some(root))
                 if *first == b'.' || memchr::memchr(b':', bytes).is_none() =>
             {
-                let steps_up =
-                    bytes.as_chunks().0.iter().take_while(|step| *step == b"../").count();
-                (Some(steps_up.min(root)), &href[3 * steps_up..])
+                let steps = steps_up(href);
+                (Some(steps.min(root)), &href[3 * steps..])
             }
             _ if ["https://", "http://", "mailto:"].iter().any(|start| href.starts_with(start)) => {
                 (None, href)
@@ -68,6 +95,12 @@ impl<'a> Joiner<'a> {
         };
         Some(Split { directory, rest })
     }
+}
+
+/// How many times `href` starts with `../`.
+#[inline(always)]
+fn steps_up(href: &str) -> usize {
+    href.as_bytes().as_chunks().0.iter().take_while(|step| *step == b"../").count()
 }
 
 /// A character that the encoding lacks becomes an escaped `&#N;` (URL Standard §1.3).
@@ -88,6 +121,9 @@ fn encode_query<'a>(query: &'a str, encoding: &'static Encoding) -> Cow<'a, [u8]
 pub(crate) fn split_fragment(href: &str) -> (&str, Option<&str>) {
     let is_trimmed = matches!(href.as_bytes(), [b'!'..=u8::MAX, .., b'!'..=u8::MAX]);
     let href = if is_trimmed { href } else { href.trim_matches(|character| character <= ' ') };
+    if let Some(fragment) = href.strip_prefix('#') {
+        return ("", Some(fragment));
+    }
     match memchr::memchr(b'#', href.as_bytes()) {
         Some(hash) => (&href[..hash], Some(&href[hash + 1..])),
         None => (href, None),
@@ -106,11 +142,15 @@ mod tests {
         #[test]
         fn a_split_link_parses_to_what_the_url_crate_joins(
             base in "https?://(u@)?h(:8)?(/(a|b|é|)){0,3}(\\?q/r)?",
-            href in "(\\.\\./|\\./|\\.|/|\\\\|a|é|%2e|:|\\?|@| |\t|http://|https:|mailto:){0,6}",
+            href in "(\\.\\./|\\./|\\.|/|\\\\|a|é|%2e|:|\\?|#|@| |\t|http://|https:|H	TTP:|mailto:){0,6}",
         ) {
             let base = Url::parse(&base).unwrap();
-            let (href, _) = split_fragment(&href);
             let joiner = Joiner::new(Some(&base), UTF_8);
+            if let Some((directory, tail)) = joiner.nearest_directory(&href) {
+                let directory = Url::parse(joiner.directories[directory]).unwrap();
+                prop_assert_eq!(directory.join(tail), base.join(&href));
+            }
+            let (href, _) = split_fragment(&href);
             if let Some(Split { directory, rest }) = joiner.split(href) {
                 let directory = directory.map_or("", |index| joiner.directories[index]);
                 prop_assert_eq!(Url::parse(&[directory, rest].concat()), base.join(href));

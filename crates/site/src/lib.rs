@@ -19,6 +19,7 @@ mod headers;
 mod hosting;
 mod incoming;
 mod joiner;
+mod link_resolver;
 mod lone_document;
 mod memo;
 mod node;

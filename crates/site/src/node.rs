@@ -2,6 +2,7 @@
 
 use linkproof_extract::{AnchorSet, Format, Link, LinkBase, Remark, Role, ScriptHints};
 
+use crate::recent_links::Known;
 use crate::{FileId, Graph, Outcome, Reading, Resolved, Target, TargetId, fragment};
 
 /// A document's anchors, its remarks, and those of its links that may yet be at fault. Most links
@@ -90,7 +91,15 @@ impl Node {
         let base_moves = is_root_error_page
             && document.base.as_ref().is_none_or(|base| is_path_relative(&base.href));
         let (mut links, mut fragments, mut refresh) = (Vec::new(), String::new(), None);
-        for (index, (link, resolved)) in graph.resolve(file, &reading).enumerate() {
+        let mut resolver = graph.resolver(file, &reading);
+        for (index, link) in document.links.iter().enumerate() {
+            let is_usual =
+                link.base == LinkBase::Document && needs_only_to_land(link.role) && !base_moves;
+            let key = if is_usual { resolver.by_base.link_key(&link.href) } else { None };
+            if resolver.by_base.is_settled(key) {
+                continue;
+            }
+            let resolved = resolver.resolve(link);
             let target = resolved.target.map(|target| graph.target(target));
             let outcome = target.map_or(Outcome::File(file), |target| target.outcome);
             graph.note_link(file, outcome);
@@ -114,6 +123,11 @@ impl Node {
             };
             let fragment = target.and_then(Target::fragment).or(resolved.fragment);
             if !moves_with_error_page && is_settled(resolved.role, outcome, fragment, anchors_of) {
+                // A link to its own page has not yet marked that page as linked.
+                let is_reusable = outcome != Outcome::File(file) && resolved.role == link.role;
+                if let Some(target) = resolved.target.filter(|_| is_reusable) {
+                    resolver.by_base.remember(key, Known { target, is_settled: true });
+                }
                 continue;
             }
             fragments.extend(resolved.fragment.into_iter().flat_map(|fragment| ["#", fragment]));
@@ -127,6 +141,7 @@ impl Node {
                 moves_with_error_page,
             });
         }
+        drop(resolver);
         let header_base =
             reading.base_header.zip(reading.first_link_moved_by_header()).map(|(name, index)| {
                 HeaderBase {
@@ -220,23 +235,21 @@ fn is_settled<'a>(
     fragment: Option<&str>,
     anchors_of: impl Fn(FileId) -> Option<&'a AnchorSet>,
 ) -> bool {
-    if !matches!(
-        role,
-        Role::Hyperlink
-            | Role::Resource
-            | Role::Canonical
-            | Role::SharedAs
-            | Role::Translation
-            | Role::Font
-    ) {
+    if !needs_only_to_land(role) {
         return role == Role::Listed;
     }
     match (outcome, fragment) {
         (Outcome::External | Outcome::NoVerdict, _) | (Outcome::File(_), None | Some("")) => true,
-        (Outcome::File(file), Some(name)) => anchors_of(file)
-            .is_some_and(|anchors| fragment::find(anchors, &fragment::as_parsed(name)).is_some()),
+        (Outcome::File(file), Some(name)) => {
+            anchors_of(file).is_some_and(|anchors| fragment::find_written(anchors, name).is_some())
+        }
         _ => false,
     }
+}
+
+fn needs_only_to_land(role: Role) -> bool {
+    use Role::{Canonical, Font, Hyperlink, Resource, SharedAs, Translation};
+    matches!(role, Hyperlink | Resource | Canonical | SharedAs | Translation | Font)
 }
 
 fn depends_on_depth(link: &Link<'_>, role: Role) -> bool {

@@ -10,9 +10,8 @@ use linkproof_extract::{
 };
 use url::{ParseError, Url};
 
-use crate::joiner::{Joiner, split_fragment};
-use crate::resolver::{Resolver, Targets};
-use crate::{BaseSource, BaseUrl, FileId, Headers, Resolved, Source, is_error_page};
+use crate::joiner::Joiner;
+use crate::{BaseSource, BaseUrl, Headers};
 
 /// A document with its text. It lives only while it is looked at.
 #[derive(Debug)]
@@ -106,16 +105,16 @@ impl Reading<'_> {
         self.document.links.iter().position(is_moved)
     }
 
-    fn base_url(&self) -> Option<&Url> {
+    pub(crate) fn base_url(&self) -> Option<&Url> {
         self.base.as_ref().map(|base| &base.url)
     }
 
-    fn joiner<'b>(&self, base: Option<&'b Url>) -> Joiner<'b> {
+    pub(crate) fn joiner<'b>(&self, base: Option<&'b Url>) -> Joiner<'b> {
         // Outside HTML, a query is in UTF-8 like the rest.
         Joiner::new(base, if self.format.is_page() { self.encoding } else { encoding_rs::UTF_8 })
     }
 
-    fn base_of<'b>(
+    pub(crate) fn base_of<'b>(
         &'b self,
         link: &Link<'_>,
         document_base: Option<&'b Url>,
@@ -129,41 +128,6 @@ impl Reading<'_> {
                 local.ok().map(Cow::Owned).or(document_base.map(Cow::Borrowed))
             }
         }
-    }
-
-    /// Each link with where it goes.
-    pub(crate) fn resolve<'b>(
-        &'b self,
-        from: FileId,
-        source: &'b dyn Source,
-        targets: &'b Targets,
-    ) -> impl Iterator<Item = (&'b Link<'b>, Resolved<'b>)> {
-        let mut resolver = Resolver::new(targets, source, self.joiner(self.base_url()));
-        let base_is_own_url = self.base_url() == self.url.as_ref();
-        let is_error_page = is_error_page(&source.path(from));
-        self.document.links.iter().map(move |link| {
-            let (request, fragment) = split_fragment(&link.href);
-            let stays = request.is_empty() && self.url.is_some();
-            let target = match link.base {
-                _ if link.role == Role::ImageMap => None,
-                LinkBase::Document if stays && base_is_own_url => None,
-                LinkBase::OwnUrl if request.is_empty() => None,
-                LinkBase::Document => Some(resolver.resolve(request)),
-                _ => Some(targets.resolve(
-                    source,
-                    &self.joiner(self.base_of(link, self.base_url()).as_deref()),
-                    request,
-                )),
-            };
-            let role = match link.role {
-                // Generators give an error page the address that it would have as an ordinary page.
-                Role::Canonical | Role::SharedAs | Role::Translation if is_error_page => {
-                    Role::Listed
-                }
-                role => role,
-            };
-            (link, Resolved { from, target, fragment, role })
-        })
     }
 }
 

@@ -1,54 +1,109 @@
-//! The targets of the links that one thread met last. Neighbouring pages share most of their links,
-//! and this answers for them from the processor's cache, without a lock.
+//! What one thread knows of the links that it met last. Neighbouring pages share most of their
+//! links, and this answers for them from the processor's cache, without a lock.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::FixedState;
 
 use crate::TargetId;
 
-const MAX_SLOTS: usize = 2048;
-const LONGEST_TEXT: usize = 87;
+const SLOTS: usize = 8192;
+const MOST_LINKS: usize = 4096;
+const LONGEST_TEXT: usize = 256;
 
-pub(crate) struct RecentLinks(Vec<Slot>);
+/// Links lie in the order in which they were met, so a repeated menu is read in one sweep.
+pub(crate) struct RecentLinks {
+    /// By hash, the index of the latest link that had it.
+    slots: Box<[u16; SLOTS]>,
+    links: Vec<Recent>,
+    texts: Vec<u8>,
+}
 
+/// A link as it is the same from every page: a numbered directory, and a URL relative to that.
 #[derive(Clone, Copy)]
-struct Slot {
+pub(crate) struct LinkKey<'a> {
     directory: u32,
-    target: TargetId,
-    length: u8,
-    text: [u8; LONGEST_TEXT],
+    text: &'a [u8],
+    slot: u16,
+}
+
+/// What is known of a link.
+#[derive(Clone, Copy)]
+pub(crate) struct Known {
+    pub(crate) target: TargetId,
+    /// Whether it has been proved good, with its fragment.
+    pub(crate) is_settled: bool,
+}
+
+struct Recent {
+    directory: u32,
+    text_start: u32,
+    text_end: u32,
+    known: Known,
+}
+
+impl<'a> LinkKey<'a> {
+    #[inline(always)]
+    pub(crate) fn new(directory: u32, text: &'a str) -> Self {
+        // A collision only costs a miss, so the seed need not be secret.
+        let mut hasher = FixedState::with_seed(directory.into()).build_hasher();
+        hasher.write(text.as_bytes());
+        Self { directory, text: text.as_bytes(), slot: hasher.finish() as u16 }
+    }
+
+    #[inline(always)]
+    fn slot(self) -> usize {
+        usize::from(self.slot) % SLOTS
+    }
 }
 
 impl RecentLinks {
-    pub(crate) fn new(files: usize) -> Self {
-        let empty =
-            Slot { directory: 0, target: TargetId(0), length: u8::MAX, text: [0; LONGEST_TEXT] };
-        Self(vec![empty; (8 * files).min(MAX_SLOTS).next_power_of_two()])
+    pub(crate) fn new() -> Self {
+        Self { slots: Box::new([0; SLOTS]), links: Vec::new(), texts: Vec::new() }
     }
 
-    /// The target of `text` from a numbered directory, which `resolve` gives if it is not known.
-    #[inline]
-    pub(crate) fn target(
-        &mut self,
-        directory: u32,
-        text: &str,
-        resolve: impl FnOnce() -> TargetId,
-    ) -> TargetId {
-        let text = text.as_bytes();
-        if text.len() > LONGEST_TEXT {
-            return resolve();
+    #[inline(always)]
+    pub(crate) fn get(&mut self, key: LinkKey<'_>) -> Option<&mut Known> {
+        let link = self.links.get_mut(usize::from(self.slots[key.slot()]))?;
+        let is_key = link.directory == key.directory
+            && self.texts[link.text_start as usize..link.text_end as usize] == *key.text;
+        is_key.then_some(&mut link.known)
+    }
+
+    /// When there is no more room, all the others are forgotten.
+    pub(crate) fn insert(&mut self, key: LinkKey<'_>, known: Known) {
+        if let Some(old) = self.get(key) {
+            *old = known;
+        } else if key.text.len() <= LONGEST_TEXT {
+            if self.links.len() == MOST_LINKS {
+                self.links.clear();
+                self.texts.clear();
+            }
+            self.slots[key.slot()] = self.links.len() as u16;
+            let text_start = self.texts.len() as u32;
+            self.texts.extend_from_slice(key.text);
+            let text_end = self.texts.len() as u32;
+            self.links.push(Recent { directory: key.directory, text_start, text_end, known });
         }
-        // A collision only costs a miss, so the seed need not be secret.
-        let index = FixedState::default().hash_one((directory, text)) as usize & (self.0.len() - 1);
-        let slot = &mut self.0[index];
-        if slot.directory != directory
-            || usize::from(slot.length) != text.len()
-            || slot.text[..text.len()] != *text
-        {
-            (slot.directory, slot.target, slot.length) = (directory, resolve(), text.len() as u8);
-            slot.text[..text.len()].copy_from_slice(text);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_known_as_it_was_told_or_not_at_all() {
+        let mut recent = RecentLinks::new();
+        let texts: Vec<_> = (0..3 * MOST_LINKS).map(|number| (number / 2).to_string()).collect();
+        let key = |index: usize| LinkKey::new(index as u32 % 2, &texts[index]);
+        for index in 0..texts.len() {
+            recent.insert(key(index), Known { target: TargetId(index as u32), is_settled: false });
+            assert!(recent.get(key(index)).is_some());
+            for other in [0, index / 2, index, texts.len() - 1] {
+                assert!(recent.get(key(other)).is_none_or(|known| known.target.0 == other as u32));
+            }
         }
-        slot.target
+        assert!(recent.links.len() <= MOST_LINKS);
     }
 }

@@ -7,7 +7,7 @@ use url::{Position, Url};
 
 use crate::joiner::{Joiner, Split};
 use crate::memo::Memo;
-use crate::recent_links::RecentLinks;
+use crate::recent_links::{Known, LinkKey, RecentLinks};
 use crate::{FileId, Outcome, Source, Target, TargetId};
 
 /// A link, as far as its verdict depends on it.
@@ -38,8 +38,8 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
-    pub(crate) fn new(files: usize) -> Self {
-        let recent = (0..rayon::current_num_threads()).map(|_| Mutex::new(RecentLinks::new(files)));
+    pub(crate) fn new() -> Self {
+        let recent = (0..rayon::current_num_threads()).map(|_| Mutex::new(RecentLinks::new()));
         Self { memo: Memo::new(), directories: Memo::new(), recent: recent.collect() }
     }
 
@@ -110,20 +110,42 @@ impl<'a> Resolver<'a> {
     /// As [`Targets::resolve`].
     #[inline]
     pub(crate) fn resolve(&mut self, href: &str) -> TargetId {
-        let Self { targets, source, base, numbers, recent, key } = self;
-        let mut resolve = || {
-            let outcome = write_key(base, href, key);
-            targets.intern(*source, key, outcome)
-        };
-        let Some((Split { directory, rest }, recent)) = base.split(href).zip(recent.as_mut())
-        else {
-            return resolve();
-        };
-        let number = |index: usize| {
-            *numbers[index]
-                .get_or_insert_with(|| targets.directories.index_of(base.directories[index], || ()))
-        };
-        recent.target(directory.map_or(u32::MAX, number), rest, resolve)
+        let key = self.link_key(href);
+        if let Some(known) = key.and_then(|key| self.recent.as_mut()?.get(key)) {
+            return known.target;
+        }
+        let outcome = write_key(&self.base, href, &mut self.key);
+        let target = self.targets.intern(self.source, &self.key, outcome);
+        self.remember(key, Known { target, is_settled: false });
+        target
+    }
+
+    /// For the few links with a base of their own.
+    pub(crate) fn resolve_against(&self, base: &Joiner<'_>, href: &str) -> TargetId {
+        self.targets.resolve(self.source, base, href)
+    }
+
+    /// Whether this thread has lately proved the link with this key good.
+    #[inline(always)]
+    pub(crate) fn is_settled(&mut self, key: Option<LinkKey<'_>>) -> bool {
+        key.and_then(|key| self.recent.as_mut()?.get(key)).is_some_and(|known| known.is_settled)
+    }
+
+    #[inline]
+    pub(crate) fn remember(&mut self, key: Option<LinkKey<'_>>, known: Known) {
+        if let Some((key, recent)) = key.zip(self.recent.as_mut()) {
+            recent.insert(key, known);
+        }
+    }
+
+    /// The key of `href`, with or without its fragment, if it is a usual link.
+    #[inline(always)]
+    pub(crate) fn link_key<'h>(&mut self, href: &'h str) -> Option<LinkKey<'h>> {
+        let (directory, text) = self.base.nearest_directory(href)?;
+        let number = *self.numbers[directory].get_or_insert_with(|| {
+            self.targets.directories.index_of(self.base.directories[directory], || ())
+        });
+        Some(LinkKey::new(number, text))
     }
 }
 

@@ -59,6 +59,12 @@ pub trait Source: Send + Sync {
     /// The host's answer to a URL on the site's origin.
     fn answer(&self, url: &Url) -> Answer;
 
+    /// A quick way to [`Answer::File`] for a path from the site's root that needs no parsing or
+    /// decoding. `None` only means that [`Self::answer`] must be asked.
+    fn quick_answer(&self, _path: &str) -> Option<FileId> {
+        None
+    }
+
     /// Whether a file's bytes are at hand. A crawl only asks whether most files exist.
     fn has_content(&self, _file: FileId) -> bool {
         true

@@ -3,6 +3,7 @@
 use url::{ParseError, Url};
 
 use crate::site_url::is_local;
+use crate::url_path::is_plain_path;
 use crate::{Answer, FileId, Source};
 
 /// The most redirects that are followed: as many as browsers follow.
@@ -77,6 +78,12 @@ impl Target {
 
     /// Asks the host for the URL that is written `text`, and follows its redirects.
     pub(crate) fn request(source: &dyn Source, text: &str, is_relative: bool) -> Self {
+        let path = text.strip_prefix(source.site_url().root().as_str());
+        if let Some(file) =
+            path.filter(|path| is_plain_path(path)).and_then(|path| source.quick_answer(path))
+        {
+            return Self::plain(Outcome::File(file));
+        }
         let url = match Url::parse(text) {
             Ok(url) => url,
             Err(error) => return Self::plain(Outcome::Invalid(error)),

@@ -19,6 +19,18 @@ const IN_FILE_NAMES: &AsciiSet = &CONTROLS
     .add(b'%')
     .add(b'\\');
 
+/// Whether a relative path is the same in a URL, parsed or not, as on disk.
+pub(crate) fn is_plain_path(path: &str) -> bool {
+    let is_plain =
+        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'.' | b'/' | b'_');
+    let follows_slash = |(before, byte): (u8, u8)| (before == b'/') & matches!(byte, b'.' | b'/');
+    let pairs = path.bytes().zip(path.bytes().skip(1));
+    // Neither fold stops early, so that they compile to vector instructions.
+    path.bytes().fold(true, |all, byte| all & is_plain(byte))
+        && !path.starts_with(['.', '/'])
+        && !pairs.fold(false, |any, pair| any | follows_slash(pair))
+}
+
 /// The URL path that names the file at `path`.
 pub fn encoded_path(path: &[u8]) -> Cow<'_, str> {
     percent_encode(path, IN_FILE_NAMES).into()
@@ -39,4 +51,21 @@ pub(crate) fn file_path(path: &str) -> Vec<u8> {
     let mut bytes = Cow::from(percent_decode_str(path)).into_owned();
     bytes.dedup_by(|next, previous| *next == b'/' && *previous == b'/');
     bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_plain_path_is_changed_by_neither_parsing_nor_decoding(path in "(a|a|-|/|\\.|%2e|\\\\|\\?| |é){0,6}") {
+            if super::is_plain_path(&path) {
+                let url = url::Url::parse(&format!("https://a.test/{path}")).unwrap();
+                prop_assert_eq!(super::file_path(url.path()), format!("/{path}").into_bytes());
+            }
+        }
+    }
 }

@@ -156,15 +156,16 @@ impl Graph {
         let Some(written) = written.filter(|written| !written.is_empty()) else {
             return Verdict::Lands(file, None);
         };
-        let parsed = fragment::as_parsed(written);
+
         let node =
             self.node(file).filter(|node| node.format.is_page() || node.format == Format::Svg);
         let Some(node) = node.filter(|_| hops_left > 0) else {
             return Verdict::Unchecked(Some(file));
         };
-        if let Some(anchor) = fragment::find(&node.anchors, &parsed) {
+        if let Some(anchor) = fragment::find_written(&node.anchors, written) {
             return Verdict::Lands(file, Some(anchor));
         }
+        let parsed = fragment::as_parsed(written);
         let name = fragment::without_directive(&parsed);
         match fragment::without_anchor(name, node.format.is_page())
             .or_else(|| self.by_script(node, name))

@@ -2,41 +2,43 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::{Anchor, AnchorSet, Remark, RemarkKind};
 
 pub(super) fn index(anchors: &[Anchor<'_>], remarks: &mut Vec<Remark>) -> AnchorSet {
-    let mut names = AnchorSet::with_capacity(
-        anchors.len(),
-        anchors.iter().map(|anchor| anchor.name.len()).sum(),
-    );
-    // Names in lower case are found in `names` itself.
-    let mut first_spellings: HashMap<String, &str> = HashMap::default();
-    for Anchor { name, span, .. } in anchors {
-        let mut remark = |kind| remarks.push(Remark { kind, span: *span });
-        if !names.insert(name) {
-            remark(RemarkKind::DuplicateAnchor((**name).into()));
-            continue;
-        }
-        let earlier = match lower_case(name) {
-            Cow::Borrowed(_) => first_spellings.get(&**name).map(|&earlier| earlier.into()),
-            Cow::Owned(lower) => match first_spellings.get(&lower) {
-                Some(&earlier) => Some(earlier.into()),
-                None if names.contains(&lower) => Some(lower.into()),
-                None => first_spellings.insert(lower, name).map(Into::into),
-            },
-        };
-        if let Some(earlier) = earlier {
-            remark(RemarkKind::CaseClash((**name).into(), earlier));
+    let bytes = anchors.iter().map(|anchor| anchor.name.len()).sum();
+    let mut names = AnchorSet::with_capacity(anchors.len(), bytes);
+    let mut distinct = Vec::with_capacity(anchors.len());
+    for anchor @ Anchor { name, span, .. } in anchors {
+        if names.insert(name) {
+            distinct.push(anchor);
+        } else {
+            remarks
+                .push(Remark { kind: RemarkKind::DuplicateAnchor((**name).into()), span: *span });
         }
     }
+    find_clashes(&distinct, names.joined(), remarks);
     names
 }
 
-fn lower_case(name: &str) -> Cow<'_, str> {
-    if !name.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()) {
-        return Cow::Borrowed(name);
+/// `joined` is the names of `anchors`, one after another. Folding them at once is far faster.
+fn find_clashes(anchors: &[&Anchor<'_>], joined: &str, remarks: &mut Vec<Remark>) {
+    let (folded, is_ascii) = (joined.to_ascii_lowercase(), joined.is_ascii());
+    if is_ascii && folded == joined {
+        return;
     }
-    Some(name.to_lowercase()).filter(|lower| lower != name).map_or(Cow::Borrowed(name), Cow::Owned)
+    let mut first_spellings = HashMap::with_capacity(anchors.len());
+    let mut rest = folded.as_str();
+    for Anchor { name, span, .. } in anchors {
+        let own;
+        (own, rest) = rest.split_at(name.len());
+        let own =
+            if is_ascii || own.is_ascii() { Cow::from(own) } else { name.to_lowercase().into() };
+        let first = *first_spellings.entry(own).or_insert(name);
+        if !std::ptr::eq(first, name) {
+            let kind = RemarkKind::CaseClash((**name).into(), (**first).into());
+            remarks.push(Remark { kind, span: *span });
+        }
+    }
 }

@@ -1,20 +1,22 @@
 //! HTML: two readers that feed one [`Facts`].
 
 mod anchors;
-mod dispatch;
 mod facts;
+mod instructions;
 mod lexer;
 mod link_table;
 mod names;
 mod nesting;
-mod plain_tags;
+mod perfect_hash;
 mod prescan;
 mod raw_text;
 mod scanner;
 mod script_hints;
 mod tag;
+mod tag_heads;
 mod tree;
 mod tree_reader;
+mod usual_tags;
 mod vector;
 mod work;
 

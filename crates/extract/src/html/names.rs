@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::perfect_hash::PerfectHash;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Namespace {
     #[default]
@@ -25,13 +27,13 @@ macro_rules! known_names {
             /// Which name is written at `name` in `bytes`.
             #[inline(always)]
             pub(crate) fn at(bytes: &[u8], name: Range<usize>) -> Self {
-                static TABLE: Table<$kind> = Table::new($kind::NAMES, &[$kind::Other, $($kind::$variant),*]);
+                static TABLE: Table<$kind> = Table::new($kind::NAMES, [$kind::Other, $($kind::$variant),*]);
                 let found = TABLE.get(bytes, name.clone()).unwrap_or(Self::Other);
                 let is_whole = name.len() < PREFIX || is_spelled(&bytes[name], found.name());
                 if is_whole { found } else { Self::Other }
             }
 
-            pub(crate) fn name(self) -> &'static str {
+            pub(crate) const fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
         }
@@ -85,8 +87,8 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub(super) const fn without(self, key: Key) -> Self {
-        Self(self.0 & !(1 << key as u32))
+    pub(super) const fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
     }
 
     #[inline(always)]
@@ -101,33 +103,30 @@ impl Keys {
 }
 
 const PREFIX: usize = 8;
-const SLOT_BITS: u32 = 8;
+const SLOTS: usize = 256;
 
-/// A perfect hash of the first eight bytes of each name, found at compile time.
+/// Names by their first eight bytes.
 struct Table<T> {
-    multiplier: u64,
+    hash: PerfectHash<SLOTS>,
     /// The prefix, the length of the whole name, and its value.
-    slots: [(u64, u8, T); 1 << SLOT_BITS],
+    slots: [(u64, u8, T); SLOTS],
 }
 
 impl<T: Copy> Table<T> {
-    const fn new(names: &[&str], values: &[T]) -> Self {
-        let mut multiplier = 1u64;
-        'search: loop {
-            multiplier = multiplier.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(2);
-            let mut slots = [(0, 0, values[0]); 1 << SLOT_BITS];
-            let mut index = 1;
-            while index < names.len() {
-                let prefix = lower_case_prefix(padded(names[index].as_bytes()), names[index].len());
-                let slot = slot_of(prefix, multiplier);
-                if slots[slot].0 != 0 {
-                    continue 'search;
-                }
-                slots[slot] = (prefix, names[index].len() as u8, values[index]);
-                index += 1;
-            }
-            return Self { multiplier, slots };
+    const fn new<const N: usize>(names: &[&str], values: [T; N]) -> Self {
+        let (mut prefixes, mut index) = ([0; N], 0);
+        while index < N {
+            prefixes[index] =
+                lower_case_prefix(padded(names[index].as_bytes()), names[index].len());
+            index += 1;
         }
+        let (hash, mut slots) = (PerfectHash::of(&prefixes), [(0, 0, values[0]); SLOTS]);
+        while index > 0 {
+            index -= 1;
+            slots[hash.slot(prefixes[index])] =
+                (prefixes[index], names[index].len() as u8, values[index]);
+        }
+        Self { hash, slots }
     }
 
     #[inline(always)]
@@ -135,14 +134,9 @@ impl<T: Copy> Table<T> {
         let rest = &bytes[name.start..];
         let word = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
         let prefix = lower_case_prefix(word, name.len());
-        let (known, length, value) = self.slots[slot_of(prefix, self.multiplier)];
+        let (known, length, value) = self.slots[self.hash.slot(prefix)];
         ((known == prefix) & (usize::from(length) == name.len())).then_some(value)
     }
-}
-
-#[inline(always)]
-const fn slot_of(prefix: u64, multiplier: u64) -> usize {
-    (prefix.wrapping_mul(multiplier) >> (64 - SLOT_BITS)) as usize
 }
 
 #[inline(never)]

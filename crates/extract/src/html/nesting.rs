@@ -174,7 +174,8 @@ impl<'a> Nesting<'a> {
     }
 
     /// Whether the tag makes an element.
-    fn table_start_tag(&mut self, element: Element) -> bool {
+    #[inline]
+    pub(super) fn table_start_tag(&mut self, element: Element) -> bool {
         if element == Element::Table {
             // Outside a cell, a table ends the one that is open.
             self.tables.pop_if(|table| table.cell.is_none());
@@ -207,7 +208,8 @@ impl<'a> Nesting<'a> {
         Ok(())
     }
 
-    fn html_end_tag(&mut self, element: Element) {
+    #[inline]
+    pub(super) fn html_end_tag(&mut self, element: Element) {
         match (element, self.tables.last_mut()) {
             (Element::Form, _) => self.in_form = false,
             (Element::Select, _) => self.maybe_in_select = false,

@@ -1,13 +1,13 @@
 //! The fast reader. It goes from tag to tag and builds no tree; [`Nesting`] proves that the tree
 //! builder would have kept each tag that matters, or else stops the scan.
 
-use super::dispatch::with_best_instructions;
 use super::facts::{Facts, Surroundings};
+use super::instructions::{self, Instructions, Work};
 use super::names::{Element, Namespace};
 use super::nesting::{Doubt, Nesting};
 use super::raw_text::{CDATA_START, cdata_end, comment_end, foreign_text, raw_text};
 use super::tag::TagBuffer;
-use super::{lexer, plain_tags, vector::find};
+use super::{lexer, usual_tags, vector::find};
 use crate::{LimitExceeded, Options, Span};
 
 /// Why a scan gave no answer.
@@ -33,32 +33,42 @@ pub(super) fn scan<'a>(
     options: &Options<'_>,
     facts: &mut Facts<'a, '_>,
 ) -> Result<(), Stop> {
-    with_best_instructions(
-        #[inline(always)]
-        || scan_portably(text, options, facts),
-    )
+    instructions::run_with_best(Scan { text, options, facts })
+}
+
+struct Scan<'s, 'a, 'o> {
+    text: &'a str,
+    options: &'s Options<'s>,
+    facts: &'s mut Facts<'a, 'o>,
+}
+
+impl Work for Scan<'_, '_, '_> {
+    type Output = Result<(), Stop>;
+
+    #[inline(always)]
+    fn run(self, instructions: impl Instructions) -> Self::Output {
+        scan_with(instructions, self.text, self.options, self.facts)
+    }
 }
 
 #[inline(always)]
-fn scan_portably<'a>(
+fn scan_with<'a>(
+    instructions: impl Instructions,
     text: &'a str,
     options: &Options<'_>,
     facts: &mut Facts<'a, '_>,
 ) -> Result<(), Stop> {
     let bytes = text.as_bytes();
+    let has_usual_tags = usual_tags::apply(options);
     let mut buffer = TagBuffer::new(options);
     let mut nesting = Nesting::default();
     let mut at = 0;
     loop {
-        let mut passed_anchor_end = false;
-        let next = if nesting.is_foreign() {
-            find(bytes, at, b'<')
+        let next = if has_usual_tags && !nesting.is_foreign() && !nesting.is_in_template() {
+            usual_tags::read(instructions, bytes, at, facts, &mut nesting)
         } else {
-            plain_tags::skip(bytes, at, &mut passed_anchor_end)
+            find(bytes, at, b'<')
         };
-        if passed_anchor_end {
-            facts.anchor_end_tag();
-        }
         let Some(start) = next else { break };
         at = match bytes[start + 1..] {
             [b'/', letter, ..] if letter.is_ascii_alphabetic() => {
@@ -113,20 +123,29 @@ fn scan_portably<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::html::instructions::Portable;
 
     #[test]
     fn the_portable_copy_gives_the_same_facts() {
-        let unit = r#"<li class="a b"><A HREF='x&amp;y' id=é>t</a><svg><use href="y"/></svg><!--<a href=no>--></li>"#;
+        let unit = r#"<li class="a b" id="é"><a title="é" href="z">u</a><A HREF='x&amp;y' id=é>t</a><svg><use href="y"/></svg><!--<a href=no>--></li>"#;
         for padding in 0..64 {
             let page = format!("{unit}{}", " ".repeat(padding)).repeat(5);
             let options = Options::default();
-            let [best, portable] = [scan, scan_portably].map(|scan| {
+            let [best, portable] = [false, true].map(|is_portable| {
                 let mut facts = Facts::new(&page, &options);
-                assert!(scan(&page, &options, &mut facts).is_ok());
+                let scan = Scan { text: &page, options: &options, facts: &mut facts };
+                assert!(
+                    if is_portable {
+                        scan.run(Portable)
+                    } else {
+                        instructions::run_with_best(scan)
+                    }
+                    .is_ok()
+                );
                 let document = facts.finish().unwrap();
                 (document.links, document.anchors, document.remarks)
             });
-            assert_eq!(best.0.len(), 10);
+            assert_eq!(best.0.len(), 15);
             assert_eq!(best, portable);
         }
     }

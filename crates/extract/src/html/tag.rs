@@ -46,6 +46,7 @@ pub(crate) struct Tag<'t> {
     pub(super) name: Span,
     /// One past the `>`.
     pub(super) end: usize,
+    /// With [`Key::Other`] if it has any attribute that the user named.
     pub(super) keys: Keys,
     pub(super) attributes: &'t [Attribute],
 }
@@ -67,10 +68,9 @@ impl Tag<'_> {
         self.keys.intersects(FACT_KEYS)
     }
 
-    /// The value of `key`, if no other attribute may hold a fact.
     #[inline(always)]
-    pub(super) fn only_fact(&self, key: Key) -> Option<Span> {
-        self.get(key).filter(|_| !self.keys.intersects(FACT_KEYS.without(key)))
+    pub(super) fn has_facts_only_in(&self, keys: Keys) -> bool {
+        !self.keys.intersects(FACT_KEYS.without(keys))
     }
 
     pub(crate) fn is_marked_ignored(&self) -> bool {
@@ -82,11 +82,16 @@ impl Tag<'_> {
 pub(crate) struct TagBuffer<'o> {
     attributes: Vec<Attribute>,
     url_attributes: &'o [String],
+    /// Those of `url_attributes` that have a key.
+    named: Keys,
 }
 
 impl<'o> TagBuffer<'o> {
     pub(crate) fn new(options: &Options<'o>) -> Self {
-        Self { attributes: Vec::with_capacity(16), url_attributes: options.url_attributes }
+        let url_attributes = options.url_attributes;
+        let keys = url_attributes.iter().map(|name| Key::at(name.as_bytes(), 0..name.len()));
+        let named = keys.fold(Keys::default(), Keys::with);
+        Self { attributes: Vec::with_capacity(16), url_attributes, named }
     }
 
     /// The tag named at `name`, or `None` if the text ends inside it. Of attributes with the same
@@ -138,6 +143,9 @@ impl<'o> TagBuffer<'o> {
             return Err(LimitExceeded::Attributes);
         }
         let Some(end) = end else { return Ok(None) };
+        if keys.intersects(self.named) {
+            keys = keys.with(Key::Other);
+        }
         Ok(Some(Tag {
             element: Element::at(bytes, name.clone()),
             self_closing: end.self_closing,

@@ -11,8 +11,6 @@ use proptest::prelude::*;
 fn compare(page: &str) -> bool {
     let kept = oracle::assert_readers_agree(page);
     oracle::assert_equals_dom(page);
-    // The scanner passes over plain tags only where the page goes on for a while.
-    oracle::assert_readers_agree(&format!("{page}{:128}", ""));
     kept
 }
 
@@ -45,8 +43,13 @@ proptest! {
     }
 
     #[test]
+    fn usual_soup(page in soup::usual_page()) {
+        compare(&page);
+    }
+
+    #[test]
     fn attribute_values(value in "(&|#|x|;|=|amp|copy|not|notin|[0-9]{1,3}|9999999999|D800|a|é|\r|\n|\\x00){0,9}") {
-        let page = format!("<a id='{value}' href='{value}'>");
+        let page = format!("<a id='{value}' href='{value}'></a><a id=\"{value}\" href=\"{value}\">");
         prop_assert!(compare(&page));
     }
 }
@@ -64,6 +67,32 @@ fn the_scanner_keeps_what_real_pages_are_made_of() {
         "<p><b>one<p>two</i></b><noscript id=n><img src=i></noscript>",
     ] {
         assert!(compare(page), "handed over: {page}");
+    }
+}
+
+#[test]
+fn a_usual_tag_is_read_at_every_place_and_length() {
+    for (shift, length) in (0..66).flat_map(|shift| [0, 1, 62, 63, 64, 65, 130].map(|n| (shift, n)))
+    {
+        let value = "v".repeat(length);
+        assert!(compare(&format!(
+            r#"{:shift$}<summary class="{value}"><a title="{value}" id="{value}" href="{value}">"#,
+            ""
+        )));
+    }
+}
+
+#[test]
+fn any_attribute_may_be_named_as_holding_a_url() {
+    for name in ["class", "title", "id", "href", "media", "src", "srcset", "data-srcset"] {
+        let value = if name.ends_with("srcset") { "x 2x" } else { "x" };
+        let page = format!(r#"<p {name}="{value}"><my-box {name}="{value}" lang=y>{:320}"#, "");
+        for parser in [Parser::Auto, Parser::Html5ever] {
+            let options =
+                Options { parser, url_attributes: &[name.to_uppercase()], details: false };
+            let links = extract(&page, Format::Html, &options).unwrap().links;
+            assert_eq!(links.iter().map(|link| &link.href).collect::<Vec<_>>(), ["x"; 2], "{name}");
+        }
     }
 }
 

@@ -14,6 +14,12 @@ fn read(page: &str, parser: Parser) -> Document<'_> {
 
 /// Says whether the scanner kept the page.
 pub(crate) fn assert_readers_agree(page: &str) -> bool {
+    // The scanner takes its short cuts only where the page goes on for a while.
+    assert_equal_facts(&format!("{page}{:320}", ""));
+    assert_equal_facts(page)
+}
+
+fn assert_equal_facts(page: &str) -> bool {
     let [scanned, parsed] = [Parser::Auto, Parser::Html5ever].map(|parser| read(page, parser));
     assert_eq!(scanned.links, parsed.links, "{page:?}");
     assert_eq!(scanned.anchors, parsed.anchors, "{page:?}");

@@ -41,8 +41,34 @@ pub(crate) fn page() -> impl Strategy<Value = String> {
     page_of(ELEMENTS)
 }
 
+/// Mostly what the scanner has short cuts for, and what is a byte away from that.
+pub(crate) fn usual_page() -> impl Strategy<Value = String> {
+    let attribute = select(
+        &[
+            r#" class="c""#,
+            r#" title="t>""#,
+            r#" href="@""#,
+            r#" id="@""#,
+            r#" id="same""#,
+            r#" id="""#,
+            r#" href="a&amp;@""#,
+            r#" title="<a id=@>""#,
+            r#" href="@"#,
+            r#"id="@""#,
+            r#" style="url(@)""#,
+            r#" name="@""#,
+            " ",
+            "/",
+            "x",
+            "1",
+        ][..],
+    );
+    let attributes = prop::collection::vec(attribute, 0..6).prop_map(|list| list.concat());
+    let names = "a a a p b h1 li span summary section article td th tr table template svg";
+    page_with(names, prop_oneof![Just(String::new()), attributes])
+}
+
 pub(crate) fn page_of(elements: &'static str) -> impl Strategy<Value = String> {
-    let name = || select(elements.split(' ').collect::<Vec<_>>());
     let attributes = select(
         &[
             "",
@@ -52,11 +78,20 @@ pub(crate) fn page_of(elements: &'static str) -> impl Strategy<Value = String> {
             " class=\"<a id=@>\"",
             " href=@",
             " id=@ href=@",
+            " id=\"@\" href=\"@\"",
             " ID = '@'name=\"n@\"/",
             " href=\"@>\" href=no",
             "/",
         ][..],
     );
+    page_with(elements, attributes.prop_map(str::to_owned))
+}
+
+fn page_with(
+    elements: &'static str,
+    attributes: impl Strategy<Value = String> + 'static,
+) -> impl Strategy<Value = String> {
+    let name = || select(elements.split(' ').collect::<Vec<_>>());
     let piece = prop_oneof![
         5 => (name(), attributes).prop_map(|(name, attributes)| format!("<{name}{attributes}>")),
         3 => name().prop_map(|name| format!("</{name}>")),

@@ -49,7 +49,7 @@ impl FindingTable {
     pub(super) fn of(report: &Report<'_>, numbering: &Numbering) -> Self {
         let reached = files_of_missing_fragments(report.graph);
         let (mut rules, mut groups, mut texts) = (BTreeMap::new(), Vec::new(), Texts::default());
-        for group in report.describe_groups(&report.findings.groups(), usize::MAX) {
+        for group in report.describe_groups(&report.findings.groups(), usize::MAX).iter() {
             let Some(Description { finding, .. }) = group.shown.first() else { continue };
             let (cause, rule) = (&finding.cause, finding.cause.rule.text());
             rules.insert(rule.name, rule.explanation);

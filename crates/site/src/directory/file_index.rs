@@ -16,6 +16,7 @@ use crate::FileId;
 
 /// As many links as Linux follows in one path.
 const MAX_LOOPS: usize = 40;
+const CACHE_LINE: usize = 64;
 
 pub(crate) struct FileIndex {
     root: Root,
@@ -94,18 +95,32 @@ impl FileIndex {
     }
 
     pub(crate) fn read<'a>(&self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        self.read_start(file, usize::MAX, buffer)
+    }
+
+    /// Reads at most `most` bytes.
+    pub(super) fn read_start<'a>(
+        &self,
+        file: FileId,
+        most: usize,
+        buffer: &'a mut Vec<u8>,
+    ) -> io::Result<&'a [u8]> {
         let mut opened = self.root.open_file(&self.paths[file.index()])?;
         let size =
             usize::try_from(opened.metadata()?.len()).ok().filter(|&size| size <= MAX_FILE_BYTES);
-        let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?;
-        if buffer.len() < size {
-            buffer.reserve_exact(size - buffer.len());
-            buffer.resize(size, 0);
+        let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?.min(most);
+        if buffer.len() < size + CACHE_LINE {
+            buffer.reserve_exact(size + CACHE_LINE - buffer.len());
+            buffer.resize(size + CACHE_LINE, 0);
         }
-        opened.read_exact(&mut buffer[..size]).map_err(|error| match error.kind() {
+        // Some AMD processors copy at less than half speed to 16 bytes past the start of a page,
+        // which is just where the allocator puts a large buffer.
+        let padding = buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        let content = &mut buffer[padding..padding + size];
+        opened.read_exact(content).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => io::Error::other("it shrank while it was being read"),
             _ => error,
         })?;
-        Ok(&buffer[..size])
+        Ok(content)
     }
 }

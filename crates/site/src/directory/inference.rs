@@ -1,6 +1,7 @@
 //! A site's own word on where it is published.
 
 use linkproof_extract::{Format, Options, Role, decode, extract};
+use rayon::prelude::*;
 use url::Url;
 
 use super::{FileIndex, SITEMAPS, format_by_name};
@@ -47,6 +48,7 @@ impl Evidence<'_> {
     fn sample_pages(&mut self) {
         let root = self.file_for("");
         let mut pages: Vec<_> = (0..self.files.len())
+            .into_par_iter()
             .map(FileId)
             .filter_map(|file| {
                 let path = self.files.path(file);
@@ -62,18 +64,21 @@ impl Evidence<'_> {
             pages.select_nth_unstable(looked_at);
         }
         pages[..looked_at].sort_unstable();
-        self.pages = pages[..looked_at]
-            .iter()
-            .filter_map(|&(_, _, file, format)| self.page(file, format))
-            .take(SAMPLED_PAGES)
-            .collect();
+        for batch in pages[..looked_at].chunks(SAMPLED_PAGES) {
+            if self.pages.len() < SAMPLED_PAGES {
+                let read =
+                    batch.par_iter().filter_map(|&(_, _, file, format)| self.page(file, format));
+                self.pages.extend(read.collect::<Vec<_>>());
+            }
+        }
+        self.pages.truncate(SAMPLED_PAGES);
     }
 
     fn page(&self, file: FileId, format: Format) -> Option<Page> {
         const TOP: usize = 1 << 20;
         let mut buffer = Vec::new();
-        let bytes = self.files.read(file, &mut buffer).ok()?;
-        let text = decode(&bytes[..bytes.len().min(TOP)], format, None).text;
+        let bytes = self.files.read_start(file, TOP, &mut buffer).ok()?;
+        let text = decode(bytes, format, None).text;
         let document = extract(&text, format, &Options::default())
             .ok()
             .filter(|document| document.refresh.is_none())?;

@@ -235,6 +235,10 @@ impl Source for Directory {
         self.server.answer(url)
     }
 
+    fn quick_answer(&self, path: &str) -> Option<FileId> {
+        self.server.quick_answer(path)
+    }
+
     fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
         self.server.files.read(file, buffer)
     }

@@ -179,11 +179,9 @@ impl Server {
             None
         };
         let settled = self.index_directory(path).and_then(settle).or_else(|| settle(path));
-        Url::parse(
-            &[self.site_url.root().as_str(), &encoded_path(settled.as_deref().unwrap_or(path))]
-                .concat(),
-        )
-        .ok()
+        // Joining spares parsing the host again.
+        let relative = ["./", &encoded_path(settled.as_deref().unwrap_or(path))].concat();
+        self.site_url.root().join(&relative).ok()
     }
 
     /// For the path of an index file, that of its directory: empty, or ending in `/`.
@@ -225,6 +223,13 @@ impl Server {
             return Answer::Fallback(root);
         }
         from_files
+    }
+
+    pub(crate) fn quick_answer(&self, path: &str) -> Option<FileId> {
+        match self.redirects.is_empty().then(|| self.route(path.as_bytes()))? {
+            Route::File(file) => Some(file),
+            Route::Moved(_) | Route::Missing => None,
+        }
     }
 
     /// Nothing if the rule may not apply.

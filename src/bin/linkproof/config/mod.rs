@@ -120,13 +120,13 @@ impl Config {
         prepend(&mut args.header, &self.header);
         prepend(&mut args.ignore_url, &self.ignore_url);
         args.verbose |= self.verbose;
-        if let Some(jobs) = args.jobs.or(self.jobs) {
-            const MAX_JOBS: usize = 256;
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(jobs.get().min(MAX_JOBS))
-                .build_global()
-                .context("cannot start the threads")?;
-        }
+        const MAX_JOBS: usize = 256;
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(args.jobs.or(self.jobs).map_or(0, |jobs| jobs.get().min(MAX_JOBS)))
+            // Otherwise this thread would sleep and be woken at each parallel step.
+            .use_current_thread()
+            .build_global()
+            .context("cannot start the threads")?;
         let read = ReadOptions {
             parser: args
                 .parser

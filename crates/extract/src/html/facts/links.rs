@@ -19,24 +19,8 @@ impl<'a> Facts<'a, '_> {
     #[inline]
     pub(super) fn attribute(&mut self, found: Found<'_>, attribute: &Attribute) {
         let name = attribute.name;
-        let holds = match attribute.key {
-            Key::Other if self.text[name.range()].to_ascii_lowercase().ends_with("srcset") => {
-                Holds::Srcset
-            }
-            Key::Other => Holds::Url(Role::Resource),
-            key => match holds(found.at.namespace, found.tag.element, key) {
-                Some(holds) => holds,
-                None if self
-                    .options
-                    .url_attributes
-                    .iter()
-                    .any(|named| named.eq_ignore_ascii_case(key.name())) =>
-                {
-                    Holds::Url(Role::Resource)
-                }
-                None => return,
-            },
-        };
+        let holds = holds(found.at.namespace, found.tag.element, attribute.key);
+        let Some(holds) = holds.or_else(|| self.holds_by_option(name)) else { return };
         let value = self.value(attribute.value);
         self.seen_url |= !matches!(holds, Holds::Css | Holds::Metadata | Holds::Html);
         match holds {
@@ -55,6 +39,13 @@ impl<'a> Facts<'a, '_> {
             Holds::Html => self.srcdoc(found, &value),
             Holds::Metadata => self.metadata(found, name, value),
         }
+    }
+
+    fn holds_by_option(&self, name: Span) -> Option<Holds> {
+        let mut named = self.options.url_attributes.iter();
+        let name = named.find(|named| named.eq_ignore_ascii_case(&self.text[name.range()]))?;
+        let is_list = name.to_ascii_lowercase().ends_with("srcset");
+        Some(if is_list { Holds::Srcset } else { Holds::Url(Role::Resource) })
     }
 
     fn qualified_role(&self, Found { tag, at }: Found<'_>, key: Key, href: &str) -> Option<Role> {

@@ -5,14 +5,17 @@ mod links;
 
 use std::borrow::Cow;
 
-use super::names::{Element, Key, Namespace};
+use super::names::{Element, Key, Keys, Namespace};
 use super::tag::Tag;
 use super::{anchors, script_hints};
-use crate::character_references::{Context, Value};
+use crate::character_references::{Context, Value, attribute_value};
 use crate::{
     Anchor, AnchorKind, Base, Document, Generator, LimitExceeded, Link, LinkDetails, Options,
     Remark, RemarkKind, Role, Span,
 };
+
+/// Few pages have more links than this allows for, and room that stays unused costs nothing.
+const BYTES_PER_LINK: usize = 128;
 
 /// What a reader knows of the place of an element.
 #[derive(Clone, Copy)]
@@ -68,7 +71,10 @@ impl<'a, 'o> Facts<'a, 'o> {
             text,
             options: *options,
             srcdoc_depth: 0,
-            document: Document::default(),
+            document: Document {
+                links: Vec::with_capacity(text.len() / BYTES_PER_LINK),
+                ..Document::default()
+            },
             bases: Vec::new(),
             base_target: None,
             scripts: Vec::new(),
@@ -89,31 +95,61 @@ impl<'a, 'o> Facts<'a, 'o> {
         self.in_anchor = false;
     }
 
-    #[inline]
-    fn anchor_start_tag(&mut self, tag: &Tag<'_>) {
-        if std::mem::replace(&mut self.in_anchor, !tag.self_closing) {
-            self.remark(RemarkKind::NestedAnchor, Span { start: tag.name.start - 1, ..tag.name });
+    #[inline(always)]
+    pub(super) fn anchor_start_tag(&mut self, name: Span, self_closing: bool) {
+        if std::mem::replace(&mut self.in_anchor, !self_closing) {
+            self.remark(RemarkKind::NestedAnchor, Span { start: name.start - 1, ..name });
         }
+    }
+
+    /// Whether [`Self::hyperlink`] says all that is wanted of an `<a href>`.
+    #[inline(always)]
+    pub(super) fn needs_only_href(&self) -> bool {
+        !self.options.details
+    }
+
+    #[inline(always)]
+    pub(super) fn hyperlink(&mut self, href: Cow<'a, str>, span: Span, ignored: bool) {
+        self.seen_url = true;
+        self.document.links.push(Link { ignored, ..Link::new(href, span, Role::Hyperlink) });
+    }
+
+    /// Takes the `id` of an element that has no other anchor.
+    #[inline(always)]
+    pub(super) fn id(&mut self, name: Cow<'a, str>, span: Span, element: Span) {
+        if !name.is_empty() {
+            let element = &self.text[element.range()];
+            self.document.anchors.push(Anchor { name, kind: AnchorKind::Id, element, span });
+        }
+    }
+
+    /// A value in which there is nothing to replace.
+    #[inline(always)]
+    pub(super) fn as_written(&self, span: Span) -> Cow<'a, str> {
+        Cow::Borrowed(&self.text[span.range()])
     }
 
     /// Takes a tag that made a live element. `content` is the text of a script, style or title.
     #[inline(always)]
     pub(crate) fn start_tag(&mut self, tag: &Tag<'_>, at: Surroundings, content: Span) {
-        // Nearly every tag that gets here is an `<a href>` with no other fact.
-        let is_only_hyperlink = tag.element == Element::A
+        // Nearly every tag that gets here has no fact but an `href` or an `id`.
+        let is_simple = (tag.element == Element::Other
+            || (tag.element == Element::A && self.needs_only_href()))
+            && tag.has_facts_only_in(const { Keys::of(&[Key::Href, Key::Id]) })
             && at.namespace == Namespace::Html
-            && !self.options.details
+            && !at.in_shadow_root
             && self.options.url_attributes.is_empty();
-        match tag.only_fact(Key::Href).filter(|_| is_only_hyperlink) {
-            Some(href) => {
-                self.seen_url = true;
-                self.document.links.push(Link {
-                    ignored: at.ignored,
-                    ..Link::new(self.value(href).text, href, Role::Hyperlink)
-                });
-                self.anchor_start_tag(tag);
+        if !is_simple {
+            return self.any_start_tag(tag, at, content);
+        }
+        if let Some(id) = tag.get(Key::Id) {
+            self.id(attribute_value(self.text, id), id, tag.name);
+        }
+        if tag.element == Element::A {
+            if let Some(href) = tag.get(Key::Href) {
+                self.hyperlink(attribute_value(self.text, href), href, at.ignored);
             }
-            None => self.any_start_tag(tag, at, content),
+            self.anchor_start_tag(tag.name, tag.self_closing);
         }
     }
 
@@ -127,7 +163,7 @@ impl<'a, 'o> Facts<'a, 'o> {
             self.attribute(found, attribute);
         }
         match (at.namespace, tag.element) {
-            (Namespace::Html, Element::A) => self.anchor_start_tag(tag),
+            (Namespace::Html, Element::A) => self.anchor_start_tag(tag.name, tag.self_closing),
             (Namespace::Html, Element::Base) if !at.in_shadow_root => self.base(found),
             (Namespace::Html, Element::Body) => {
                 self.seen_body = true;
@@ -199,7 +235,7 @@ impl<'a, 'o> Facts<'a, 'o> {
     }
 
     fn get(&self, tag: &Tag<'_>, key: Key) -> Option<Cow<'a, str>> {
-        tag.get(key).map(|span| self.value(span).text)
+        tag.get(key).map(|span| attribute_value(self.text, span))
     }
 
     fn has_value(&self, tag: &Tag<'_>, key: Key, keyword: &str) -> bool {

@@ -1,0 +1,129 @@
+//! The scanner's widest search, in portable code and in AVX2. This is the project's only `unsafe`.
+
+use super::vector::{self, WIDTH};
+
+pub(super) type Block = [u8; 4 * WIDTH];
+
+/// A set of vector instructions that this processor has.
+pub(super) trait Instructions: Copy {
+    /// A bit for each byte of `block` that is one of `needles`. They are ASCII, and no two have the
+    /// same low four bits.
+    fn any_of<const N: usize>(self, block: &Block, needles: [u8; N]) -> u64;
+}
+
+/// Work that is compiled once for each set. It must be inlined all the way down to gain anything.
+pub(super) trait Work {
+    type Output;
+
+    fn run(self, instructions: impl Instructions) -> Self::Output;
+}
+
+pub(super) fn run_with_best<W: Work>(work: W) -> W::Output {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = x86::Avx2::detect() {
+        return avx2.run(work);
+    }
+    work.run(Portable)
+}
+
+/// SSE2, NEON, or whatever else every processor of the build's target has.
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Instructions for Portable {
+    #[inline(always)]
+    fn any_of<const N: usize>(self, block: &Block, needles: [u8; N]) -> u64 {
+        let parts = block.as_chunks().0.iter().rev();
+        parts.fold(0, |all, part| all << WIDTH | u64::from(vector::any_of(part, needles)))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code)]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::{Block, Instructions, Work};
+
+    /// Exists only if the processor has AVX2 and the bit instructions that came with it.
+    #[derive(Clone, Copy)]
+    pub(super) struct Avx2(());
+
+    impl Avx2 {
+        pub(super) fn detect() -> Option<Self> {
+            let has_all = is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2");
+            has_all.then_some(Self(()))
+        }
+
+        pub(super) fn run<W: Work>(self, work: W) -> W::Output {
+            #[target_feature(enable = "avx2,bmi1,bmi2")]
+            fn run<W: Work>(avx2: Avx2, work: W) -> W::Output {
+                work.run(avx2)
+            }
+            // SAFETY: `self` proves each of the features.
+            unsafe { run(self, work) }
+        }
+
+        #[inline(always)]
+        fn any_in_half<const N: usize>(self, half: &[u8; 32], needles: [u8; N]) -> u64 {
+            // Each byte is compared with the needle that shares its low four bits.
+            let mut by_low_bits = [0x80; 16];
+            for needle in needles {
+                by_low_bits[usize::from(needle & 0xF)] = needle;
+            }
+            // SAFETY: `self` proves AVX2, and each unaligned load reads exactly its array.
+            unsafe {
+                let bytes = _mm256_loadu_si256(half.as_ptr().cast());
+                let wanted = if let [only] = needles[..] {
+                    _mm256_set1_epi8(only.cast_signed())
+                } else {
+                    let table = _mm_loadu_si128(by_low_bits.as_ptr().cast());
+                    _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), bytes)
+                };
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, wanted)).cast_unsigned().into()
+            }
+        }
+    }
+
+    impl Instructions for Avx2 {
+        #[inline(always)]
+        fn any_of<const N: usize>(self, block: &Block, needles: [u8; N]) -> u64 {
+            let halves = block.as_chunks().0;
+            self.any_in_half(&halves[0], needles) | self.any_in_half(&halves[1], needles) << 32
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::html::usual_tags::VALUE_STOPS;
+
+    struct Search<const N: usize>(Block, [u8; N]);
+
+    impl<const N: usize> Work for Search<N> {
+        type Output = u64;
+
+        fn run(self, instructions: impl Instructions) -> u64 {
+            instructions.any_of(&self.0, self.1)
+        }
+    }
+
+    fn check<const N: usize>(needles: [u8; N]) {
+        for first in 0..=u8::MAX {
+            let block: Block = std::array::from_fn(|at| first.wrapping_add(at as u8));
+            let hits = (0..block.len()).filter(|&at| needles.contains(&block[at]));
+            let expected: u64 = hits.map(|at| 1 << at).sum();
+            assert_eq!(Search(block, needles).run(Portable), expected);
+            assert_eq!(run_with_best(Search(block, needles)), expected);
+        }
+    }
+
+    #[test]
+    fn each_set_finds_every_byte_at_every_place() {
+        check([b'<']);
+        check(VALUE_STOPS);
+    }
+}

@@ -1,0 +1,139 @@
+//! Tells the frequent tags from the eight bytes after their `<`, without a branch.
+
+use super::names::Element;
+use super::perfect_hash::PerfectHash;
+
+/// Frequent elements that hold no URL and change nothing in how later tags are parsed.
+pub(super) const PLAIN_NAMES: [&str; 42] = [
+    "article", "aside", "b", "br", "button", "cite", "code", "dd", "details", "div", "dl", "dt",
+    "em", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "i", "kbd", "label", "li",
+    "main", "nav", "ol", "p", "pre", "samp", "section", "small", "span", "strong", "sub",
+    "summary", "sup", "tt", "ul", "wbr",
+];
+/// Frequent elements whose tags matter even without attributes.
+const FOLLOWED: [Element; 4] = [Element::A, Element::Td, Element::Th, Element::Tr];
+
+/// How a frequent tag starts.
+#[derive(Clone, Copy)]
+pub(super) struct Head {
+    word: u64,
+    length: u8,
+    pub(super) kind: Kind,
+    pub(super) element: Element,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// All of a tag that cannot matter, such as `<li>` or `</span>`.
+    Whole,
+    /// The start of one of [`PLAIN_NAMES`].
+    PlainStart,
+    /// All of `</a>`.
+    AnchorEnd,
+    Start,
+    End,
+}
+
+impl Head {
+    /// The head that `bytes`, which are UTF-8 and follow a `<`, start with.
+    #[inline(always)]
+    pub(super) fn of(bytes: [u8; 8]) -> Option<&'static Self> {
+        let word = up_to_first_non_letter(bytes);
+        Some(&TABLE[HASH.slot(word)]).filter(|head| head.word == word)
+    }
+
+    /// From the `<` to the end of the name, which the text may yet go on with.
+    #[inline(always)]
+    pub(super) fn length(&self) -> usize {
+        // The mask changes nothing, and spares the callers their bounds checks.
+        usize::from(self.length & 0xF)
+    }
+
+    const fn new(name: &str, element: Element, is_end: bool, after_name: u8) -> Self {
+        let mut bytes = [after_name; 16];
+        bytes[0] = b'/';
+        let from_name = bytes.split_at_mut(is_end as usize).1;
+        from_name.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+        let word = up_to_first_non_letter(*bytes.first_chunk().unwrap());
+        let length = is_end as usize + name.len();
+        let is_closed = length < 8 && word.to_le_bytes()[length] == b'>';
+        let kind = match element {
+            Element::Other if is_closed => Kind::Whole,
+            Element::A if is_end => Kind::AnchorEnd,
+            _ if is_end => Kind::End,
+            Element::Other => Kind::PlainStart,
+            _ => Kind::Start,
+        };
+        Self { word, length: 1 + length as u8, kind, element }
+    }
+}
+
+/// Clears what follows the first space, digit or `>`: letters have the bit 0x40 and those do not.
+/// That byte's own top bit is cleared too, but UTF-8 has no such byte after a letter.
+#[inline(always)]
+const fn up_to_first_non_letter(bytes: [u8; 8]) -> u64 {
+    let word = u64::from_le_bytes(bytes);
+    let non_letters = !word & 0x4040_4040_4040_4000;
+    word & (non_letters ^ non_letters.wrapping_sub(1))
+}
+
+const NAMES: usize = PLAIN_NAMES.len() + FOLLOWED.len();
+const HEADS: [Head; 3 * NAMES] = {
+    let mut heads = [Head::new("a", Element::A, false, b' '); 3 * NAMES];
+    let mut index = 0;
+    while index < NAMES {
+        let (name, element) = match index.checked_sub(PLAIN_NAMES.len()) {
+            None => (PLAIN_NAMES[index], Element::Other),
+            Some(index) => (FOLLOWED[index].name(), FOLLOWED[index]),
+        };
+        heads[3 * index] = Head::new(name, element, false, b' ');
+        heads[3 * index + 1] = Head::new(name, element, false, b'>');
+        heads[3 * index + 2] = Head::new(name, element, true, b'>');
+        index += 1;
+    }
+    heads
+};
+
+const SLOTS: usize = 2048;
+const HASH: PerfectHash<SLOTS> = {
+    let (mut words, mut index) = ([0; HEADS.len()], 0);
+    while index < HEADS.len() {
+        words[index] = HEADS[index].word;
+        index += 1;
+    }
+    PerfectHash::of(&words)
+};
+
+/// A vacant slot holds a head that belongs elsewhere, and so matches nothing.
+static TABLE: [Head; SLOTS] = {
+    let (mut table, mut index) = ([HEADS[0]; SLOTS], 0);
+    while index < HEADS.len() {
+        table[HASH.slot(HEADS[index].word)] = HEADS[index];
+        index += 1;
+    }
+    table
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kind_of(tag: &str) -> Option<Kind> {
+        Head::of(*format!("{tag:9}").as_bytes()[1..].first_chunk()?).map(|head| head.kind)
+    }
+
+    #[test]
+    fn a_plain_name_is_none_that_the_readers_know() {
+        for name in PLAIN_NAMES {
+            assert!(Element::at(name.as_bytes(), 0..name.len()) == Element::Other, "{name}");
+            assert!(kind_of(&format!("<{name} ")) == Some(Kind::PlainStart), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_longer_name_is_another_tag() {
+        for tag in ["<area>", "<base ", "<link ", "<body>", "<table>", "</abbr>", "<a-b>", "<A>"] {
+            assert!(kind_of(tag).is_none(), "{tag}");
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Where each link of one document goes, by its base and its role.
+
+use linkproof_extract::{Link, LinkBase, Role};
+
+use crate::joiner::split_fragment;
+use crate::resolver::{Resolver, Targets};
+use crate::{FileId, Reading, Resolved, Source, is_error_page};
+
+pub(crate) struct LinkResolver<'a> {
+    reading: &'a Reading<'a>,
+    from: FileId,
+    pub(crate) by_base: Resolver<'a>,
+    base_is_own_url: bool,
+    is_error_page: bool,
+}
+
+impl<'a> LinkResolver<'a> {
+    pub(crate) fn new(
+        reading: &'a Reading<'a>,
+        from: FileId,
+        source: &'a dyn Source,
+        targets: &'a Targets,
+    ) -> Self {
+        Self {
+            reading,
+            from,
+            by_base: Resolver::new(targets, source, reading.joiner(reading.base_url())),
+            base_is_own_url: reading.base_url() == reading.url.as_ref(),
+            is_error_page: is_error_page(&source.path(from)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn resolve<'l>(&mut self, link: &'l Link<'_>) -> Resolved<'l> {
+        let reading = self.reading;
+        let (request, fragment) = split_fragment(&link.href);
+        let stays = request.is_empty() && reading.url.is_some();
+        let target = match link.base {
+            _ if link.role == Role::ImageMap => None,
+            LinkBase::Document if stays && self.base_is_own_url => None,
+            LinkBase::OwnUrl if request.is_empty() => None,
+            LinkBase::Document => Some(self.by_base.resolve(request)),
+            _ => {
+                let base = reading.base_of(link, reading.base_url());
+                Some(self.by_base.resolve_against(&reading.joiner(base.as_deref()), request))
+            }
+        };
+        let role = match link.role {
+            // Generators give an error page the address that it would have as an ordinary page.
+            Role::Canonical | Role::SharedAs | Role::Translation if self.is_error_page => {
+                Role::Listed
+            }
+            role => role,
+        };
+        Resolved { from: self.from, target, fragment, role }
+    }
+}

@@ -1,0 +1,53 @@
+//! A link that was good on one page is not taken on trust where it means something else.
+
+use crate::project::Project;
+
+/// Each finding's rule and page. One thread reads the pages in order, and so remembers the most.
+fn findings(files: &[(&str, &str)]) -> Vec<String> {
+    let run = Project::with_site(files).check_json(&["--jobs", "1"]);
+    let found = run.findings("rule").into_iter().zip(run.findings("path"));
+    found.map(|(rule, path)| format!("{rule} {path}")).collect()
+}
+
+#[test]
+fn in_another_directory() {
+    let links = "<a href=x.html></a><a href=../x.html></a>";
+    let files =
+        [("a/b/c.html", links), ("a/b/x.html", ""), ("a/x.html", ""), ("d/e/f.html", links)];
+    assert_eq!(findings(&files), ["missing-file d/e/f.html"; 2]);
+}
+
+#[test]
+fn under_another_base() {
+    let files = [
+        ("a.html", ""),
+        ("b.html", "<a href=a.html>"),
+        ("c.html", "<base href=d/><a href=a.html>"),
+    ];
+    assert_eq!(findings(&files), ["missing-file c.html"]);
+}
+
+#[test]
+fn with_another_fragment() {
+    let files = [
+        ("a.html", "<p id=x><a href=#x>"),
+        ("b.html", "<a href=a.html></a><a href=a.html#x></a>"),
+        ("c.html", "<a href=a.html#y></a><a href=#x></a>"),
+    ];
+    assert_eq!(findings(&files), ["missing-anchor c.html"; 2]);
+}
+
+#[test]
+fn in_the_error_page() {
+    let files = [("0.html", "<a href=a.html>"), ("404.html", "<a href=a.html>"), ("a.html", "")];
+    assert_eq!(findings(&files), ["relative-link-in-404 404.html"]);
+}
+
+#[test]
+fn after_a_page_has_linked_to_itself() {
+    // The placeholder counts only because another page links to this one.
+    let files =
+        [("a.html", "<a href=a.html></a><a href={{x}}></a>"), ("b.html", "<a href=a.html>")];
+    assert_eq!(findings(&files), ["missing-file a.html"]);
+    assert_eq!(findings(&files[..1]), [""; 0]);
+}
