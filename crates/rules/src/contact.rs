@@ -40,7 +40,10 @@ fn is_mailbox(recipient: &str) -> bool {
     else {
         return false;
     };
-    let is_atom = |c: char| !c.is_whitespace() && !c.is_control() && !"()<>[]:;@\\,\"".contains(c);
+    let is_atom = |c: char| {
+        c.is_ascii_alphanumeric()
+            || !(c.is_whitespace() || c.is_control() || "()<>[]:;@\\,\"".contains(c))
+    };
     let is_label = |label: &str| {
         !label.is_empty()
             && label.chars().all(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "-_".contains(c))

@@ -45,8 +45,13 @@ impl Findings {
         sources: Option<&Sources>,
         indices: &[usize],
     ) -> Vec<Description<'_>> {
-        let (helper, firsts) = (Helper::new(graph), self.firsts_of_faults());
-        let first_of = |finding: &Finding| firsts[finding.cause_number as usize];
+        let firsts = self.firsts_of_faults();
+        let rank_of = |index: usize| {
+            let first = firsts[self.list[index].cause_number as usize];
+            first.filter(|first| first.index == index).map(|first| first.rank)
+        };
+        let wanted = indices.iter().filter_map(|&index| Some((&self.list[index], rank_of(index)?)));
+        let helper = Helper::new(graph, wanted);
         let is_on_one_page = sources.map(|_| self.groups_on_one_page()).unwrap_or_default();
         let bare = |&index: &usize| Description::bare(&self.list[index], graph);
         let mut described: Vec<_> = indices.par_iter().map(bare).collect();
@@ -68,10 +73,9 @@ impl Findings {
                     description.locate(reading, &mut lines);
                     description.source =
                         finding.link_index().and_then(|link| places.as_ref()?.get(&link).cloned());
-                    description.help =
-                        first_of(finding).filter(|first| first.index == *index).and_then(|first| {
-                            helper.help(finding, reading, finding.link_in(reading)?, first.rank)
-                        });
+                    description.help = rank_of(*index).and_then(|rank| {
+                        helper.help(finding, reading, finding.link_in(reading)?, rank)
+                    });
                 }
             });
         });

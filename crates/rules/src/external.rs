@@ -100,7 +100,7 @@ fn request_of<'a>(graph: &'a Graph, link: &Resolved<'_>) -> Option<(&'a str, Opt
     let id = link.target.filter(|_| link.role != Role::Listed)?;
     let target = Some(graph.target(id))
         .filter(|target| matches!(target.outcome, Outcome::External | Outcome::Local))?;
-    let url = target.redirects().last().map(String::as_str).or(graph.target_url(id))?;
+    let url = target.redirects().last().map(String::as_str).or(target.url)?;
     let is_http = url.starts_with("https://") || url.starts_with("http://");
     // With no origin known, a redirect out of the site's path has no address to ask.
     let is_real = graph.site_url().display(url) == url;

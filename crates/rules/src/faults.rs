@@ -1,5 +1,6 @@
 //! The rules that are on by default: what each fault and remark of the graph is called, and said.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -7,6 +8,7 @@ use linkproof_extract::{Format, RemarkKind, Role};
 use linkproof_site::{
     Fault, FileId, Graph, Node, Outcome, Resolved, TargetId, Verdict, decoded_path,
 };
+use rayon::prelude::*;
 use url::Url;
 
 use crate::findings::{Place, Recorder};
@@ -51,17 +53,37 @@ impl Status {
 }
 
 /// The causes that a thread has lately worded, so that a dead link in a footer is worded once.
-pub(crate) type KnownCauses<'a> = HashMap<(TargetId, Option<&'a str>, Role, Fault), Arc<Cause>>;
+type KnownCauses<'a> = HashMap<(TargetId, Option<&'a str>, Role, Fault), Arc<Cause>>;
 
 const MOST_KNOWN_CAUSES: usize = 1024;
 
-pub(crate) fn check_document<'a>(
-    recorder: &Recorder<'_>,
-    file: FileId,
-    node: &'a Node,
-    known: &mut KnownCauses<'a>,
-) -> Vec<Finding> {
-    let graph = recorder.graph;
+/// The most links that a thread takes at once, so that all of them share a huge index page.
+const LINKS_AT_ONCE: usize = 2048;
+
+/// The findings of every document, in the order of the documents.
+pub(crate) fn check(recorder: &Recorder<'_>) -> Vec<Finding> {
+    let documents: Vec<_> = recorder.graph.documents().collect();
+    let parts: Vec<_> = documents
+        .par_iter()
+        .flat_map_iter(|&(file, node)| {
+            let count = node.open_links(file).len();
+            let starts = (0..count.max(1)).step_by(LINKS_AT_ONCE);
+            starts.map(move |start| (file, node, start..count.min(start + LINKS_AT_ONCE)))
+        })
+        .collect();
+    let checked = parts.into_par_iter().with_max_len(256).map_init(
+        KnownCauses::default,
+        |known, (file, node, links)| {
+            let mut findings =
+                if links.start == 0 { check_remarks(recorder, file, node) } else { Vec::new() };
+            check_links(recorder, (file, node), links, known, &mut findings);
+            findings
+        },
+    );
+    checked.flatten_iter().collect()
+}
+
+fn check_remarks(recorder: &Recorder<'_>, file: FileId, node: &Node) -> Vec<Finding> {
     let remarks =
         node.remarks().iter().map(|remark| (remark_cause(&remark.kind), Place::Span(remark.span)));
     let header_base = node.header_base().map(|header| {
@@ -74,12 +96,22 @@ pub(crate) fn check_document<'a>(
             Place::Link { index: header.link, offset: header.offset, is_marked_ignored: false },
         )
     });
-    let mut findings: Vec<_> = remarks
+    remarks
         .chain(header_base)
         .filter_map(|(cause, place)| recorder.record(cause, file, place))
-        .collect();
+        .collect()
+}
+
+fn check_links<'a>(
+    recorder: &Recorder<'_>,
+    (file, node): (FileId, &'a Node),
+    links: Range<usize>,
+    known: &mut KnownCauses<'a>,
+    findings: &mut Vec<Finding>,
+) {
+    let graph = recorder.graph;
     let sitemap_url = (node.format == Format::Sitemap).then(|| graph.source().url(file)).flatten();
-    for open in node.open_links(file) {
+    for open in links.map(|number| node.open_link(file, number)) {
         let link = &open.resolved;
         let place =
             Place::Link { index: open.index, offset: open.offset, is_marked_ignored: open.ignored };
@@ -110,7 +142,6 @@ pub(crate) fn check_document<'a>(
             report(Arc::new(link_cause(graph, link, Rule::InvalidSitemap, message)));
         }
     }
-    findings
 }
 
 fn rule_of(fault: &Fault, role: Role) -> Rule {
@@ -228,7 +259,7 @@ fn left_directory(graph: &Graph, sitemap: &Url, link: &Resolved<'_>) -> Option<U
     if !site.has_origin() || !matches!(link.role, Role::SitemapEntry | Role::Sitemap) {
         return None;
     }
-    let location = Url::parse(graph.target_url(link.target?)?).ok()?;
+    let location = Url::parse(&graph.target_url(link.target?)?).ok()?;
     let location = site.unalias(&location).unwrap_or(location);
     let directory = sitemap.join("./").ok()?;
     let is_inside =

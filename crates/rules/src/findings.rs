@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use linkproof_extract::Span;
-use linkproof_site::{Fault, FileId, Graph, Node};
-use rayon::prelude::*;
+use linkproof_site::{Fault, FileId, Graph};
 
 use crate::equal_items::numbered;
-use crate::faults::KnownCauses;
 use crate::{ExternalAnswers, Level, Policy, Rule, external, faults, house_rules};
 
 /// What findings have in common when one fault shows in many places.
@@ -97,21 +95,9 @@ pub struct Findings {
 }
 
 /// Checks `graph`. External links are judged if there are `external` answers.
-pub fn check<'a>(
-    graph: &'a Graph,
-    policy: &Policy,
-    external: Option<&ExternalAnswers>,
-) -> Findings {
+pub fn check(graph: &Graph, policy: &Policy, external: Option<&ExternalAnswers>) -> Findings {
     let recorder = Recorder { graph, policy };
-    let documents: Vec<(FileId, &Node)> = graph.documents().collect();
-    let check_document = |causes: &mut KnownCauses<'a>, &(file, node): &(FileId, &'a Node)| {
-        faults::check_document(&recorder, file, node, causes)
-    };
-    let mut list: Vec<_> = documents
-        .par_iter()
-        .map_init(KnownCauses::default, check_document)
-        .flatten_iter()
-        .collect();
+    let mut list = faults::check(&recorder);
     list.extend(house_rules::check(&recorder));
     list.extend(external.into_iter().flat_map(|answers| external::check(&recorder, answers)));
     list.sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));

@@ -4,6 +4,7 @@
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use linkproof_extract::Link;
@@ -11,6 +12,7 @@ use linkproof_site::{Answer, BaseSource, Fault, FileId, Graph, Reading, decoded_
 use url::Url;
 
 use crate::Finding;
+use crate::anchor_holders::only_holders;
 use crate::faults::{name_of, up_to};
 use crate::spelling::{nearest, only};
 
@@ -35,11 +37,23 @@ pub(crate) struct Helper<'a> {
     graph: &'a Graph,
     /// For each file, a hash of its folded name. A scan of these is quicker than building a map.
     name_hashes: OnceLock<Vec<u64>>,
+    /// Each missing anchor that just one page has, with that page.
+    holders: HashMap<&'a str, FileId>,
 }
 
 impl<'a> Helper<'a> {
-    pub(crate) fn new(graph: &'a Graph) -> Self {
-        Self { graph, name_hashes: OnceLock::new() }
+    /// `wanted` is each finding that help will be asked for, with its rank.
+    pub(crate) fn new(
+        graph: &'a Graph,
+        wanted: impl Iterator<Item = (&'a Finding, usize)>,
+    ) -> Self {
+        let missing = wanted.filter_map(|(finding, rank)| match &finding.cause.fault {
+            Some(Fault::MissingAnchor(_, name)) if rank < SEARCHED_CAUSES => Some(&**name),
+            _ => None,
+        });
+        let is_telling = |name: &&str| name.len() > 3 && name.contains(char::is_alphabetic);
+        let holders = only_holders(graph, &missing.filter(is_telling).collect());
+        Self { graph, name_hashes: OnceLock::new(), holders }
     }
 
     /// `rank` counts the causes before this finding's.
@@ -88,10 +102,7 @@ impl<'a> Helper<'a> {
                 return Some(format!("did you mean \"{known}\"?"));
             }
         }
-        let is_telling = name.len() > 3 && name.contains(char::is_alphabetic);
-        let (holder, _) = only(self.graph.documents().filter(|(_, node)| {
-            is_telling && node.format.is_page() && node.anchors.contains(name)
-        }))?;
+        let holder = *self.holders.get(name)?;
         Some(format!("only {} has that anchor; did it move there?", name_of(self.graph, holder)))
     }
 

@@ -208,7 +208,8 @@ fn link_faults(
         .filter(|_| resolved.role != Role::Listed && resolved.role != Role::RedirectTarget)
     {
         let shown = |url| graph.site_url().display(url);
-        let asked = shown(graph.target_url(target).unwrap_or_default());
+        let url = graph.target_url(target).unwrap_or_default();
+        let asked = shown(&url);
         let works = matches!(graph.target(target).outcome, Outcome::File(_) | Outcome::External);
         if let Some(last) = graph.target(target).redirects().last().filter(|_| works) {
             faults.push((Rule::RedirectedLink, format!("{asked} redirects to {}", shown(last))));

@@ -4,6 +4,7 @@
 //! lines, excerpts and help for those that are going to be shown.
 
 mod advice;
+mod anchor_holders;
 mod baseline;
 mod contact;
 mod description;

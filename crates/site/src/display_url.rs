@@ -8,7 +8,7 @@ impl Graph {
     /// The URL of `link` with its fragment, as users see it.
     pub fn display_url(&self, link: &Resolved<'_>) -> Option<String> {
         Some(match link.target {
-            Some(target) => self.with_fragment(self.target_url(target)?, link),
+            Some(target) => self.with_fragment(&self.target_url(target)?, link),
             None => self.with_fragment(self.source().url(link.from)?.as_str(), link),
         })
     }
@@ -21,13 +21,13 @@ impl Graph {
         resolved: &Resolved<'_>,
     ) -> Option<String> {
         let url = match (resolved.target, &reading.url) {
-            (None, own) => own.as_ref()?.as_str(),
+            (None, own) => own.as_ref()?.as_str().into(),
             (Some(target), _) => match self.target_url(target) {
                 Some(url) => url,
                 None => return reading.url_of(link).ok().map(String::from),
             },
         };
-        Some(self.with_fragment(url, resolved))
+        Some(self.with_fragment(&url, resolved))
     }
 
     fn with_fragment(&self, url: &str, link: &Resolved<'_>) -> String {

@@ -1,5 +1,6 @@
 //! The link graph of a whole site.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use crate::joiner::Joiner;
 use crate::link_resolver::LinkResolver;
 use crate::resolver::Targets;
+use crate::target::request;
 use crate::{
     FileId, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId, Unreadable,
 };
@@ -21,7 +23,7 @@ const RUN: usize = 32;
 /// A thread's buffer is not left much larger than the graph needs anyway, so that on a small site one
 /// huge page does not add to the peak after it has been read.
 const KEPT_BUFFER: usize = 256 << 10;
-const KEPT_BUFFER_PER_DOCUMENT: usize = 512;
+const KEPT_BUFFER_PER_FILE: usize = 256;
 
 thread_local! {
     static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -54,7 +56,7 @@ pub struct Graph {
     source: Box<dyn Source>,
     options: ReadOptions,
     targets: Targets,
-    nodes: Vec<OnceLock<Box<Node>>>,
+    nodes: Vec<OnceLock<Node>>,
     is_linked: Vec<AtomicBool>,
     root_page: Option<FileId>,
     unreadable: Mutex<BTreeSet<Unreadable>>,
@@ -70,9 +72,7 @@ impl Graph {
             targets: Targets::new(),
             nodes: (0..files).map(|_| OnceLock::new()).collect(),
             is_linked: (0..files).map(|_| AtomicBool::new(false)).collect(),
-            root_page: match Target::request(&*source, source.site_url().root().as_str(), true)
-                .outcome
-            {
+            root_page: match request(&*source, source.site_url().root().as_str(), true).0 {
                 Outcome::File(file) => Some(file),
                 _ => None,
             },
@@ -115,7 +115,7 @@ impl Graph {
             progress.done.fetch_add(1, Relaxed);
             let node =
                 self.read_file(file, format, false, |reading| Node::new(self, file, reading))?;
-            let node = self.nodes[file.index()].get_or_init(|| Box::new(node));
+            let node = self.nodes[file.index()].get_or_init(|| node);
             Some(node.open_links(file).filter_map(|link| self.named_document(&link.resolved)))
         };
         wave.par_iter().with_max_len(RUN).filter_map(read).flatten_iter().collect()
@@ -157,8 +157,7 @@ impl Graph {
                 look,
             )
         });
-        let documents = self.options.progress.total.load(Relaxed);
-        if buffer.len() > KEPT_BUFFER + KEPT_BUFFER_PER_DOCUMENT * documents {
+        if buffer.len() > KEPT_BUFFER + KEPT_BUFFER_PER_FILE * self.nodes.len() {
             buffer.truncate(KEPT_BUFFER);
             buffer.shrink_to_fit();
         }
@@ -252,7 +251,7 @@ impl Graph {
     /// What is kept of `file`, if it was read.
     #[inline]
     pub fn node(&self, file: FileId) -> Option<&Node> {
-        self.nodes[file.index()].get().map(|node| &**node)
+        self.nodes[file.index()].get()
     }
 
     /// Whether `file` was read as a page.
@@ -262,13 +261,13 @@ impl Graph {
 
     /// What asking for a target gives.
     #[inline]
-    pub fn target(&self, target: TargetId) -> &Target {
+    pub fn target(&self, target: TargetId) -> Target<'_> {
         self.targets.get(target)
     }
 
     /// A target's URL, in full. There is none if it does not parse or carries its own content.
-    pub fn target_url(&self, target: TargetId) -> Option<&str> {
-        self.targets.url(target)
+    pub fn target_url(&self, target: TargetId) -> Option<Cow<'_, str>> {
+        self.targets.url(&*self.source, target)
     }
 
     /// Whether `link` holds a template's `{{` or `{%`.

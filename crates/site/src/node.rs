@@ -193,25 +193,28 @@ impl Node {
     }
 
     /// The links that may be at fault, in order. `file` is this node's own id.
-    pub fn open_links(&self, file: FileId) -> impl Iterator<Item = OpenLink<'_>> {
-        let mut fragment_start = 0;
-        self.links.iter().map(move |link| {
-            let fragment =
-                &self.fragments[std::mem::replace(&mut fragment_start, link.fragment_end as usize)
-                    ..fragment_start];
-            OpenLink {
-                index: link.index,
-                offset: (link.offset != NONE).then_some(link.offset),
-                resolved: Resolved {
-                    from: file,
-                    target: (link.target != NONE).then_some(TargetId(link.target)),
-                    fragment: fragment.strip_prefix('#'),
-                    role: link.role,
-                },
-                ignored: link.ignored,
-                moves_with_error_page: link.moves_with_error_page,
-            }
-        })
+    pub fn open_links(&self, file: FileId) -> impl ExactSizeIterator<Item = OpenLink<'_>> {
+        (0..self.links.len()).map(move |number| self.open_link(file, number))
+    }
+
+    /// One of [`Self::open_links`].
+    #[inline]
+    pub fn open_link(&self, file: FileId, number: usize) -> OpenLink<'_> {
+        let link = &self.links[number];
+        let fragment_start = self.links[..number].last().map_or(0, |before| before.fragment_end);
+        let fragment = &self.fragments[fragment_start as usize..link.fragment_end as usize];
+        OpenLink {
+            index: link.index,
+            offset: (link.offset != NONE).then_some(link.offset),
+            resolved: Resolved {
+                from: file,
+                target: (link.target != NONE).then_some(TargetId(link.target)),
+                fragment: fragment.strip_prefix('#'),
+                role: link.role,
+            },
+            ignored: link.ignored,
+            moves_with_error_page: link.moves_with_error_page,
+        }
     }
 }
 

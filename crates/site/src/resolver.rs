@@ -1,5 +1,6 @@
 //! From a link as written to its [`Target`].
 
+use std::borrow::Cow;
 use std::sync::{Mutex, MutexGuard};
 
 use linkproof_extract::Role;
@@ -8,6 +9,8 @@ use url::{Position, Url};
 use crate::joiner::{Joiner, Split};
 use crate::memo::Memo;
 use crate::recent_links::{Known, LinkKey, RecentLinks};
+use crate::target::{Detour, request};
+use crate::url_path::is_plain_path;
 use crate::{FileId, Outcome, Source, Target, TargetId};
 
 /// A link, as far as its verdict depends on it.
@@ -30,7 +33,7 @@ const NO_URL: char = '-';
 
 /// The distinct targets of a site's links.
 pub(crate) struct Targets {
-    memo: Memo<Target>,
+    memo: Memo<(Outcome, Option<Box<Detour>>)>,
     /// Numbers the directories that links are relative to.
     directories: Memo<()>,
     /// One for each thread of the pool.
@@ -43,30 +46,40 @@ impl Targets {
         Self { memo: Memo::new(), directories: Memo::new(), recent: recent.collect() }
     }
 
-    pub(crate) fn get(&self, id: TargetId) -> &Target {
-        self.memo.get(id.0).1
+    #[inline]
+    pub(crate) fn get(&self, id: TargetId) -> Target<'_> {
+        if let Some(file) = id.as_file() {
+            return Target { outcome: Outcome::File(file), url: None, detour: None };
+        }
+        let (key, (outcome, detour)) = self.memo.get(id.0);
+        let (outcome, detour) = (*outcome, detour.as_deref());
+        let has_url = !key.starts_with(NO_URL) && !matches!(outcome, Outcome::Invalid(_));
+        let url = || detour.and_then(|detour| detour.url.as_deref()).or(key.get(1..));
+        Target { outcome, url: has_url.then(url).flatten(), detour }
     }
 
-    pub(crate) fn url(&self, id: TargetId) -> Option<&str> {
-        let (key, target) = self.memo.get(id.0);
-        if key.starts_with(NO_URL) || matches!(target.outcome, Outcome::Invalid(_)) {
-            return None;
+    /// Empty for a file's own path.
+    fn key(&self, id: TargetId) -> &str {
+        if id.as_file().is_some() { "" } else { self.memo.get(id.0).0 }
+    }
+
+    pub(crate) fn url(&self, source: &dyn Source, id: TargetId) -> Option<Cow<'_, str>> {
+        if let Some(file) = id.as_file() {
+            return Some([source.site_url().root().as_str(), &source.path(file)].concat().into());
         }
-        Some(target.detour.as_ref().and_then(|detour| detour.url.as_deref()).unwrap_or(&key[1..]))
+        self.get(id).url.map(Cow::Borrowed)
     }
 
     /// Whether the link holds a template's `{{` or `{%`, as written or as the parser escapes them.
     pub(crate) fn is_templated(&self, link: &Resolved<'_>) -> bool {
-        let mut texts =
-            link.target.map(|id| self.memo.get(id.0).0).into_iter().chain(link.fragment);
+        let mut texts = link.target.map(|id| self.key(id)).into_iter().chain(link.fragment);
         texts.any(|text| ["{{", "{%", "%7B%"].iter().any(|mark| text.contains(mark)))
     }
 
     pub(crate) fn invalid_text(&self, id: TargetId) -> &str {
-        let key = self.memo.get(id.0).0;
-        key.strip_prefix(NO_URL)
-            .and_then(|rest| rest.split_once('\n'))
-            .map_or(&key[1..], |(_, href)| href)
+        let key = self.key(id);
+        let after_error = key.strip_prefix(NO_URL).and_then(|rest| rest.split_once('\n'));
+        after_error.map_or(key.get(1..).unwrap_or_default(), |(_, href)| href)
     }
 
     /// The target of `href`, which has no fragment.
@@ -77,8 +90,17 @@ impl Targets {
     }
 
     fn intern(&self, source: &dyn Source, key: &str, outcome: Option<Outcome>) -> TargetId {
-        let request = || Target::request(source, &key[1..], key.starts_with(RELATIVE));
-        TargetId(self.memo.index_of(key, || outcome.map_or_else(request, Target::plain)))
+        let url = &key[1..];
+        let path = url.strip_prefix(source.site_url().root().as_str());
+        if let Some(file) =
+            path.filter(|path| is_plain_path(path)).and_then(|path| source.served_as_named(path))
+        {
+            return TargetId::of_file(file);
+        }
+        TargetId(self.memo.index_of(key, || match outcome {
+            Some(outcome) => (outcome, None),
+            None => request(source, url, key.starts_with(RELATIVE)),
+        }))
     }
 }
 

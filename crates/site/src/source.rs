@@ -59,9 +59,9 @@ pub trait Source: Send + Sync {
     /// The host's answer to a URL on the site's origin.
     fn answer(&self, url: &Url) -> Answer;
 
-    /// A quick way to [`Answer::File`] for a path from the site's root that needs no parsing or
-    /// decoding. `None` only means that [`Self::answer`] must be asked.
-    fn quick_answer(&self, _path: &str) -> Option<FileId> {
+    /// The file with exactly this path, if that is also its URL from the site's root. The path needs
+    /// no parsing or decoding. `None` only means that [`Self::answer`] must be asked.
+    fn served_as_named(&self, _path: &str) -> Option<FileId> {
         None
     }
 

@@ -3,7 +3,6 @@
 use url::{ParseError, Url};
 
 use crate::site_url::is_local;
-use crate::url_path::is_plain_path;
 use crate::{Answer, FileId, Source};
 
 /// The most redirects that are followed: as many as browsers follow.
@@ -15,12 +14,29 @@ const MAX_LOCATION_BYTES: usize = 32 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TargetId(pub(crate) u32);
 
-/// A URL without its fragment, and what asking for it gives.
-#[derive(Clone, Debug)]
-pub struct Target {
+impl TargetId {
+    /// Marks the URL that is a file's own path and gives that file. Most targets are such, and need
+    /// nothing stored.
+    const IS_FILE: u32 = 1 << 31;
+
+    pub(crate) fn of_file(file: FileId) -> Self {
+        Self(file.0 | Self::IS_FILE)
+    }
+
+    #[inline]
+    pub(crate) fn as_file(self) -> Option<FileId> {
+        (self.0 & Self::IS_FILE != 0).then_some(FileId(self.0 & !Self::IS_FILE))
+    }
+}
+
+/// What asking for a URL gives.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
     /// How the request ends.
     pub outcome: Outcome,
-    pub(crate) detour: Option<Box<Detour>>,
+    /// The URL that was asked for, unless it is a file's own path or there is none.
+    pub url: Option<&'a str>,
+    pub(crate) detour: Option<&'a Detour>,
 }
 
 /// What only some targets have.
@@ -60,41 +76,35 @@ pub enum Outcome {
     Invalid(ParseError),
 }
 
-impl Target {
-    pub(crate) const fn plain(outcome: Outcome) -> Self {
-        Self { outcome, detour: None }
-    }
-
+impl<'a> Target<'a> {
     /// Each URL that the host redirected to, in order.
-    pub fn redirects(&self) -> &[String] {
-        self.detour.as_ref().map_or(&[], |detour| &detour.redirects)
+    pub fn redirects(self) -> &'a [String] {
+        self.detour.map_or(&[], |detour| &detour.redirects)
     }
 
     /// The fragment that a redirect put in place of the link's.
     #[inline]
-    pub(crate) fn fragment(&self) -> Option<&str> {
-        self.detour.as_ref()?.fragment.as_deref()
+    pub(crate) fn fragment(self) -> Option<&'a str> {
+        self.detour?.fragment.as_deref()
     }
+}
 
-    /// Asks the host for the URL that is written `text`, and follows its redirects.
-    pub(crate) fn request(source: &dyn Source, text: &str, is_relative: bool) -> Self {
-        let path = text.strip_prefix(source.site_url().root().as_str());
-        if let Some(file) =
-            path.filter(|path| is_plain_path(path)).and_then(|path| source.quick_answer(path))
-        {
-            return Self::plain(Outcome::File(file));
-        }
-        let url = match Url::parse(text) {
-            Ok(url) => url,
-            Err(error) => return Self::plain(Outcome::Invalid(error)),
-        };
-        let mut detour =
-            Detour { url: (url.as_str() != text).then(|| url.to_string()), ..Detour::default() };
-        let url = source.site_url().unalias(&url).unwrap_or(url);
-        let outcome = follow(source, url, is_relative, &mut detour);
-        let has_detour = detour.url.is_some() || !detour.redirects.is_empty();
-        Self { outcome, detour: has_detour.then(|| Box::new(detour)) }
-    }
+/// Asks the host for the URL that is written `text`, and follows its redirects.
+pub(crate) fn request(
+    source: &dyn Source,
+    text: &str,
+    is_relative: bool,
+) -> (Outcome, Option<Box<Detour>>) {
+    let url = match Url::parse(text) {
+        Ok(url) => url,
+        Err(error) => return (Outcome::Invalid(error), None),
+    };
+    let mut detour =
+        Detour { url: (url.as_str() != text).then(|| url.to_string()), ..Detour::default() };
+    let url = source.site_url().unalias(&url).unwrap_or(url);
+    let outcome = follow(source, url, is_relative, &mut detour);
+    let has_detour = detour.url.is_some() || !detour.redirects.is_empty();
+    (outcome, has_detour.then(|| Box::new(detour)))
 }
 
 fn follow(source: &dyn Source, mut url: Url, is_relative: bool, detour: &mut Detour) -> Outcome {

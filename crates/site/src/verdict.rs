@@ -69,7 +69,7 @@ impl Graph {
     pub fn verdict(&self, link: &Resolved<'_>) -> Verdict<'_> {
         let verdict = self.follow(link);
         let Verdict::Fault(fault) = &verdict else { return verdict };
-        let detour = link.target.and_then(|target| self.target(target).detour.as_ref());
+        let detour = link.target.and_then(|target| self.target(target).detour);
         // A fault in a rule's own target is reported once, on the rule.
         let is_the_rules = detour.is_some_and(|detour| {
             detour.has_fixed_hop

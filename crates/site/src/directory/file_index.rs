@@ -8,7 +8,6 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, fast::RandomState};
 use hashbrown::HashTable;
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
-use rayon::slice::ParallelSliceMut;
 
 use super::root::Root;
 use super::walk::Listing;
@@ -28,11 +27,7 @@ pub(crate) struct FileIndex {
 }
 
 impl FileIndex {
-    pub(super) fn new(root: Root, Listing { files: mut paths, loops, .. }: Listing) -> Self {
-        paths.par_sort_unstable_by(|left, right| {
-            left.as_encoded_bytes().cmp(right.as_encoded_bytes())
-        });
-        paths.dedup();
+    pub(super) fn new(root: Root, Listing { files: paths, loops, .. }: Listing) -> Self {
         let hasher = RandomState::default();
         let hash = |file: &FileId| hasher.hash_one(paths[file.index()].as_encoded_bytes());
         let mut table = HashTable::with_capacity(paths.len());

@@ -105,7 +105,7 @@ impl Directory {
                 relative_to(root, &path).map_err(|cause| OpenError::Unreadable { path, cause })
             })
             .transpose()?;
-        listing.files.extend(configuration.iter().map(|path| std::ffi::OsStr::new(path).into()));
+        configuration.iter().for_each(|path| listing.insert(path.as_ref()));
         let opened = root::Root::open(root)
             .map_err(|cause| OpenError::Unreadable { path: root.to_owned(), cause })?;
         let files = FileIndex::new(opened, listing);
@@ -235,8 +235,8 @@ impl Source for Directory {
         self.server.answer(url)
     }
 
-    fn quick_answer(&self, path: &str) -> Option<FileId> {
-        self.server.quick_answer(path)
+    fn served_as_named(&self, path: &str) -> Option<FileId> {
+        self.server.served_as_named(path.as_bytes())
     }
 
     fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {

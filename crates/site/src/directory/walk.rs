@@ -1,5 +1,6 @@
 //! Lists the regular files under a directory, in parallel.
 
+use std::cmp::Ordering;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -18,6 +19,7 @@ pub(super) const MAX_LINKED_DIRECTORIES: usize = 200_000;
 /// Paths are relative to the root, with `/`.
 #[derive(Default)]
 pub(super) struct Listing {
+    /// In the order of their bytes.
     pub(super) files: Vec<Box<OsStr>>,
     /// Each link to a directory that contains it, with that directory.
     pub(super) loops: Vec<(OsString, OsString)>,
@@ -73,15 +75,36 @@ impl Counts {
         if self.entries.fetch_add(found, Relaxed) + found > MAX_FILES {
             return Err(OpenError::TooManyFiles);
         }
-        for listing in
-            children.par_iter().map(|child| self.list(child)).collect::<Result<Vec<_>, _>>()?
-        {
-            own.files.extend(listing.files);
+        own.files.par_sort_unstable_by(|left, right| by_bytes(left, right));
+        children.sort_unstable_by(|left, right| by_bytes(&left.path, &right.path));
+        let listings: Vec<_> =
+            children.par_iter().map(|child| self.list(child)).collect::<Result<_, _>>()?;
+        let total =
+            own.files.len() + listings.iter().map(|listing| listing.files.len()).sum::<usize>();
+        let mut own_files =
+            std::mem::replace(&mut own.files, Vec::with_capacity(total)).into_iter();
+        for (child, listing) in children.iter().zip(listings) {
+            let before =
+                own_files.as_slice().partition_point(|file| by_bytes(file, &child.path).is_lt());
+            own.files.extend(own_files.by_ref().take(before).chain(listing.files));
             own.loops.extend(listing.loops);
             own.unreadable.extend(listing.unreadable);
         }
+        own.files.extend(own_files);
         Ok(own)
     }
+}
+
+impl Listing {
+    pub(super) fn insert(&mut self, path: &OsStr) {
+        if let Err(place) = self.files.binary_search_by(|file| by_bytes(file, path)) {
+            self.files.insert(place, path.into());
+        }
+    }
+}
+
+fn by_bytes(left: &OsStr, right: &OsStr) -> Ordering {
+    left.as_encoded_bytes().cmp(right.as_encoded_bytes())
 }
 
 impl<'a> Visit<'a> {
@@ -129,5 +152,20 @@ impl<'a> Visit<'a> {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn files_are_listed_in_the_order_of_their_paths() {
+        let paths = ["C", "a-b/c", "a.html", "a/b.html", "a/b/c", "a/c", "a0", "b/a", "é"];
+        let site = tempfile::tempdir().unwrap();
+        for path in paths.map(|path| site.path().join(path)) {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
+        }
+        let files = super::walk(site.path()).unwrap().files;
+        assert_eq!(files.iter().map(|file| file.to_str().unwrap()).collect::<Vec<_>>(), paths);
     }
 }

@@ -225,10 +225,10 @@ impl Server {
         from_files
     }
 
-    pub(crate) fn quick_answer(&self, path: &str) -> Option<FileId> {
-        match self.redirects.is_empty().then(|| self.route(path.as_bytes()))? {
-            Route::File(file) => Some(file),
-            Route::Moved(_) | Route::Missing => None,
+    pub(crate) fn served_as_named(&self, path: &[u8]) -> Option<FileId> {
+        match self.redirects.is_empty().then(|| self.route(path))? {
+            Route::File(file) if self.files.path(file) == path => Some(file),
+            _ => None,
         }
     }
 
