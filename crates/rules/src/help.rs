@@ -83,7 +83,7 @@ impl<'a> Helper<'a> {
 
     fn anchor(&self, file: FileId, name: &str) -> Option<String> {
         let anchors = &self.graph.node(file)?.anchors;
-        if anchors.iter().len() <= SEARCHED_NAMES {
+        if anchors.len() <= SEARCHED_NAMES {
             let wanted = folded(name);
             let is_same = |known: &&str| {
                 if known.is_ascii() {

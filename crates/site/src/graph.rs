@@ -23,7 +23,7 @@ const RUN: usize = 32;
 /// A thread's buffer is not left much larger than the graph needs anyway, so that on a small site one
 /// huge page does not add to the peak after it has been read.
 const KEPT_BUFFER: usize = 256 << 10;
-const KEPT_BUFFER_PER_FILE: usize = 256;
+const KEPT_BUFFER_PER_FILE: usize = 96;
 
 thread_local! {
     static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -56,7 +56,7 @@ pub struct Graph {
     source: Box<dyn Source>,
     options: ReadOptions,
     targets: Targets,
-    nodes: Vec<OnceLock<Node>>,
+    nodes: Vec<OnceLock<Box<Node>>>,
     is_linked: Vec<AtomicBool>,
     root_page: Option<FileId>,
     unreadable: Mutex<BTreeSet<Unreadable>>,
@@ -115,7 +115,7 @@ impl Graph {
             progress.done.fetch_add(1, Relaxed);
             let node =
                 self.read_file(file, format, false, |reading| Node::new(self, file, reading))?;
-            let node = self.nodes[file.index()].get_or_init(|| node);
+            let node = self.nodes[file.index()].get_or_init(|| Box::new(node));
             Some(node.open_links(file).filter_map(|link| self.named_document(&link.resolved)))
         };
         wave.par_iter().with_max_len(RUN).filter_map(read).flatten_iter().collect()
@@ -251,7 +251,7 @@ impl Graph {
     /// What is kept of `file`, if it was read.
     #[inline]
     pub fn node(&self, file: FileId) -> Option<&Node> {
-        self.nodes[file.index()].get()
+        self.nodes[file.index()].get().map(|node| &**node)
     }
 
     /// Whether `file` was read as a page.

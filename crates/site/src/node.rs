@@ -222,7 +222,7 @@ impl Extras {
     fn is_empty(&self) -> bool {
         self.remarks.is_empty()
             && self.header_base.is_none()
-            && self.image_maps.iter().len() == 0
+            && self.image_maps.is_empty()
             && self.moved_fragments.is_empty()
             && self.refresh.is_none()
             && self.syntax_error.is_none()

@@ -22,7 +22,7 @@ pub(super) fn index(anchors: &[Anchor<'_>], remarks: &mut Vec<Remark>) -> Anchor
     names
 }
 
-/// `joined` is the names of `anchors`, one after another. Folding them at once is far faster.
+/// `joined` is the names of `anchors`, a byte apart. Folding them at once is far faster.
 fn find_clashes(anchors: &[&Anchor<'_>], joined: &str, remarks: &mut Vec<Remark>) {
     let (folded, is_ascii) = (joined.to_ascii_lowercase(), joined.is_ascii());
     if is_ascii && folded == joined {
@@ -31,8 +31,8 @@ fn find_clashes(anchors: &[&Anchor<'_>], joined: &str, remarks: &mut Vec<Remark>
     let mut first_spellings = HashMap::with_capacity(anchors.len());
     let mut rest = folded.as_str();
     for Anchor { name, span, .. } in anchors {
-        let own;
-        (own, rest) = rest.split_at(name.len());
+        let own = &rest[..name.len()];
+        rest = &rest[name.len() + 1..];
         let own =
             if is_ascii || own.is_ascii() { Cow::from(own) } else { name.to_lowercase().into() };
         let first = *first_spellings.entry(own).or_insert(name);
