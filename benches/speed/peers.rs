@@ -1,13 +1,20 @@
 //! Real sites, beside other checkers.
 
+use std::cell::RefCell;
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use linkproof::site::ReadBuffer;
 use rayon::prelude::*;
 
 use crate::measure::{LINKPROOF, medians};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 21;
+
+thread_local! {
+    static BUFFER: RefCell<ReadBuffer<'static>> = RefCell::default();
+}
 
 pub(crate) fn beside_hyperlink(sites: &[String]) -> anyhow::Result<()> {
     let this = std::env::current_exe()?.to_string_lossy().into_owned();
@@ -82,14 +89,15 @@ fn name(site: &str) -> &str {
 /// The floor: lists the site and reads its pages on every core, and does nothing with them.
 pub(crate) fn read_pages(directory: &Path) -> anyhow::Result<()> {
     let entries = directory.read_dir()?.collect::<Result<Vec<_>, _>>()?;
-    entries.par_iter().try_for_each_init(Vec::new, |buffer, entry| {
+    entries.par_iter().try_for_each(|entry| {
         let path = entry.path();
         if entry.file_type()?.is_dir() {
             return read_pages(&path);
         }
         if path.extension().is_some_and(|extension| extension == "html") {
-            buffer.clear();
-            std::fs::File::open(path)?.read_to_end(buffer)?;
+            let mut file = File::open(path)?;
+            let size = file.metadata()?.len().try_into()?;
+            BUFFER.with_borrow_mut(|buffer| file.read_exact(buffer.room(size)))?;
         }
         Ok(())
     })

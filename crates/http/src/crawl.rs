@@ -11,6 +11,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::io;
 
+use linkproof_site::ReadBuffer;
 use url::Url;
 
 pub use reader::{Hint, Reader};
@@ -44,12 +45,16 @@ impl Crawl {
         self.responses.get(url).or_else(|| self.responses.get(&canonical(url)))
     }
 
-    /// Replaces the contents of `buffer` with a body of this crawl. Many threads may do so at once.
+    /// Reads a body of this crawl into `buffer`. Many threads may do so at once.
     ///
     /// # Errors
     ///
     /// If the temporary file cannot be read.
-    pub fn read_body(&self, body: Body, buffer: &mut Vec<u8>) -> io::Result<()> {
+    pub fn read_body<'a>(
+        &self,
+        body: Body,
+        buffer: &'a mut ReadBuffer<'_>,
+    ) -> io::Result<&'a [u8]> {
         self.spool.read(body, buffer)
     }
 }

@@ -6,7 +6,8 @@ use std::io;
 
 use linkproof_extract::{Format, Options, Role};
 use linkproof_site::{
-    Answer, FileId, Headers, SiteUrl, Source, Unreadable, format_by_name, outgoing_links,
+    Answer, FileId, Headers, ReadBuffer, SiteUrl, Source, Unreadable, format_by_name,
+    outgoing_links,
 };
 use url::Url;
 
@@ -155,9 +156,9 @@ impl Source for ServedSite {
         self.file(file).body.is_some()
     }
 
-    fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
-        self.crawl.read_body(self.file(file).body.ok_or(io::ErrorKind::NotFound)?, buffer)?;
-        Ok(buffer)
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
+        let body = self.file(file).body.ok_or(io::ErrorKind::NotFound)?;
+        self.crawl.read_body(body, buffer)
     }
 
     fn unreadable(&self) -> &[Unreadable] {

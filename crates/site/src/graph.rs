@@ -1,7 +1,6 @@
 //! The link graph of a whole site.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -12,6 +11,7 @@ use rayon::prelude::*;
 
 use crate::joiner::Joiner;
 use crate::link_resolver::LinkResolver;
+use crate::read_buffer::LargeBuffers;
 use crate::resolver::Targets;
 use crate::target::request;
 use crate::{
@@ -20,14 +20,6 @@ use crate::{
 
 /// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
 const RUN: usize = 32;
-/// A thread's buffer is not left much larger than the graph needs anyway, so that on a small site one
-/// huge page does not add to the peak after it has been read.
-const KEPT_BUFFER: usize = 256 << 10;
-const KEPT_BUFFER_PER_FILE: usize = 96;
-
-thread_local! {
-    static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
-}
 
 /// How to read a site.
 #[derive(Clone, Debug, Default)]
@@ -56,6 +48,7 @@ pub struct Graph {
     source: Box<dyn Source>,
     options: ReadOptions,
     targets: Targets,
+    buffers: LargeBuffers,
     nodes: Vec<OnceLock<Box<Node>>>,
     is_linked: Vec<AtomicBool>,
     root_page: Option<FileId>,
@@ -70,6 +63,7 @@ impl Graph {
         let files = source.file_count() as usize;
         let graph = Self {
             targets: Targets::new(),
+            buffers: LargeBuffers::default(),
             nodes: (0..files).map(|_| OnceLock::new()).collect(),
             is_linked: (0..files).map(|_| AtomicBool::new(false)).collect(),
             root_page: match request(&*source, source.site_url().root().as_str(), true).0 {
@@ -146,7 +140,7 @@ impl Graph {
             details,
             url_attributes: &self.options.url_attributes,
         };
-        let mut buffer = BUFFER.take();
+        let mut buffer = self.buffers.lend();
         let bytes = self.source.read(file, &mut buffer).map_err(|error| error.to_string());
         let seen = bytes.and_then(|bytes| {
             Reading::with(
@@ -157,11 +151,6 @@ impl Graph {
                 look,
             )
         });
-        if buffer.len() > KEPT_BUFFER + KEPT_BUFFER_PER_FILE * self.nodes.len() {
-            buffer.truncate(KEPT_BUFFER);
-            buffer.shrink_to_fit();
-        }
-        BUFFER.set(buffer);
         seen.map_err(|cause| self.note_unreadable(file, cause)).ok()
     }
 
@@ -308,7 +297,7 @@ impl Graph {
     /// Whether a script of the site mentions `user-content-`, the prefix that sanitisers give ids.
     pub(crate) fn ships_user_content_script(&self) -> bool {
         *self.ships_user_content_script.get_or_init(|| {
-            let mut buffer = Vec::new();
+            let mut buffer = self.buffers.lend();
             self.files().any(|file| {
                 let path = self.source.path(file);
                 let is_script = path.ends_with(".js") || path.ends_with(".mjs");

@@ -6,7 +6,7 @@ use std::io;
 use linkproof_extract::Format;
 use url::Url;
 
-use crate::{Answer, FileId, Headers, SiteUrl, Source};
+use crate::{Answer, FileId, Headers, ReadBuffer, SiteUrl, Source};
 
 /// A source of one file. Links to other files get no verdict.
 #[derive(Debug)]
@@ -77,7 +77,7 @@ impl Source for LoneDocument {
         }
     }
 
-    fn read<'a>(&'a self, _: FileId, _: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+    fn read<'a>(&'a self, _: FileId, _: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
         Ok(&self.bytes)
     }
 }

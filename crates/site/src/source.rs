@@ -6,7 +6,7 @@ use std::io;
 use linkproof_extract::{Document, Format};
 use url::Url;
 
-use crate::{Headers, Host, SiteUrl};
+use crate::{Headers, Host, ReadBuffer, SiteUrl};
 
 /// A file of a [`Source`]. Ids count up from 0 in the order of the files' paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,12 +70,12 @@ pub trait Source: Send + Sync {
         true
     }
 
-    /// A file's bytes. `buffer` is scratch memory that is used for one file after another.
+    /// A file's bytes. They are put in `buffer`, unless the source holds them already.
     ///
     /// # Errors
     ///
     /// If it cannot be read, or is too large.
-    fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]>;
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]>;
 
     /// The links and faults of a file of host rules, which only the source can read.
     fn rule_document(&self, _file: FileId) -> Option<&Document<'static>> {

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
+use linkproof_site::ReadBuffer;
+
 /// A body that was read. [`Crawl::read_body`](crate::Crawl::read_body) gives its bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
@@ -27,10 +29,15 @@ impl Spool {
         Ok(Body { offset, length: bytes.len() })
     }
 
-    pub(super) fn read(&self, body: Body, buffer: &mut Vec<u8>) -> io::Result<()> {
-        buffer.resize(body.length, 0);
+    pub(super) fn read<'a>(
+        &self,
+        body: Body,
+        buffer: &'a mut ReadBuffer<'_>,
+    ) -> io::Result<&'a [u8]> {
+        let bytes = buffer.room(body.length);
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(body.offset))?;
-        file.read_exact(buffer)
+        file.read_exact(bytes)?;
+        Ok(bytes)
     }
 }

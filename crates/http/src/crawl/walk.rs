@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use futures_util::stream::{FuturesOrdered, StreamExt};
+use linkproof_site::ReadBuffer;
 use url::Url;
 
 use super::frontier::{Frontier, Visit};
@@ -34,7 +35,7 @@ pub(super) struct Walk<'a> {
     responses: BTreeMap<Url, Response>,
     pages: HashSet<Url>,
     max_pages: usize,
-    buffer: Vec<u8>,
+    buffer: ReadBuffer<'static>,
 }
 
 /// What a visit has to ask the server, given what is known.
@@ -53,7 +54,7 @@ impl<'a> Walk<'a> {
             responses: BTreeMap::new(),
             pages: HashSet::new(),
             max_pages,
-            buffer: Vec::new(),
+            buffer: ReadBuffer::default(),
         }
     }
 
@@ -154,10 +155,8 @@ impl<'a> Walk<'a> {
             Some(Response::Document { headers, body: Some(body) })
                 if site.wants_body(url, content_type(headers), visit.hint) =>
             {
-                site.spool.read(*body, &mut self.buffer).map_err(Error::Spool)?;
-                for (link, hint) in
-                    site.reader.links(&site.root, url, headers, &self.buffer, visit.hint)
-                {
+                let bytes = site.spool.read(*body, &mut self.buffer).map_err(Error::Spool)?;
+                for (link, hint) in site.reader.links(&site.root, url, headers, bytes, visit.hint) {
                     if site.shares_origin(&link) {
                         self.frontier.offer(self.visit(canonical(&link), hint));
                     }

@@ -192,10 +192,10 @@ fn headers_and_bodies_can_be_read_back_from_many_threads() {
             };
             assert_eq!(headers.iter().filter(|(name, _)| name == "link").count(), 2);
             scope.spawn(move || {
-                let mut buffer = vec![0; 100];
+                let mut buffer = linkproof_site::ReadBuffer::default();
                 for _ in 0..200 {
-                    crawl.read_body(*body, &mut buffer).unwrap();
-                    assert_eq!(buffer, format!("{} /a /bb /ccc", url.path()).as_bytes());
+                    let bytes = crawl.read_body(*body, &mut buffer).unwrap();
+                    assert_eq!(bytes, format!("{} /a /bb /ccc", url.path()).as_bytes());
                 }
             });
         }

@@ -11,11 +11,10 @@ use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
 
 use super::root::Root;
 use super::walk::Listing;
-use crate::FileId;
+use crate::{FileId, ReadBuffer};
 
 /// As many links as Linux follows in one path.
 const MAX_LOOPS: usize = 40;
-const CACHE_LINE: usize = 64;
 
 pub(crate) struct FileIndex {
     root: Root,
@@ -89,7 +88,11 @@ impl FileIndex {
         self.paths.get(next).is_some_and(|path| path.as_encoded_bytes().starts_with(directory))
     }
 
-    pub(crate) fn read<'a>(&self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+    pub(crate) fn read<'a>(
+        &self,
+        file: FileId,
+        buffer: &'a mut ReadBuffer<'_>,
+    ) -> io::Result<&'a [u8]> {
         self.read_start(file, usize::MAX, buffer)
     }
 
@@ -98,20 +101,13 @@ impl FileIndex {
         &self,
         file: FileId,
         most: usize,
-        buffer: &'a mut Vec<u8>,
+        buffer: &'a mut ReadBuffer<'_>,
     ) -> io::Result<&'a [u8]> {
         let mut opened = self.root.open_file(&self.paths[file.index()])?;
         let size =
             usize::try_from(opened.metadata()?.len()).ok().filter(|&size| size <= MAX_FILE_BYTES);
         let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?.min(most);
-        if buffer.len() < size + CACHE_LINE {
-            buffer.reserve_exact(size + CACHE_LINE - buffer.len());
-            buffer.resize(size + CACHE_LINE, 0);
-        }
-        // Some AMD processors copy at less than half speed to 16 bytes past the start of a page,
-        // which is just where the allocator puts a large buffer.
-        let padding = buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE;
-        let content = &mut buffer[padding..padding + size];
+        let content = buffer.room(size);
         opened.read_exact(content).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => io::Error::other("it shrank while it was being read"),
             _ => error,

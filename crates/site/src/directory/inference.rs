@@ -7,7 +7,7 @@ use url::Url;
 use super::{FileIndex, SITEMAPS, format_by_name};
 use crate::site_url::is_local;
 use crate::url_path::file_path;
-use crate::{FileId, Headers, SiteUrl, is_error_page, outgoing_links};
+use crate::{FileId, Headers, ReadBuffer, SiteUrl, is_error_page, outgoing_links};
 
 const SAMPLED_PAGES: usize = 8;
 const SAMPLED_LOCATIONS: usize = 64;
@@ -76,7 +76,7 @@ impl Evidence<'_> {
 
     fn page(&self, file: FileId, format: Format) -> Option<Page> {
         const TOP: usize = 1 << 20;
-        let mut buffer = Vec::new();
+        let mut buffer = ReadBuffer::default();
         let bytes = self.files.read_start(file, TOP, &mut buffer).ok()?;
         let text = decode(bytes, format, None).text;
         let document = extract(&text, format, &Options::default())
@@ -202,7 +202,7 @@ impl Evidence<'_> {
 
     /// The first few pages or sitemaps that `file` lists by absolute URL.
     fn locations(&self, file: FileId, format: Format) -> Vec<Url> {
-        let (mut buffer, unknown) = (Vec::new(), SiteUrl::default());
+        let (mut buffer, unknown) = (ReadBuffer::default(), SiteUrl::default());
         let bytes = self.files.read(file, &mut buffer).unwrap_or_default();
         let links =
             outgoing_links(unknown.root(), &Headers::default(), bytes, format, &Options::default());

@@ -16,7 +16,7 @@ pub(crate) use file_index::FileIndex;
 pub use walk::MAX_FILES;
 
 use crate::hosting::Server;
-use crate::{Answer, FileId, Headers, Host, SiteUrl, Source, Unreadable};
+use crate::{Answer, FileId, Headers, Host, ReadBuffer, SiteUrl, Source, Unreadable};
 
 /// How a directory is published.
 #[derive(Clone, Debug)]
@@ -239,7 +239,7 @@ impl Source for Directory {
         self.server.served_as_named(path.as_bytes())
     }
 
-    fn read<'a>(&'a self, file: FileId, buffer: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
         self.server.files.read(file, buffer)
     }
 

@@ -13,7 +13,9 @@ use super::rule_index::RuleIndex;
 use super::{netlify_toml, redirects_file, vercel_json};
 use crate::directory::{FileIndex, extension, format_by_name};
 use crate::url_path::file_path;
-use crate::{Answer, DirectoryOptions, FileId, Headers, Host, OpenError, SiteUrl, encoded_path};
+use crate::{
+    Answer, DirectoryOptions, FileId, Headers, Host, OpenError, ReadBuffer, SiteUrl, encoded_path,
+};
 
 pub(crate) struct Server {
     pub(crate) files: FileIndex,
@@ -76,7 +78,7 @@ impl Server {
     }
 
     fn text_of(&self, file: FileId) -> Result<String, OpenError> {
-        let mut buffer = Vec::new();
+        let mut buffer = ReadBuffer::default();
         let path = String::from_utf8_lossy(self.files.path(file)).into_owned().into();
         let bytes = self
             .files
