@@ -15,7 +15,8 @@ pub(crate) fn only_holders<'a>(
     let pages: Vec<_> = graph.documents().filter(|(_, node)| node.format.is_page()).collect();
     let held = |&(file, node): &(FileId, &Node)| {
         let anchors = &node.anchors;
-        let held: Vec<_> = if anchors.len() < names.len() {
+        // Going through a page's names costs more for each than looking one up.
+        let held: Vec<_> = if 2 * anchors.len() < names.len() {
             anchors.iter().filter_map(|name| names.get(name)).collect()
         } else {
             names.iter().filter(|name| anchors.contains(name)).collect()

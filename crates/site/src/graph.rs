@@ -61,7 +61,7 @@ impl Graph {
     /// not stop the others: see [`Self::unreadable`].
     pub fn read(source: Box<dyn Source>, options: ReadOptions) -> Self {
         let files = source.file_count() as usize;
-        let graph = Self {
+        let mut graph = Self {
             targets: Targets::new(),
             buffers: LargeBuffers::default(),
             nodes: (0..files).map(|_| OnceLock::new()).collect(),
@@ -98,6 +98,9 @@ impl Graph {
                 .filter(|&(_, format)| format == Format::Sitemap || !has_sitemaps)
                 .collect();
         }
+        // Findings need room next, and few documents are read again.
+        graph.buffers = LargeBuffers::default();
+        graph.targets.forget_recent_links();
         graph
     }
 

@@ -46,6 +46,10 @@ impl Targets {
         Self { memo: Memo::new(), directories: Memo::new(), recent: recent.collect() }
     }
 
+    pub(crate) fn forget_recent_links(&mut self) {
+        self.recent.fill_with(|| Mutex::new(RecentLinks::new()));
+    }
+
     #[inline]
     pub(crate) fn get(&self, id: TargetId) -> Target<'_> {
         if let Some(file) = id.as_file() {
