@@ -202,3 +202,17 @@ mod hostile_text {
         }
     }
 }
+
+#[test]
+fn a_finding_has_its_link_however_that_is_written() {
+    let long = "x".repeat(256);
+    for (written, href) in
+        [("é", "é"), ("a&amp;b", "a&b"), (&long[1..], &long[1..]), (&long, &long)]
+    {
+        let run = Project::with_page(&format!("\r\n<a href=\"{written}\"></a>")).check_json(&[]);
+        assert_eq!(run.findings("href"), [href]);
+        assert_eq!(run.json()["findings"][0]["line"], 2);
+    }
+    let nested = Project::with_page("<iframe srcdoc='<a href=a&amp;amp;b>'></iframe>");
+    assert_eq!(nested.check_json(&[]).findings("href"), ["a&b"]);
+}

@@ -74,7 +74,9 @@ impl AnchorSet {
 
     /// The names, in the order of the document.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.names.split_terminator(END)
+        let mut start = 0;
+        let ends = memchr::memchr_iter(END as u8, self.names.as_bytes());
+        ends.map(move |end| &self.names[std::mem::replace(&mut start, end + 1)..end])
     }
 }
 

@@ -83,9 +83,13 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The text of [`Value::new`] for an attribute.
+/// The attribute's value that is written at `span`, after character references.
+///
+/// # Panics
+///
+/// If `span` is no part of `source`.
 #[inline(always)]
-pub(crate) fn attribute_value(source: &str, span: Span) -> Cow<'_, str> {
+pub fn attribute_value(source: &str, span: Span) -> Cow<'_, str> {
     let raw = &source[span.range()];
     if holds_any(source.as_bytes(), span.range(), SPECIAL) {
         return Value::replaced(raw, span, Context::Attribute).text;

@@ -42,6 +42,8 @@ pub struct Link<'a> {
     pub href: Cow<'a, str>,
     /// Where it is written. A link from a response header has no place in the text.
     pub span: Option<Span>,
+    /// Whether [`attribute_value`](crate::attribute_value) gives `href` from `span` alone.
+    pub is_attribute: bool,
     /// What it is for.
     pub role: Role,
     /// What it is relative to.
@@ -57,7 +59,15 @@ impl<'a> Link<'a> {
     #[inline]
     pub fn new(href: impl Into<Cow<'a, str>>, span: Span, role: Role) -> Self {
         let (href, span) = (href.into(), Some(span));
-        Self { href, span, role, base: LinkBase::Document, ignored: false, details: None }
+        Self {
+            href,
+            span,
+            is_attribute: false,
+            role,
+            base: LinkBase::Document,
+            ignored: false,
+            details: None,
+        }
     }
 
     /// Names what holds a link outside HTML, if details are `wanted`.

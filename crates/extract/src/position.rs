@@ -68,13 +68,14 @@ impl<'a> LineCounter<'a> {
             *self = Self::new(self.text);
         }
         let bytes = self.text.as_bytes();
+        let ends_line = |at: &usize| !bytes[self.offset + at..].starts_with(b"\r\n");
+        let passed = &bytes[self.offset..offset];
         let mut counted = self.offset;
-        for found in memchr::memchr2_iter(b'\n', b'\r', &bytes[self.offset..offset]) {
-            let at = self.offset + found;
-            if !bytes[at..].starts_with(b"\r\n") {
-                self.position = Position { line: self.position.line + 1, column: 1 };
-                counted = at + 1;
-            }
+        if let Some(last) = memchr::memchr2_iter(b'\n', b'\r', passed).rfind(ends_line) {
+            let lines = memchr::memchr_iter(b'\n', passed).count()
+                + memchr::memchr_iter(b'\r', passed).filter(ends_line).count();
+            self.position = Position { line: self.position.line + lines as u32, column: 1 };
+            counted += last + 1;
         }
         self.position.column += self.text[counted..offset].chars().count() as u32;
         self.offset = offset;

@@ -66,6 +66,7 @@ pub(crate) fn read<'a>(
 fn finish_link(link: &mut Link<'_>, text: &str, declares_entities: bool) {
     if link.span.is_some_and(|span| text[span.range()].contains(['\t', '\n', '\r'])) {
         link.href = link.href.replace(['\t', '\n'], " ").into();
+        link.is_attribute = false;
     }
     // The document's own entities are never expanded.
     if declares_entities && link.href.split_once('&').is_some_and(|(_, rest)| rest.contains(';')) {

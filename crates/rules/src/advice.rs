@@ -21,7 +21,7 @@ pub fn advice(graph: &Graph, findings: &Findings) -> Vec<String> {
         (*url, *links) = (finding.cause.url.as_deref(), *links + 1);
     }
     let parsed =
-        |(url, links): (Option<&str>, _)| Some((graph.site_url().root().join(url?).ok()?, links));
+        |(url, links): (Option<&str>, _)| Some((graph.site_url().parse_displayed(url?)?, links));
     let dead: Vec<_> = dead.into_iter().filter_map(parsed).collect();
     site_url_advice(graph, &dead).into_iter().chain(host_advice(graph, host, &dead)).collect()
 }

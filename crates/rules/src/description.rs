@@ -2,8 +2,8 @@
 //! the findings that are shown.
 
 use foldhash::HashMap;
-use linkproof_extract::{LineCounter, Link, Position};
-use linkproof_site::{Graph, Reading};
+use linkproof_extract::{LineCounter, Link, Position, Span, attribute_value};
+use linkproof_site::{FileId, Graph, Reading};
 use rayon::prelude::*;
 
 use crate::findings::Place;
@@ -61,21 +61,22 @@ impl Findings {
             .par_chunk_by_mut(|(_, left), (_, right)| left.finding.file == right.finding.file);
         documents.for_each(|in_document| {
             let file = in_document[0].1.finding.file;
-            graph.reread(file, false, |reading| {
-                let places = sources.map(|sources| {
+            let needs_links = sources.is_some()
+                || in_document.iter().any(|(_, description)| description.finding.needs_links());
+            reread(graph, file, needs_links, |text, reading| {
+                let places = sources.zip(reading).map(|(sources, reading)| {
                     sources.trace(graph, self, file, reading, |finding| {
                         is_on_one_page[finding.group_number as usize]
                     })
                 });
-                let mut lines = LineCounter::new(reading.text);
+                let mut lines = LineCounter::new(text);
                 for (index, description) in in_document {
                     let finding = description.finding;
-                    description.locate(reading, &mut lines);
+                    description.locate(text, reading, &mut lines);
                     description.source =
                         finding.link_index().and_then(|link| places.as_ref()?.get(&link).cloned());
-                    description.help = rank_of(*index).and_then(|rank| {
-                        helper.help(finding, reading, finding.link_in(reading)?, rank)
-                    });
+                    description.help = rank_of(*index)
+                        .and_then(|rank| helper.help(finding, description.href.as_ref()?, rank));
                 }
             });
         });
@@ -123,13 +124,27 @@ impl Findings {
     /// Each finding's link as written.
     pub(crate) fn hrefs(&self, graph: &Graph) -> Vec<Option<String>> {
         let read = |findings: &[Finding]| {
-            let hrefs = graph.reread(findings[0].file, false, |reading| {
-                let href = |finding: &Finding| Some(finding.link_in(reading)?.href.to_string());
-                findings.iter().map(href).collect()
+            let needs_links = findings.iter().any(Finding::needs_links);
+            let hrefs = reread(graph, findings[0].file, needs_links, |text, reading| {
+                findings.iter().map(|finding| finding.span_and_href(text, reading).1).collect()
             });
             hrefs.unwrap_or_else(|| vec![None; findings.len()])
         };
         self.list.par_chunk_by(|left, right| left.file == right.file).flat_map_iter(read).collect()
+    }
+}
+
+/// Calls `look` with a document's text, and with all that it says if that is needed.
+fn reread<T>(
+    graph: &Graph,
+    file: FileId,
+    needs_links: bool,
+    look: impl FnOnce(&str, Option<&Reading<'_>>) -> T,
+) -> Option<T> {
+    if needs_links {
+        graph.reread(file, false, |reading| look(reading.text, Some(reading)))
+    } else {
+        graph.reread_text(file, |text| look(text, None))
     }
 }
 
@@ -140,20 +155,42 @@ impl<'a> Description<'a> {
         Self { finding, path, range: None, href: None, excerpt: None, help: None, source: None }
     }
 
-    fn locate(&mut self, reading: &Reading<'_>, lines: &mut LineCounter<'_>) {
-        let link = self.finding.link_in(reading);
-        let span = match self.finding.place {
-            Place::Span(span) => Some(span),
-            Place::Link { .. } | Place::Document => link.and_then(|link| link.span),
-        };
-        self.href = link.map(|link| link.href.to_string());
+    fn locate(&mut self, text: &str, reading: Option<&Reading<'_>>, lines: &mut LineCounter<'_>) {
+        let span;
+        (span, self.href) = self.finding.span_and_href(text, reading);
         self.range =
             span.map(|span| (lines.position(span.start), lines.clone().position(span.end)));
-        self.excerpt = span.and_then(|span| Excerpt::of(reading.text, span));
+        self.excerpt = span.and_then(|span| Excerpt::of(text, span));
     }
 }
 
 impl Finding {
+    /// Whether it is on a link that cannot just be cut out of the text.
+    fn needs_links(&self) -> bool {
+        matches!(self.place, Place::Link { attribute_length: None, .. })
+    }
+
+    fn span_and_href(
+        &self,
+        text: &str,
+        reading: Option<&Reading<'_>>,
+    ) -> (Option<Span>, Option<String>) {
+        match self.place {
+            Place::Span(span) => (Some(span), None),
+            Place::Link { offset: Some(start), attribute_length: Some(length), .. } => {
+                let span = Span { start, end: start + u32::from(length.get()) };
+                (
+                    Some(span),
+                    text.get(span.range()).map(|_| attribute_value(text, span).into_owned()),
+                )
+            }
+            Place::Link { .. } | Place::Document => {
+                let link = reading.and_then(|reading| self.link_in(reading));
+                (link.and_then(|link| link.span), link.map(|link| link.href.to_string()))
+            }
+        }
+    }
+
     pub(crate) fn link_index(&self) -> Option<u32> {
         let Place::Link { index, .. } = self.place else { return None };
         Some(index)

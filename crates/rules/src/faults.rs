@@ -93,7 +93,12 @@ fn check_remarks(recorder: &Recorder<'_>, file: FileId, node: &Node) -> Vec<Find
         );
         (
             Cause::new(Rule::HeaderBase, message, header.name),
-            Place::Link { index: header.link, offset: header.offset, is_marked_ignored: false },
+            Place::Link {
+                index: header.link,
+                offset: header.offset,
+                attribute_length: None,
+                is_marked_ignored: false,
+            },
         )
     });
     remarks
@@ -113,8 +118,12 @@ fn check_links<'a>(
     let sitemap_url = (node.format == Format::Sitemap).then(|| graph.source().url(file)).flatten();
     for open in links.map(|number| node.open_link(file, number)) {
         let link = &open.resolved;
-        let place =
-            Place::Link { index: open.index, offset: open.offset, is_marked_ignored: open.ignored };
+        let place = Place::Link {
+            index: open.index,
+            offset: open.offset,
+            attribute_length: open.attribute_length,
+            is_marked_ignored: open.ignored,
+        };
         let mut report = |cause: Arc<Cause>| findings.extend(recorder.record(cause, file, place));
         let word = |fault| Arc::new(fault_cause(graph, link, fault));
         match (graph.verdict(link), link.target) {

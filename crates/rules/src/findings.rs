@@ -1,5 +1,6 @@
 //! Runs the rules over a graph.
 
+use std::num::NonZeroU8;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -57,7 +58,12 @@ impl Finding {
 pub(crate) enum Place {
     Document,
     Span(Span),
-    Link { index: u32, offset: Option<u32>, is_marked_ignored: bool },
+    Link {
+        index: u32,
+        offset: Option<u32>,
+        attribute_length: Option<NonZeroU8>,
+        is_marked_ignored: bool,
+    },
 }
 
 impl Place {
@@ -65,6 +71,7 @@ impl Place {
         Self::Link {
             index: index as u32,
             offset: link.span.map(|span| span.start),
+            attribute_length: None,
             is_marked_ignored: link.ignored,
         }
     }

@@ -7,8 +7,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use icu_normalizer::ComposingNormalizerBorrowed;
-use linkproof_extract::Link;
-use linkproof_site::{Answer, BaseSource, Fault, FileId, Graph, Reading, decoded_path};
+use linkproof_site::{Answer, Fault, FileId, Graph, decoded_path};
 use url::Url;
 
 use crate::Finding;
@@ -57,28 +56,34 @@ impl<'a> Helper<'a> {
     }
 
     /// `rank` counts the causes before this finding's.
-    pub(crate) fn help(
-        &self,
-        finding: &Finding,
-        reading: &Reading<'_>,
-        link: &Link<'_>,
-        rank: usize,
-    ) -> Option<String> {
-        let href = link.href.trim();
-        let may_search = rank < SEARCHED_CAUSES;
+    pub(crate) fn help(&self, finding: &Finding, href: &str, rank: usize) -> Option<String> {
+        let (href, may_search) = (href.trim(), rank < SEARCHED_CAUSES);
+        let by_base = || self.sent_away_by_base(finding.file, href);
         match finding.cause.fault.as_ref()? {
-            Fault::MissingAnchor(file, name) => sent_away_by_base(reading, href)
+            Fault::MissingAnchor(file, name) => (*file != finding.file)
+                .then(by_base)
+                .flatten()
                 .or_else(|| may_search.then(|| self.anchor(*file, name))?),
             Fault::LostFragment(..) => Some("link to the page that it redirects to".to_owned()),
             Fault::MissingFile | Fault::OnlyFallback(_) | Fault::OutsideSite => {
-                let url = reading.url_of(link).ok()?;
-                sent_away_by_base(reading, href)
+                let url = self.graph.site_url().parse_displayed(finding.cause.url.as_deref()?)?;
+                by_base()
                     .or_else(|| self.forgotten_site_path(href, &url))
                     .or_else(|| forgotten_scheme(href))
                     .or_else(|| self.file(&url, may_search))
             }
             _ => None,
         }
+    }
+
+    /// Only a base can lead a bare fragment off its page.
+    fn sent_away_by_base(&self, page: FileId, href: &str) -> Option<String> {
+        let anchors = &self.graph.node(page)?.anchors;
+        let name = href.strip_prefix('#').filter(|name| anchors.contains(&decoded_path(name)))?;
+        Some(format!(
+            "this page has the anchor, but its base sends the link elsewhere; write \"{}#{name}\"",
+            self.address(page)?
+        ))
     }
 
     fn anchor(&self, file: FileId, name: &str) -> Option<String> {
@@ -241,17 +246,6 @@ fn page_name(path: &str) -> &str {
 /// The directory, with its slash, and the name.
 fn split_name(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-fn sent_away_by_base(reading: &Reading<'_>, href: &str) -> Option<String> {
-    let name = href
-        .strip_prefix('#')
-        .filter(|name| reading.document.targets.contains(&decoded_path(name)))?;
-    reading.base.as_ref().filter(|base| base.source != BaseSource::Document)?;
-    Some(format!(
-        "this page has the anchor, but its base sends the link elsewhere; write \"{}#{name}\"",
-        reading.url.as_ref()?.path()
-    ))
 }
 
 fn forgotten_scheme(href: &str) -> Option<String> {

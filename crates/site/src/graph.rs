@@ -8,18 +8,22 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use encoding_rs::UTF_8;
 use linkproof_extract::{Format, Link, Options, Parser, Role};
 use rayon::prelude::*;
+use url::Url;
 
 use crate::joiner::Joiner;
 use crate::link_resolver::LinkResolver;
 use crate::read_buffer::LargeBuffers;
+use crate::reading::with_text;
 use crate::resolver::Targets;
 use crate::target::request;
 use crate::{
-    FileId, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId, Unreadable,
+    FileId, Headers, Node, Outcome, Reading, Resolved, SiteUrl, Source, Target, TargetId,
+    Unreadable,
 };
 
 /// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
 const RUN: usize = 32;
+const CHANGED: &str = "it changed during the run";
 
 /// How to read a site.
 #[derive(Clone, Debug, Default)]
@@ -98,7 +102,7 @@ impl Graph {
                 .filter(|&(_, format)| format == Format::Sitemap || !has_sitemaps)
                 .collect();
         }
-        // Findings need room next, and few documents are read again.
+        // Findings need the room next.
         graph.buffers = LargeBuffers::default();
         graph.targets.forget_recent_links();
         graph
@@ -136,24 +140,27 @@ impl Graph {
         details: bool,
         look: impl FnOnce(Reading<'_>) -> T,
     ) -> Option<T> {
-        let url = self.source.url(file);
-        let headers = self.source.headers(file, url.as_ref());
         let options = Options {
             parser: self.options.parser,
             details,
             url_attributes: &self.options.url_attributes,
         };
+        let known = self.source.rule_document(file);
+        self.with_bytes(file, |bytes, url, headers| {
+            Reading::with(bytes, (format, &options), (url, headers), known, look)
+        })
+    }
+
+    fn with_bytes<T>(
+        &self,
+        file: FileId,
+        look: impl FnOnce(&[u8], Option<Url>, &Headers) -> Result<T, String>,
+    ) -> Option<T> {
+        let url = self.source.url(file);
+        let headers = self.source.headers(file, url.as_ref());
         let mut buffer = self.buffers.lend();
         let bytes = self.source.read(file, &mut buffer).map_err(|error| error.to_string());
-        let seen = bytes.and_then(|bytes| {
-            Reading::with(
-                bytes,
-                (format, &options),
-                (url, &headers),
-                self.source.rule_document(file),
-                look,
-            )
-        });
+        let seen = bytes.and_then(|bytes| look(bytes, url, &headers));
         seen.map_err(|cause| self.note_unreadable(file, cause)).ok()
     }
 
@@ -176,10 +183,21 @@ impl Graph {
             let is_same = reading.text.len() == node.text_length as usize
                 && reading.document.links.len() == node.link_count as usize;
             if !is_same {
-                self.note_unreadable(file, "it changed during the run".to_owned());
+                self.note_unreadable(file, CHANGED.to_owned());
             }
             is_same.then(|| look(&reading))
         })?
+    }
+
+    /// As [`Self::reread`], but for the text alone, which is several times faster.
+    pub fn reread_text<T>(&self, file: FileId, look: impl FnOnce(&str) -> T) -> Option<T> {
+        let node = self.node(file)?;
+        self.with_bytes(file, |bytes, _, headers| {
+            with_text(bytes, node.format, headers, |text| {
+                let is_same = text.len() == node.text_length as usize;
+                is_same.then(|| look(text)).ok_or_else(|| CHANGED.to_owned())
+            })
+        })
     }
 
     /// Reads every document again, in parallel, and gives what `look` makes of each in the order of

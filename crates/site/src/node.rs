@@ -1,5 +1,7 @@
 //! What the graph keeps of a document once its text is gone.
 
+use std::num::NonZeroU8;
+
 use linkproof_extract::{AnchorSet, Format, Link, LinkBase, Remark, Role, ScriptHints};
 
 use crate::recent_links::Known;
@@ -61,6 +63,8 @@ pub struct OpenLink<'a> {
     pub index: u32,
     /// Where it starts, unless it is from a response header.
     pub offset: Option<u32>,
+    /// Its length in the text, if it is short and [`Link::is_attribute`].
+    pub attribute_length: Option<NonZeroU8>,
     /// Where it goes.
     pub resolved: Resolved<'a>,
     /// Whether its element or an ancestor has `data-proofer-ignore`.
@@ -75,6 +79,7 @@ struct StoredLink {
     offset: u32,
     target: u32,
     fragment_end: u32,
+    attribute_length: Option<NonZeroU8>,
     role: Role,
     ignored: bool,
     moves_with_error_page: bool,
@@ -136,6 +141,7 @@ impl Node {
                 offset: link.span.map_or(NONE, |span| span.start),
                 target: resolved.target.map_or(NONE, |target| target.0),
                 fragment_end: fragments.len() as u32,
+                attribute_length: attribute_length(link),
                 role: resolved.role,
                 ignored: link.ignored,
                 moves_with_error_page,
@@ -206,6 +212,7 @@ impl Node {
         OpenLink {
             index: link.index,
             offset: (link.offset != NONE).then_some(link.offset),
+            attribute_length: link.attribute_length,
             resolved: Resolved {
                 from: file,
                 target: (link.target != NONE).then_some(TargetId(link.target)),
@@ -248,6 +255,11 @@ fn is_settled<'a>(
         }
         _ => false,
     }
+}
+
+fn attribute_length(link: &Link<'_>) -> Option<NonZeroU8> {
+    let span = link.span.filter(|_| link.is_attribute)?;
+    NonZeroU8::new(span.range().len().try_into().ok()?)
 }
 
 fn needs_only_to_land(role: Role) -> bool {

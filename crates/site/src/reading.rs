@@ -1,7 +1,7 @@
 //! One document, read and ready to have its links resolved.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{self, Read};
 
 use encoding_rs::Encoding;
 use linkproof_extract::{
@@ -42,8 +42,7 @@ impl Reading<'_> {
         look: impl FnOnce(Reading<'_>) -> T,
     ) -> Result<T, String> {
         let unpacked = unpack(bytes, format);
-        let bytes = unpacked.as_deref().unwrap_or_default();
-        let Decoded { text, encoding } = decode(bytes, format, headers.get("content-type"));
+        let Decoded { text, encoding } = decoded(&unpacked, format, headers);
         let mut document = match known {
             Some(document) => document.clone(),
             None => extract(&text, format, options).map_err(|limit| limit.to_string())?,
@@ -131,8 +130,26 @@ impl Reading<'_> {
     }
 }
 
+/// Calls `look` with what would be [`Reading::text`].
+pub(crate) fn with_text<T>(
+    bytes: &[u8],
+    format: Format,
+    headers: &Headers,
+    look: impl FnOnce(&str) -> T,
+) -> T {
+    look(&decoded(&unpack(bytes, format), format, headers).text)
+}
+
+fn decoded<'a>(
+    unpacked: &'a io::Result<Cow<'_, [u8]>>,
+    format: Format,
+    headers: &Headers,
+) -> Decoded<'a> {
+    decode(unpacked.as_deref().unwrap_or_default(), format, headers.get("content-type"))
+}
+
 /// A sitemap may be gzipped. Unpacking stops just past the limit, so that the reader refuses it.
-fn unpack(bytes: &[u8], format: Format) -> std::io::Result<Cow<'_, [u8]>> {
+fn unpack(bytes: &[u8], format: Format) -> io::Result<Cow<'_, [u8]>> {
     if format != Format::Sitemap || !bytes.starts_with(&[0x1F, 0x8B]) {
         return Ok(Cow::Borrowed(bytes));
     }

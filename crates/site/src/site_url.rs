@@ -73,6 +73,12 @@ impl SiteUrl {
         url.strip_prefix(UNKNOWN_ORIGIN).filter(|path| path.starts_with('/')).unwrap_or(url)
     }
 
+    /// The URL that [`Self::display`] gave as `shown`.
+    pub fn parse_displayed(&self, shown: &str) -> Option<Url> {
+        let origin = if shown.starts_with('/') { UNKNOWN_ORIGIN } else { "" };
+        Url::parse(&[origin, shown].concat()).ok()
+    }
+
     /// Whether the site's host answers for `url`.
     pub fn is_on_origin(&self, url: &Url) -> bool {
         let is_same_scheme = url.scheme() == self.root.scheme()

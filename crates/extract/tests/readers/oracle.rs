@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use html5ever::tendril::TendrilSink;
 use html5ever::tree_builder::TreeBuilderOpts;
 use html5ever::{ParseOpts, ns, parse_document};
-use linkproof_extract::{Document, Format, Link, Options, Parser, extract};
+use linkproof_extract::{Document, Format, Link, Options, Parser, attribute_value, extract};
 use markup5ever_rcdom::{NodeData, RcDom};
 
 fn read(page: &str, parser: Parser) -> Document<'_> {
@@ -32,6 +32,10 @@ fn assert_equal_facts(page: &str) -> bool {
     assert_eq!((&brief.anchors, &brief.remarks), (&scanned.anchors, &scanned.remarks), "{page:?}");
     for link in &scanned.links {
         let written = &page[link.span.unwrap().range()];
+        assert!(
+            !link.is_attribute || attribute_value(page, link.span.unwrap()) == link.href,
+            "{page:?}"
+        );
         assert!(written == link.href || written.contains(['&', '\r', '\0', '\\']), "{page:?}");
     }
     scanned.handed_over.is_none()

@@ -70,7 +70,7 @@ impl<'a> Facts<'a, '_> {
     }
 
     fn url(&mut self, found: Found<'_>, attribute: Span, value: Value<'a>, role: Role) {
-        let mut link = Link::new(value.text, value.span, role);
+        let mut link = Link { is_attribute: true, ..Link::new(value.text, value.span, role) };
         let is_svg_reference = found.at.namespace == Namespace::Svg && role == Role::Resource;
         if role == Role::ImageMap
             || (is_svg_reference && link.href.trim_ascii_start().starts_with('#'))
@@ -167,6 +167,7 @@ impl<'a> Facts<'a, '_> {
         for link in nested.links {
             let mut link = link.into_owned();
             link.span = link.span.map(|span| html.source_span(span));
+            link.is_attribute = false;
             link.ignored |= found.at.ignored;
             match link.base {
                 LinkBase::Document => link.base = own_base.unwrap_or(LinkBase::Document),

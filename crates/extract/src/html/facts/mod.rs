@@ -111,7 +111,11 @@ impl<'a, 'o> Facts<'a, 'o> {
     #[inline(always)]
     pub(super) fn hyperlink(&mut self, href: Cow<'a, str>, span: Span, ignored: bool) {
         self.seen_url = true;
-        self.document.links.push(Link { ignored, ..Link::new(href, span, Role::Hyperlink) });
+        self.document.links.push(Link {
+            ignored,
+            is_attribute: true,
+            ..Link::new(href, span, Role::Hyperlink)
+        });
     }
 
     /// Takes the `id` of an element that has no other anchor.
