@@ -16,10 +16,13 @@ use anyhow::bail;
 
 fn main() -> anyhow::Result<()> {
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    if let ["read", site] = Vec::from_iter(args.iter().map(String::as_str))[..] {
+        return peers::read_pages(site.as_ref());
+    }
+    measure::build_release()?;
     match args.split_first().map(|(suite, sites)| (suite.as_str(), sites)) {
         Some(("peers", sites)) => peers::beside_hyperlink(sites),
         Some(("lychee", sites)) => peers::beside_lychee(sites),
-        Some(("read", [site])) => peers::read_pages(site.as_ref()),
         Some(("scale", [])) => scale::run(),
         Some(("external", [])) => external::run(),
         _ => bail!("usage: cargo bench -- peers DIR... | lychee DIR... | scale | external"),

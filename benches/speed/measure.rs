@@ -1,6 +1,7 @@
 //! Times whole commands.
 
 use std::fmt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -8,6 +9,16 @@ use anyhow::{Context, ensure};
 use wait4::Wait4;
 
 pub(crate) const LINKPROOF: &str = env!("CARGO_BIN_EXE_linkproof");
+
+/// Puts what users run at [`LINKPROOF`]. The build that comes with a benchmark unwinds on panic, and
+/// has the features that the tests' dependencies turn on.
+pub(crate) fn build_release() -> anyhow::Result<()> {
+    let target = Path::new(LINKPROOF).ancestors().nth(2).context("there is no target directory")?;
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--target-dir"]).arg(target);
+    ensure!(cargo.status()?.success(), "the release build failed");
+    Ok(())
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {

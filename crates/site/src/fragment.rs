@@ -42,7 +42,7 @@ pub(crate) fn user_content(name: &str) -> String {
 
 /// Whether neither the URL parser nor a text directive changes anything in `written`.
 #[inline]
-fn is_plain(written: &str) -> bool {
+pub(crate) fn is_plain(written: &str) -> bool {
     const IS_PLAIN: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], b'!');
         while byte < b'~' {

@@ -4,7 +4,7 @@ use linkproof_extract::{Link, LinkBase, Role};
 
 use crate::joiner::split_fragment;
 use crate::resolver::{Resolver, Targets};
-use crate::{FileId, Reading, Resolved, Source, is_error_page};
+use crate::{FileId, Reading, Resolved, Source, fragment, is_error_page};
 
 pub(crate) struct LinkResolver<'a> {
     reading: &'a Reading<'a>,
@@ -25,19 +25,29 @@ impl<'a> LinkResolver<'a> {
             reading,
             from,
             by_base: Resolver::new(targets, source, reading.joiner(reading.base_url())),
-            base_is_own_url: reading.base_url() == reading.url.as_ref(),
+            base_is_own_url: reading.url.is_some() && reading.base_url() == reading.url.as_ref(),
             is_error_page: is_error_page(&source.path(from)),
         }
+    }
+
+    /// A quick test for a hyperlink that is only the name of an anchor of its own document.
+    #[inline]
+    pub(crate) fn names_own_anchor(&self, link: &Link<'_>) -> bool {
+        link.href.strip_prefix('#').is_some_and(|name| {
+            (link.role, link.base) == (Role::Hyperlink, LinkBase::Document)
+                && self.base_is_own_url
+                && fragment::is_plain(name)
+                && self.reading.document.targets.contains(name)
+        })
     }
 
     #[inline]
     pub(crate) fn resolve<'l>(&mut self, link: &'l Link<'_>) -> Resolved<'l> {
         let reading = self.reading;
         let (request, fragment) = split_fragment(&link.href);
-        let stays = request.is_empty() && reading.url.is_some();
         let target = match link.base {
             _ if link.role == Role::ImageMap => None,
-            LinkBase::Document if stays && self.base_is_own_url => None,
+            LinkBase::Document if request.is_empty() && self.base_is_own_url => None,
             LinkBase::OwnUrl if request.is_empty() => None,
             LinkBase::Document => Some(self.by_base.resolve(request)),
             _ => {

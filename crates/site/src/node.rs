@@ -97,7 +97,13 @@ impl Node {
             && document.base.as_ref().is_none_or(|base| is_path_relative(&base.href));
         let (mut links, mut fragments, mut refresh) = (Vec::new(), String::new(), None);
         let mut resolver = graph.resolver(file, &reading);
+        // On a huge page each of these misses the cache, and in a loop of their own they overlap.
+        let stays_and_lands: Vec<_> =
+            document.links.iter().map(|link| resolver.names_own_anchor(link)).collect();
         for (index, link) in document.links.iter().enumerate() {
+            if stays_and_lands[index] {
+                continue;
+            }
             let is_usual =
                 link.base == LinkBase::Document && needs_only_to_land(link.role) && !base_moves;
             let key = if is_usual { resolver.by_base.link_key(&link.href) } else { None };

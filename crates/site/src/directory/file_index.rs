@@ -1,14 +1,12 @@
 //! The files of a directory by their exact paths, whatever the operating system would match.
 
-use std::ffi::OsStr;
-use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::sync::OnceLock;
 
-use foldhash::{HashMap, fast::RandomState};
-use hashbrown::HashTable;
+use foldhash::HashMap;
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
 
+use super::path_table::PathTable;
 use super::root::Root;
 use super::walk::Listing;
 use crate::{FileId, ReadBuffer};
@@ -18,42 +16,30 @@ const MAX_LOOPS: usize = 40;
 
 pub(crate) struct FileIndex {
     root: Root,
-    paths: Vec<Box<OsStr>>,
-    table: HashTable<FileId>,
-    hasher: RandomState,
+    table: PathTable,
     loops: HashMap<Vec<u8>, Vec<u8>>,
     by_lower_case: OnceLock<HashMap<String, FileId>>,
 }
 
 impl FileIndex {
-    pub(super) fn new(root: Root, Listing { files: paths, loops, .. }: Listing) -> Self {
-        let hasher = RandomState::default();
-        let hash = |file: &FileId| hasher.hash_one(paths[file.index()].as_encoded_bytes());
-        let mut table = HashTable::with_capacity(paths.len());
-        for file in (0..paths.len() as u32).map(FileId) {
-            table.insert_unique(hash(&file), file, hash);
-        }
+    pub(super) fn new(root: Root, Listing { files, loops, .. }: Listing) -> Self {
         let loops = loops
             .into_iter()
             .map(|(link, target)| (link.into_encoded_bytes(), target.into_encoded_bytes()))
             .collect();
-        Self { root, paths, table, hasher, loops, by_lower_case: OnceLock::new() }
+        Self { root, table: PathTable::new(files), loops, by_lower_case: OnceLock::new() }
     }
 
     pub(crate) fn len(&self) -> u32 {
-        self.paths.len() as u32
+        self.table.paths().len() as u32
     }
 
     pub(crate) fn path(&self, file: FileId) -> &[u8] {
-        self.paths[file.index()].as_encoded_bytes()
+        self.table.paths()[file.index()].as_encoded_bytes()
     }
 
     pub(crate) fn get(&self, path: &[u8]) -> Option<FileId> {
-        self.get_listed(path).or_else(|| self.get_through_loops(path))
-    }
-
-    fn get_listed(&self, path: &[u8]) -> Option<FileId> {
-        self.table.find(self.hasher.hash_one(path), |&file| self.path(file) == path).copied()
+        self.table.get(path).or_else(|| self.get_through_loops(path))
     }
 
     /// The walk does not follow `latest -> .`, but a server does.
@@ -64,9 +50,7 @@ impl FileIndex {
             })
         };
         let first = (!self.loops.is_empty()).then(|| path.to_vec());
-        std::iter::successors(first, shorten)
-            .take(MAX_LOOPS)
-            .find_map(|path| self.get_listed(&path))
+        std::iter::successors(first, shorten).take(MAX_LOOPS).find_map(|path| self.table.get(&path))
     }
 
     pub(crate) fn get_in_any_case(&self, path: &[u8]) -> Option<FileId> {
@@ -84,8 +68,11 @@ impl FileIndex {
 
     /// Whether any file lies under `directory`, which ends in `/`.
     pub(crate) fn has_directory(&self, directory: &[u8]) -> bool {
-        let next = self.paths.partition_point(|path| path.as_encoded_bytes() < directory);
-        self.paths.get(next).is_some_and(|path| path.as_encoded_bytes().starts_with(directory))
+        let next = self.table.paths().partition_point(|path| path.as_encoded_bytes() < directory);
+        self.table
+            .paths()
+            .get(next)
+            .is_some_and(|path| path.as_encoded_bytes().starts_with(directory))
     }
 
     pub(crate) fn read<'a>(
@@ -103,7 +90,7 @@ impl FileIndex {
         most: usize,
         buffer: &'a mut ReadBuffer<'_>,
     ) -> io::Result<&'a [u8]> {
-        let mut opened = self.root.open_file(&self.paths[file.index()])?;
+        let mut opened = self.root.open_file(&self.table.paths()[file.index()])?;
         let size =
             usize::try_from(opened.metadata()?.len()).ok().filter(|&size| size <= MAX_FILE_BYTES);
         let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?.min(most);

@@ -2,6 +2,7 @@
 
 mod file_index;
 mod inference;
+mod path_table;
 mod root;
 mod walk;
 
