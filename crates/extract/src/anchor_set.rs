@@ -3,43 +3,80 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::{HashTable, hash_table::Entry};
 
 /// Ends each name. A document's own NULs become U+FFFD before they get here.
 const END: char = '\0';
 
-/// A set of anchor names in two small allocations, as one is kept for every page of a site.
+const VACANT: u32 = u32::MAX;
+
+/// A set of anchor names. One is kept for every page of a site and few are in the processor's cache,
+/// so a lookup reads just one slot and one name.
 #[derive(Clone, Debug, Default)]
 pub struct AnchorSet {
     names: String,
-    starts: HashTable<u32>,
+    /// Probed in turn. Each holds where a name starts, and in the bits above that some of its hash.
+    slots: Box<[u32]>,
+    start_mask: u32,
+    count: u32,
     hasher: RandomState,
 }
 
 impl AnchorSet {
-    pub(crate) fn with_capacity(names: usize, bytes: usize) -> Self {
-        Self {
-            names: String::with_capacity(bytes + names),
-            starts: HashTable::with_capacity(names),
-            hasher: RandomState::default(),
+    /// Also tells `is_new` of each of `items` whether its name is the first of its kind.
+    #[inline]
+    pub(crate) fn new<'a, T>(
+        items: &'a [T],
+        name_of: impl Fn(&T) -> &str,
+        mut is_new: impl FnMut(&'a T, bool),
+    ) -> Self {
+        if items.is_empty() {
+            return Self::default();
         }
+        let bytes: usize = items.iter().map(|item| name_of(item).len() + 1).sum();
+        let mut set = Self {
+            names: String::with_capacity(bytes),
+            slots: vec![VACANT; items.len() * 5 / 3 + 1].into(),
+            start_mask: u32::MAX >> u32::try_from(bytes).map_or(0, u32::leading_zeros),
+            count: 0,
+            hasher: RandomState::default(),
+        };
+        for item in items {
+            is_new(item, set.insert(name_of(item)));
+        }
+        set
     }
 
-    /// Adds `name`, and says whether it was new.
     #[inline]
-    pub(crate) fn insert(&mut self, name: &str) -> bool {
+    fn insert(&mut self, name: &str) -> bool {
         debug_assert!(!name.contains(END));
-        let Self { names, starts, hasher } = self;
-        let entry = starts.entry(
-            hasher.hash_one(name),
-            |&start| is_at(names, start, name),
-            |&start| hasher.hash_one(names[start as usize..].split(END).next().unwrap_or_default()),
-        );
-        let Entry::Vacant(vacant) = entry else { return false };
-        vacant.insert(names.len() as u32);
-        names.push_str(name);
-        names.push(END);
+        let Err((slot, tag)) = self.probe(name) else { return false };
+        self.slots[slot] = tag | self.names.len() as u32;
+        self.names.push_str(name);
+        self.names.push(END);
+        self.count += 1;
         true
+    }
+
+    /// Where `name` starts, or else the vacant slot for it and its bits of hash.
+    #[inline]
+    fn probe(&self, name: &str) -> Result<usize, (usize, u32)> {
+        let hash = self.hasher.hash_one(name);
+        let tag = hash as u32 & !self.start_mask;
+        let mut slot = (((hash >> 32) * self.slots.len() as u64) >> 32) as usize;
+        while let Some(&held) = self.slots.get(slot).filter(|&&held| held != VACANT) {
+            let start = (held & self.start_mask) as usize;
+            if held & !self.start_mask == tag && self.is_at(start, name) {
+                return Ok(start);
+            }
+            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+        }
+        Err((slot, tag))
+    }
+
+    #[inline]
+    fn is_at(&self, start: usize, name: &str) -> bool {
+        let rest = self.names.as_bytes()[start..].strip_prefix(name.as_bytes());
+        rest.is_some_and(|rest| rest.first() == Some(&(END as u8)))
     }
 
     /// The names in the order that they were added, each followed by one byte.
@@ -56,20 +93,19 @@ impl AnchorSet {
     /// The set's own copy of `name`.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&str> {
-        let is_name = |&start: &u32| is_at(&self.names, start, name);
-        let start = *self.starts.find(self.hasher.hash_one(name), is_name)? as usize;
+        let start = self.probe(name).ok()?;
         let is_one_name = memchr::memchr(END as u8, name.as_bytes()).is_none();
         is_one_name.then(|| &self.names[start..start + name.len()])
     }
 
     /// How many names it has.
     pub fn len(&self) -> usize {
-        self.starts.len()
+        self.count as usize
     }
 
     /// Whether it has no name.
     pub fn is_empty(&self) -> bool {
-        self.starts.is_empty()
+        self.count == 0
     }
 
     /// The names, in the order of the document.
@@ -80,31 +116,36 @@ impl AnchorSet {
     }
 }
 
-#[inline]
-fn is_at(names: &str, start: u32, name: &str) -> bool {
-    let rest = names.as_bytes()[start as usize..].strip_prefix(name.as_bytes());
-    rest.is_some_and(|rest| rest.first() == Some(&(END as u8)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn holds_whole_names_only() {
-        let names: Vec<_> = (0..2000).map(|number| format!("é{number}")).collect();
-        let mut set = AnchorSet::default();
-        assert!(names.iter().all(|name| set.insert(name)));
-        assert!(set.iter().eq(&names));
-        for name in &names {
-            assert_eq!(set.get(name), Some(&**name));
-            assert!(!set.insert(name));
+    fn holds_each_name_once() {
+        for count in [0, 1, 2, 3, 7, 2000] {
+            let names: Vec<_> =
+                (0..2 * count).map(|number| format!("é{}", number % count)).collect();
+            let mut news = Vec::new();
+            let set = AnchorSet::new(&names, |name| name, |_, is_new| news.push(is_new));
+            assert_eq!(news, [vec![true; count], vec![false; count]].concat());
+            assert!(set.iter().eq(&names[..count]) && set.len() == count);
+            assert!(names.iter().all(|name| set.get(name) == Some(name)));
+            assert!(!set.contains(&format!("é{count}")));
         }
-        // A small table compares unlike names whenever seven bits of their hashes agree.
-        for pair in names.windows(2) {
-            let mut set = AnchorSet::default();
-            assert!(set.insert(&pair[0]) && set.insert(&pair[1]));
-            assert!(!set.contains("é") && !set.contains(&pair.join("\0")));
+    }
+
+    #[test]
+    fn holds_whole_names_only() {
+        for _ in 0..50 {
+            let mut set = AnchorSet::new(&["ab", "c"], |name| name, |_, _| {});
+            // Without bits of hash, as in the largest set, every name on the way is compared.
+            set.slots
+                .iter_mut()
+                .filter(|held| **held != VACANT)
+                .for_each(|held| *held &= set.start_mask);
+            set.start_mask = u32::MAX;
+            assert!(set.contains("ab"));
+            assert!(["", "a", "b", "abc", "ab\0c"].iter().all(|name| !set.contains(name)));
         }
     }
 }

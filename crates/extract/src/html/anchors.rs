@@ -7,17 +7,19 @@ use foldhash::{HashMap, HashMapExt};
 use crate::{Anchor, AnchorSet, Remark, RemarkKind};
 
 pub(super) fn index(anchors: &[Anchor<'_>], remarks: &mut Vec<Remark>) -> AnchorSet {
-    let bytes = anchors.iter().map(|anchor| anchor.name.len()).sum();
-    let mut names = AnchorSet::with_capacity(anchors.len(), bytes);
     let mut distinct = Vec::with_capacity(anchors.len());
-    for anchor @ Anchor { name, span, .. } in anchors {
-        if names.insert(name) {
-            distinct.push(anchor);
-        } else {
-            remarks
-                .push(Remark { kind: RemarkKind::DuplicateAnchor((**name).into()), span: *span });
-        }
-    }
+    let names = AnchorSet::new(
+        anchors,
+        |anchor| &anchor.name,
+        |anchor, is_new| {
+            if is_new {
+                distinct.push(anchor);
+            } else {
+                let kind = RemarkKind::DuplicateAnchor((*anchor.name).into());
+                remarks.push(Remark { kind, span: anchor.span });
+            }
+        },
+    );
     find_clashes(&distinct, names.joined(), remarks);
     names
 }

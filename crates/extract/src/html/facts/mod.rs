@@ -10,8 +10,8 @@ use super::tag::Tag;
 use super::{anchors, script_hints};
 use crate::character_references::{Context, Value, attribute_value};
 use crate::{
-    Anchor, AnchorKind, Base, Document, Generator, LimitExceeded, Link, LinkDetails, Options,
-    Remark, RemarkKind, Role, Span,
+    Anchor, AnchorKind, AnchorSet, Base, Document, Generator, LimitExceeded, Link, LinkDetails,
+    Options, Remark, RemarkKind, Role, Span,
 };
 
 /// Few pages have more links than this allows for, and room that stays unused costs nothing.
@@ -51,6 +51,7 @@ pub(crate) struct Facts<'a, 'o> {
     bases: Vec<(u32, Base<'a>, bool)>,
     base_target: Option<String>,
     scripts: Vec<&'a str>,
+    map_names: Vec<Cow<'a, str>>,
     seen_url: bool,
     seen_refresh: bool,
     seen_body: bool,
@@ -78,6 +79,7 @@ impl<'a, 'o> Facts<'a, 'o> {
             bases: Vec::new(),
             base_target: None,
             scripts: Vec::new(),
+            map_names: Vec::new(),
             seen_url: false,
             seen_refresh: false,
             seen_body: false,
@@ -229,6 +231,7 @@ impl<'a, 'o> Facts<'a, 'o> {
             }
         }
         document.targets = anchors::index(&document.anchors, &mut document.remarks);
+        document.image_maps = AnchorSet::new(&self.map_names, |name| name, |_, _| {});
         script_hints::read_scripts(&mut document, &self.scripts, self.text);
         Ok(document)
     }
@@ -268,9 +271,7 @@ impl<'a, 'o> Facts<'a, 'o> {
             }
         }
         if is_html(Element::Map) {
-            for value in id.iter().chain(&name.take()) {
-                self.document.image_maps.insert(&value.text);
-            }
+            self.map_names.extend(id.iter().chain(&name.take()).map(|value| value.text.clone()));
         }
         if at.in_shadow_root {
             return;
