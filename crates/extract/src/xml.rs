@@ -1,11 +1,13 @@
 //! XHTML pages and SVG files, where `<script/>` is empty and every tag makes an element.
 
 use quick_xml::NsReader;
-use quick_xml::events::Event;
-use quick_xml::name::ResolveResult;
+use quick_xml::events::{BytesPI, Event};
+use quick_xml::name::{NamespaceResolver, QName, ResolveResult};
 
 use crate::html::{Element, Facts, Namespace, Surroundings, Tag, TagBuffer, foreign_text};
-use crate::{Document, LimitExceeded, LineCounter, Link, Options, Role};
+use crate::{
+    Document, LimitExceeded, LineCounter, Link, LinkBase, Options, Role, Span, attribute_value,
+};
 
 pub(crate) fn read<'a>(
     text: &'a str,
@@ -24,10 +26,13 @@ pub(crate) fn read<'a>(
     let syntax_error = loop {
         let start = reader.buffer_position() as usize;
         let scope = open.last().copied().unwrap_or_default();
-        match reader.read_resolved_event() {
-            Ok((bound, Event::Start(_) | Event::Empty(_))) => {
-                let Some(tag) = buffer.lex_xml(text, start)? else { continue };
-                let namespace = scope.namespace_of(&tag, &bound);
+        match reader.read_event() {
+            Ok(Event::Start(element) | Event::Empty(element)) => {
+                let names = reader.resolver();
+                let Some(tag) = buffer.lex_xml(text, start, |name| is_xlink(names, name))? else {
+                    continue;
+                };
+                let namespace = scope.namespace_of(&tag, names.resolve_element(element.name()).0);
                 let inner = scope.inside(&tag, namespace);
                 if !scope.inert {
                     let surroundings = Surroundings {
@@ -40,14 +45,19 @@ pub(crate) fn read<'a>(
                 }
                 open.extend((!tag.self_closing).then_some(inner));
             }
-            Ok((_, Event::End(end))) => {
+            Ok(Event::End(end)) => {
                 if end.local_name().into_inner() == "a" {
                     facts.anchor_end_tag();
                 }
                 open.pop();
             }
-            Ok((_, Event::DocType(doctype))) => declares_entities |= doctype.contains("<!ENTITY"),
-            Ok((_, Event::Eof)) => break None,
+            Ok(Event::PI(instruction)) if open.len() == 1 => {
+                if let Some(link) = style_sheet(&instruction, text) {
+                    facts.link(link.held_by(instruction.target(), Some("href"), options.details));
+                }
+            }
+            Ok(Event::DocType(doctype)) => declares_entities |= doctype.contains("<!ENTITY"),
+            Ok(Event::Eof) => break None,
             Ok(_) => {}
             Err(error) => {
                 break Some(format!(
@@ -60,6 +70,36 @@ pub(crate) fn read<'a>(
     let mut document = Document { syntax_error, ..facts.finish()? };
     document.links.iter_mut().for_each(|link| finish_link(link, text, declares_entities));
     Ok(document)
+}
+
+/// The namespace that a prefix stands for, unless the document declares none or uses an entity.
+fn declared(bound: ResolveResult<'_>) -> Option<&str> {
+    match bound {
+        ResolveResult::Bound(name) if !name.0.starts_with('&') => Some(name.0),
+        _ => None,
+    }
+}
+
+fn is_xlink(names: &NamespaceResolver, attribute: &str) -> bool {
+    declared(names.resolve_attribute(QName(attribute)).0)
+        .map_or(attribute.starts_with("xlink:"), |name| name == "http://www.w3.org/1999/xlink")
+}
+
+/// The CSS of an `<?xml-stylesheet?>`. A browser skips one that is malformed.
+fn style_sheet<'a>(instruction: &BytesPI<'_>, text: &'a str) -> Option<Link<'a>> {
+    if instruction.target() != "xml-stylesheet" {
+        return None;
+    }
+    let attributes: Vec<_> = instruction.attributes().collect::<Result<_, _>>().ok()?;
+    let given = |name| {
+        let attribute = attributes.iter().find(|attribute| attribute.key == QName(name))?;
+        Some(&*attribute.value).filter(|value| !value.is_empty())
+    };
+    let span = Span::of(given("href")?, text);
+    given("type").is_none_or(|name| name == "text/css").then(|| Link {
+        base: LinkBase::OwnUrl,
+        ..Link::new(attribute_value(text, span), span, Role::Resource)
+    })
 }
 
 /// Applies what XML does to an attribute's value beyond what HTML does (XML §3.3.3).
@@ -84,15 +124,13 @@ struct Scope {
 }
 
 impl Scope {
-    fn namespace_of(self, tag: &Tag<'_>, bound: &ResolveResult<'_>) -> Namespace {
-        match bound {
-            ResolveResult::Bound(name) if !name.0.starts_with('&') => match name.0 {
-                "http://www.w3.org/1999/xhtml" => Namespace::Html,
-                "http://www.w3.org/2000/svg" => Namespace::Svg,
-                _ => Namespace::Other,
-            },
-            _ if tag.element == Element::Svg => Namespace::Svg,
-            _ => self.namespace,
+    fn namespace_of(self, tag: &Tag<'_>, bound: ResolveResult<'_>) -> Namespace {
+        match declared(bound) {
+            Some("http://www.w3.org/1999/xhtml") => Namespace::Html,
+            Some("http://www.w3.org/2000/svg") => Namespace::Svg,
+            Some(_) => Namespace::Other,
+            None if tag.element == Element::Svg => Namespace::Svg,
+            None => self.namespace,
         }
     }
 

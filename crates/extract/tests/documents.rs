@@ -83,6 +83,25 @@ fn xml_has_no_raw_text_and_expands_no_entity() {
 }
 
 #[test]
+fn xlink_is_known_by_its_namespace_and_not_its_prefix() {
+    let image = r#"<ns0:svg xmlns:ns0="http://www.w3.org/2000/svg" xmlns:L="http://www.w3.org/1999/xlink">
+        <ns0:use L:href="1"/><ns0:use xmlns:n="http://www.w3.org/1999/xlink" n:href="2"/><ns0:use n:href="no"/>
+        <ns0:use xmlns:xlink="urn:other" xlink:href="no"/><ns0:use L:HREF="no"/>
+        <ns0:use xmlns:xlink="&ns_xlink;" xlink:href="3"/><ns0:use xlink:href="4"/></ns0:svg>"#;
+    assert_eq!(hrefs(image, Format::Svg), ["1", "2", "3", "4"]);
+}
+
+#[test]
+fn an_instruction_outside_the_root_loads_css() {
+    let image = r#"<?xml version="1.0"?><?xml-stylesheet type="text/css" href="a&amp;b"?>
+        <?xml-stylesheet href='c'?><?xml-stylesheet type="text/xsl" href="no"?><?other href="no"?>
+        <?xml-stylesheet href="no" malformed?><?xml-stylesheet href=""?>
+        <svg><?xml-stylesheet href="no"?><use href="d"/></svg>"#;
+    assert_eq!(hrefs(image, Format::Svg), ["a&b", "c", "d"]);
+    assert_eq!(written(image, Format::Svg), ["a&amp;b", "c", "d"]);
+}
+
+#[test]
 fn sitemaps_come_in_five_forms() {
     for sitemap in [
         "<urlset><url><loc>\n http://a.test/?a&amp;b </loc></url></urlset>",

@@ -102,16 +102,16 @@ impl<'o> TagBuffer<'o> {
         bytes: &[u8],
         name: Range<usize>,
     ) -> Result<Option<Tag<'_>>, LimitExceeded> {
-        self.lex_where(bytes, name, |_| true)
+        self.lex_where(bytes, name, |key, _| Some(key))
     }
 
-    /// As [`Self::lex`], with only the attributes whose names `keep` accepts.
+    /// As [`Self::lex`], with the key that `rekey` gives each attribute, and without those with none.
     #[inline(always)]
     pub(super) fn lex_where(
         &mut self,
         bytes: &[u8],
         name: Range<usize>,
-        keep: impl Fn(Range<usize>) -> bool,
+        rekey: impl Fn(Key, Range<usize>) -> Option<Key>,
     ) -> Result<Option<Tag<'_>>, LimitExceeded> {
         self.attributes.clear();
         let (mut keys, mut count) = (Keys::default(), 0);
@@ -121,6 +121,7 @@ impl<'o> TagBuffer<'o> {
             #[inline(always)]
             |key, name, value| {
                 count += 1;
+                let Some(key) = rekey(key, name.clone()) else { return };
                 let matters = match key {
                     Key::Other => {
                         !self.url_attributes.is_empty()
@@ -129,7 +130,7 @@ impl<'o> TagBuffer<'o> {
                     }
                     _ => !keys.has(key),
                 };
-                if matters && keep(name.clone()) {
+                if matters {
                     keys = keys.with(key);
                     self.attributes.push(Attribute {
                         key,
@@ -161,11 +162,17 @@ impl<'o> TagBuffer<'o> {
         &mut self,
         text: &str,
         start: usize,
+        is_xlink: impl Fn(&str) -> bool,
     ) -> Result<Option<Tag<'_>>, LimitExceeded> {
         let name = lexer::tag_name(text.as_bytes(), start + 1);
         let prefix = text[name.clone()].find(':').map_or(0, |colon| colon + 1);
-        let is_lower_case = |name| !str::bytes(&text[name]).any(|byte| byte.is_ascii_uppercase());
-        self.lex_where(text.as_bytes(), name.start + prefix..name.end, is_lower_case)
+        self.lex_where(text.as_bytes(), name.start + prefix..name.end, |key, name| {
+            let name = &text[name];
+            if name.ends_with(":href") {
+                return Some(if is_xlink(name) { Key::XlinkHref } else { Key::Other });
+            }
+            (!name.bytes().any(|byte| byte.is_ascii_uppercase())).then_some(key)
+        })
     }
 
     #[cold]

@@ -120,6 +120,11 @@ impl<'a, 'o> Facts<'a, 'o> {
         });
     }
 
+    /// Takes a link that no element holds.
+    pub(crate) fn link(&mut self, link: Link<'a>) {
+        self.document.links.push(link);
+    }
+
     /// Takes the `id` of an element that has no other anchor.
     #[inline(always)]
     pub(super) fn id(&mut self, name: Cow<'a, str>, span: Span, element: Span) {
