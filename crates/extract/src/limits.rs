@@ -12,6 +12,8 @@ pub const MAX_DEPTH: u32 = 10_000;
 pub(crate) const MAX_REOPENED: usize = 4_000_000;
 /// Each level of `srcdoc` reads its text again.
 pub(crate) const MAX_SRCDOC_DEPTH: u8 = 4;
+/// How many times its own size a page's links may repeat. Each URL of a `srcset` has its tag's `title`.
+pub(crate) const MAX_REPETITION: usize = 256;
 /// The longest base URL. It is a part of each relative link's URL.
 pub const MAX_BASE_BYTES: usize = 4096;
 
@@ -37,6 +39,11 @@ pub enum LimitExceeded {
     /// `srcdoc` inside `srcdoc`.
     #[error("its srcdoc attributes are over the nesting limit of {MAX_SRCDOC_DEPTH} levels")]
     SrcdocDepth,
+    /// Long attributes that describe each of very many links.
+    #[error(
+        "the attributes that its links share are over the limit of {MAX_REPETITION} times its size"
+    )]
+    Repeated,
     /// See [`MAX_BASE_BYTES`].
     #[error("its base URL is over the limit of {MAX_BASE_BYTES} bytes")]
     BaseLength,

@@ -179,3 +179,20 @@ fn limits_refuse_by_name_and_leave_room_below() {
     }
     assert_eq!(refusal(&"<span>".repeat(100_000), Parser::Html5ever), Some(LimitExceeded::Depth));
 }
+
+#[test]
+fn links_cannot_multiply_a_long_attribute() {
+    let long = "a".repeat(50_000);
+    for (count, refusal) in [(200, None), (400, Some(LimitExceeded::Repeated))] {
+        for page in [
+            format!("<img title={long} srcset='{}'>", "a 1x,".repeat(count)),
+            format!("<x{long} style='mask:{}'>", "url(a),".repeat(count)),
+            format!("<base target={long}>{}", "<a href=a></a>".repeat(count)),
+        ] {
+            for details in [false, true] {
+                let options = Options { details, ..Options::default() };
+                assert_eq!(extract(&page, Format::Html, &options).err(), refusal);
+            }
+        }
+    }
+}

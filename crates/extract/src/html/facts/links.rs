@@ -189,7 +189,10 @@ impl<'a> Facts<'a, '_> {
         if found.at.in_shadow_root && link.base == LinkBase::OwnUrl {
             link.role = Role::Listed;
         }
-        if self.options.details {
+        if !link.is_attribute {
+            self.repeat(described_bytes(found.tag));
+        }
+        if self.options.details && self.refusal.is_none() {
             link.details = Some(Box::new(self.details(found.tag, attribute)));
         }
         self.document.links.push(link);
@@ -222,6 +225,12 @@ impl<'a> Facts<'a, '_> {
             after_body: self.seen_body,
         }
     }
+}
+
+/// How much of `tag` the details of one link can hold.
+fn described_bytes(tag: &Tag<'_>) -> usize {
+    let keys = DESCRIPTIVE_ATTRIBUTES.into_iter().chain([Key::Rel, Key::Rev]);
+    keys.filter_map(|key| tag.get(key)).chain([tag.name]).map(|span| span.range().len()).sum()
 }
 
 /// The link for `url`, a slice of a longer value.

@@ -9,6 +9,7 @@ use super::names::{Element, Key, Keys, Namespace};
 use super::tag::Tag;
 use super::{anchors, script_hints};
 use crate::character_references::{Context, Value, attribute_value};
+use crate::limits::MAX_REPETITION;
 use crate::{
     Anchor, AnchorKind, AnchorSet, Base, Document, Generator, LimitExceeded, Link, LinkDetails,
     Options, Remark, RemarkKind, Role, Span,
@@ -56,6 +57,7 @@ pub(crate) struct Facts<'a, 'o> {
     seen_refresh: bool,
     seen_body: bool,
     in_anchor: bool,
+    repeated_bytes: usize,
     refusal: Option<LimitExceeded>,
 }
 
@@ -84,6 +86,7 @@ impl<'a, 'o> Facts<'a, 'o> {
             seen_refresh: false,
             seen_body: false,
             in_anchor: false,
+            repeated_bytes: 0,
             refusal: None,
         }
     }
@@ -203,6 +206,8 @@ impl<'a, 'o> Facts<'a, 'o> {
     }
 
     pub(crate) fn finish(mut self) -> Result<Document<'a>, LimitExceeded> {
+        let target = self.base_target.as_ref().map_or(0, String::len);
+        self.repeat(target.saturating_mul(self.document.links.len()));
         if let Some(limit) = self.refusal {
             return Err(limit);
         }
@@ -239,6 +244,14 @@ impl<'a, 'o> Facts<'a, 'o> {
         document.image_maps = AnchorSet::new(&self.map_names, |name| name, |_, _| {});
         script_hints::read_scripts(&mut document, &self.scripts, self.text);
         Ok(document)
+    }
+
+    /// Counts with or without details, so that every command refuses the same pages.
+    fn repeat(&mut self, bytes: usize) {
+        self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
+        if self.repeated_bytes / MAX_REPETITION > self.text.len() {
+            self.refusal = Some(LimitExceeded::Repeated);
+        }
     }
 
     #[inline(always)]
