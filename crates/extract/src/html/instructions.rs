@@ -71,6 +71,7 @@ mod x86 {
             // Each byte is compared with the needle that shares its low four bits.
             let mut by_low_bits = [0x80; 16];
             for needle in needles {
+                debug_assert_eq!(by_low_bits[usize::from(needle & 0xF)], 0x80);
                 by_low_bits[usize::from(needle & 0xF)] = needle;
             }
             // SAFETY: `self` proves AVX2, and each unaligned load reads exactly its array.

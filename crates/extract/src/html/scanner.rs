@@ -59,7 +59,7 @@ fn scan_with<'a>(
     facts: &mut Facts<'a, '_>,
 ) -> Result<(), Stop> {
     let bytes = text.as_bytes();
-    let has_usual_tags = usual_tags::apply(options);
+    let has_usual_tags = usual_tags::are_usual_under(options);
     let mut buffer = TagBuffer::new(options);
     let mut nesting = Nesting::default();
     let mut at = 0;

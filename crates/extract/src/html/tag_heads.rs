@@ -68,8 +68,9 @@ impl Head {
     }
 }
 
-/// Clears what follows the first space, digit or `>`: letters have the bit 0x40 and those do not.
-/// That byte's own top bit is cleared too, but UTF-8 has no such byte after a letter.
+/// Clears what follows the first byte without the bit 0x40, which letters have and a space, a digit
+/// or `>` lacks. The very first byte may be a `/`, and is passed over. The found byte's own top bit
+/// is cleared too, but UTF-8 has no such byte after a letter.
 #[inline(always)]
 const fn up_to_first_non_letter(bytes: [u8; 8]) -> u64 {
     let word = u64::from_le_bytes(bytes);

@@ -19,7 +19,7 @@ const MOST_ATTRIBUTES: usize = 4;
 pub(super) const VALUE_STOPS: [u8; 5] = *b"\"<&\r\0";
 
 /// Whether the usual attributes mean no more than they usually do.
-pub(super) fn apply(options: &Options<'_>) -> bool {
+pub(super) fn are_usual_under(options: &Options<'_>) -> bool {
     let is_usual = |name: &String| {
         ["class", "title", "id", "href"].iter().any(|usual| name.eq_ignore_ascii_case(usual))
     };
@@ -78,7 +78,7 @@ fn has_only_a_class(instructions: impl Instructions, after_name: &[u8]) -> bool 
     value[length..].starts_with(b"\">")
 }
 
-/// Takes the start tag of `element`, or does nothing if it is not usual.
+/// Takes the start tag at `start`, or does nothing if it is not usual.
 #[inline(always)]
 fn start_tag(
     instructions: impl Instructions,
