@@ -142,7 +142,7 @@ mod tests {
         #[test]
         fn a_split_link_parses_to_what_the_url_crate_joins(
             base in "https?://(u@)?h(:8)?(/(a|b|é|)){0,3}(\\?q/r)?",
-            href in "(\\.\\./|\\./|\\.|/|\\\\|a|é|%2e|:|\\?|#|@| |\t|http://|https:|H	TTP:|mailto:){0,6}",
+            href in "(\\.\\./|\\./|\\.|/|\\\\|a|é|%2e|:|\\?|#|@| |\t|http://|https:|HTTP:|H\tTTP:|mailto:){0,6}",
         ) {
             let base = Url::parse(&base).unwrap();
             let joiner = Joiner::new(Some(&base), UTF_8);

@@ -3,13 +3,15 @@
 use linkproof_extract::{Link, LinkBase, Role};
 
 use crate::joiner::split_fragment;
-use crate::resolver::{Resolver, Targets};
+use crate::resolver::{BaseResolver, Targets};
 use crate::{FileId, Reading, Resolved, Source, fragment, is_error_page};
 
 pub(crate) struct LinkResolver<'a> {
     reading: &'a Reading<'a>,
     from: FileId,
-    pub(crate) by_base: Resolver<'a>,
+    source: &'a dyn Source,
+    targets: &'a Targets,
+    pub(crate) by_base: BaseResolver<'a>,
     base_is_own_url: bool,
     is_error_page: bool,
 }
@@ -24,7 +26,9 @@ impl<'a> LinkResolver<'a> {
         Self {
             reading,
             from,
-            by_base: Resolver::new(targets, source, reading.joiner(reading.base_url())),
+            source,
+            targets,
+            by_base: BaseResolver::new(targets, source, reading.joiner(reading.base_url())),
             base_is_own_url: reading.url.is_some() && reading.base_url() == reading.url.as_ref(),
             is_error_page: is_error_page(&source.path(from)),
         }
@@ -52,7 +56,7 @@ impl<'a> LinkResolver<'a> {
             LinkBase::Document => Some(self.by_base.resolve(request)),
             _ => {
                 let base = reading.base_of(link, reading.base_url());
-                Some(self.by_base.resolve_against(&reading.joiner(base.as_deref()), request))
+                Some(self.targets.resolve(self.source, &reading.joiner(base.as_deref()), request))
             }
         };
         let role = match link.role {

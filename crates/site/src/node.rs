@@ -1,11 +1,9 @@
 //! What the graph keeps of a document once its text is gone.
 
-use std::num::NonZeroU8;
+use linkproof_extract::{AnchorSet, Format, Remark, ScriptHints};
 
-use linkproof_extract::{AnchorSet, Format, Link, LinkBase, Remark, Role, ScriptHints};
-
-use crate::recent_links::Known;
-use crate::{FileId, Graph, Outcome, Reading, Resolved, Target, TargetId, fragment};
+use crate::open_links::OpenLinks;
+use crate::{FileId, Graph, OpenLink, Reading, TargetId};
 
 /// A document's anchors, its remarks, and those of its links that may yet be at fault. Most links
 /// prove good on sight and are only counted; [`Graph::reread`] gives them again.
@@ -15,13 +13,13 @@ pub struct Node {
     pub format: Format,
     /// The names that a fragment can land on.
     pub anchors: AnchorSet,
+    /// Whether its links are relative to something other than its own URL.
+    pub has_other_base: bool,
     pub(crate) scripts: ScriptHints,
     pub(crate) text_length: u32,
     pub(crate) link_count: u32,
     pub(crate) anchor_count: u32,
-    links: Box<[StoredLink]>,
-    /// The links' fragments, one after another.
-    fragments: Box<str>,
+    links: OpenLinks,
     pub(crate) extras: Option<Box<Extras>>,
 }
 
@@ -56,104 +54,10 @@ pub struct HeaderBase {
     pub offset: Option<u32>,
 }
 
-/// A link whose verdict had to wait for the rest of the site, or was no good.
-#[derive(Clone, Copy, Debug)]
-pub struct OpenLink<'a> {
-    /// Its index in [`Document::links`](linkproof_extract::Document::links).
-    pub index: u32,
-    /// Where it starts, unless it is from a response header.
-    pub offset: Option<u32>,
-    /// Its length in the text, if it is short and [`Link::is_attribute`].
-    pub attribute_length: Option<NonZeroU8>,
-    /// Where it goes.
-    pub resolved: Resolved<'a>,
-    /// Whether its element or an ancestor has `data-proofer-ignore`.
-    pub ignored: bool,
-    /// Whether it is in the root error page, which is served at any depth, and depends on the depth.
-    pub moves_with_error_page: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct StoredLink {
-    index: u32,
-    offset: u32,
-    target: u32,
-    fragment_end: u32,
-    attribute_length: Option<NonZeroU8>,
-    role: Role,
-    ignored: bool,
-    moves_with_error_page: bool,
-}
-
-/// An absent offset or target.
-const NONE: u32 = u32::MAX;
-
 impl Node {
     pub(crate) fn new(graph: &Graph, file: FileId, reading: Reading<'_>) -> Self {
         let document = &reading.document;
-        let is_root_error_page =
-            reading.format.is_page() && graph.source().path(file) == "404.html";
-        let base_moves = is_root_error_page
-            && document.base.as_ref().is_none_or(|base| is_path_relative(&base.href));
-        let (mut links, mut fragments, mut refresh) = (Vec::new(), String::new(), None);
-        let mut resolver = graph.resolver(file, &reading);
-        // On a huge page each of these misses the cache, and in a loop of their own they overlap.
-        let stays_and_lands: Vec<_> =
-            document.links.iter().map(|link| resolver.names_own_anchor(link)).collect();
-        for (index, link) in document.links.iter().enumerate() {
-            if stays_and_lands[index] {
-                continue;
-            }
-            let is_usual =
-                link.base == LinkBase::Document && needs_only_to_land(link.role) && !base_moves;
-            let key = if is_usual { resolver.by_base.link_key(&link.href) } else { None };
-            if resolver.by_base.is_settled(key) {
-                continue;
-            }
-            let resolved = resolver.resolve(link);
-            let target = resolved.target.map(|target| graph.target(target));
-            let outcome = target.map_or(Outcome::File(file), |target| target.outcome);
-            graph.note_link(file, outcome);
-            if let Some(own) = document.refresh.filter(|own| own.link == index) {
-                refresh = Some(Forward {
-                    target: resolved.target,
-                    fragment: resolved.fragment.map(Into::into),
-                    instant: own.instant,
-                });
-            }
-            let moves_with_error_page = base_moves && depends_on_depth(link, resolved.role);
-            let anchors_of = |other| {
-                if other == file {
-                    Some(&document.targets)
-                } else {
-                    graph
-                        .node(other)
-                        .filter(|_| !graph.keeps_anchor_links())
-                        .map(|node| &node.anchors)
-                }
-            };
-            let fragment = target.and_then(Target::fragment).or(resolved.fragment);
-            if !moves_with_error_page && is_settled(resolved.role, outcome, fragment, anchors_of) {
-                // A link to its own page has not yet marked that page as linked.
-                let is_reusable = outcome != Outcome::File(file) && resolved.role == link.role;
-                if let Some(target) = resolved.target.filter(|_| is_reusable) {
-                    resolver.by_base.remember(key, Known { target, is_settled: true });
-                }
-                continue;
-            }
-            fragments.extend(resolved.fragment.into_iter().flat_map(|fragment| ["#", fragment]));
-            links.push(StoredLink {
-                index: index as u32,
-                offset: link.span.map_or(NONE, |span| span.start),
-                target: resolved.target.map_or(NONE, |target| target.0),
-                fragment_end: fragments.len() as u32,
-                attribute_length: attribute_length(link),
-                role: resolved.role,
-                ignored: link.ignored,
-                moves_with_error_page,
-            });
-        }
-        drop(resolver);
+        let (links, refresh) = OpenLinks::of(graph, file, &reading);
         let header_base =
             reading.base_header.zip(reading.first_link_moved_by_header()).map(|(name, index)| {
                 HeaderBase {
@@ -162,6 +66,7 @@ impl Node {
                     offset: document.links[index].span.map(|span| span.start),
                 }
             });
+        let has_other_base = reading.base_url() != reading.url.as_ref();
         let document = reading.document;
         let extras = Extras {
             remarks: document.remarks,
@@ -175,12 +80,12 @@ impl Node {
         Self {
             format: reading.format,
             anchors: document.targets,
+            has_other_base,
             scripts: document.scripts,
             text_length: reading.text.len() as u32,
             link_count: document.links.len() as u32,
             anchor_count: document.anchors.len() as u32,
-            links: links.into(),
-            fragments: fragments.into(),
+            links,
             extras: (!extras.is_empty()).then(|| Box::new(extras)),
         }
     }
@@ -212,22 +117,7 @@ impl Node {
     /// One of [`Self::open_links`].
     #[inline]
     pub fn open_link(&self, file: FileId, number: usize) -> OpenLink<'_> {
-        let link = &self.links[number];
-        let fragment_start = self.links[..number].last().map_or(0, |before| before.fragment_end);
-        let fragment = &self.fragments[fragment_start as usize..link.fragment_end as usize];
-        OpenLink {
-            index: link.index,
-            offset: (link.offset != NONE).then_some(link.offset),
-            attribute_length: link.attribute_length,
-            resolved: Resolved {
-                from: file,
-                target: (link.target != NONE).then_some(TargetId(link.target)),
-                fragment: fragment.strip_prefix('#'),
-                role: link.role,
-            },
-            ignored: link.ignored,
-            moves_with_error_page: link.moves_with_error_page,
-        }
+        self.links.get(file, number)
     }
 }
 
@@ -241,45 +131,4 @@ impl Extras {
             && self.syntax_error.is_none()
             && self.handed_over.is_none()
     }
-}
-
-/// Whether nothing that is read later can put the link at fault.
-#[inline]
-fn is_settled<'a>(
-    role: Role,
-    outcome: Outcome,
-    fragment: Option<&str>,
-    anchors_of: impl Fn(FileId) -> Option<&'a AnchorSet>,
-) -> bool {
-    if !needs_only_to_land(role) {
-        return role == Role::Listed;
-    }
-    match (outcome, fragment) {
-        (Outcome::External | Outcome::NoVerdict, _) | (Outcome::File(_), None | Some("")) => true,
-        (Outcome::File(file), Some(name)) => {
-            anchors_of(file).is_some_and(|anchors| fragment::find_written(anchors, name).is_some())
-        }
-        _ => false,
-    }
-}
-
-fn attribute_length(link: &Link<'_>) -> Option<NonZeroU8> {
-    let span = link.span.filter(|_| link.is_attribute)?;
-    NonZeroU8::new(span.range().len().try_into().ok()?)
-}
-
-fn needs_only_to_land(role: Role) -> bool {
-    use Role::{Canonical, Font, Hyperlink, Resource, SharedAs, Translation};
-    matches!(role, Hyperlink | Resource | Canonical | SharedAs | Translation | Font)
-}
-
-fn depends_on_depth(link: &Link<'_>, role: Role) -> bool {
-    link.base == LinkBase::Document && role != Role::Listed && is_path_relative(&link.href)
-}
-
-fn is_path_relative(href: &str) -> bool {
-    let href = href.trim_ascii();
-    !href.is_empty()
-        && !href.starts_with(['/', '\\', '#', '?'])
-        && url::Url::parse(href) == Err(url::ParseError::RelativeUrlWithoutBase)
 }

@@ -32,7 +32,7 @@ pub(crate) struct LinkKey<'a> {
 pub(crate) struct Known {
     pub(crate) target: TargetId,
     /// Whether it has been proved good, with its fragment.
-    pub(crate) is_settled: bool,
+    pub(crate) is_good: bool,
 }
 
 struct Recent {
@@ -98,7 +98,7 @@ mod tests {
         let texts: Vec<_> = (0..3 * MOST_LINKS).map(|number| (number / 2).to_string()).collect();
         let key = |index: usize| LinkKey::new(index as u32 % 2, &texts[index]);
         for index in 0..texts.len() {
-            recent.insert(key(index), Known { target: TargetId(index as u32), is_settled: false });
+            recent.insert(key(index), Known { target: TargetId(index as u32), is_good: false });
             assert!(recent.get(key(index)).is_some());
             for other in [0, index / 2, index, texts.len() - 1] {
                 assert!(recent.get(key(other)).is_none_or(|known| known.target.0 == other as u32));

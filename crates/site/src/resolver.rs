@@ -109,7 +109,7 @@ impl Targets {
 }
 
 /// Resolves the links of one document against its base.
-pub(crate) struct Resolver<'a> {
+pub(crate) struct BaseResolver<'a> {
     targets: &'a Targets,
     source: &'a dyn Source,
     base: Joiner<'a>,
@@ -119,7 +119,7 @@ pub(crate) struct Resolver<'a> {
     key: String,
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> BaseResolver<'a> {
     pub(crate) fn new(targets: &'a Targets, source: &'a dyn Source, base: Joiner<'a>) -> Self {
         let own = rayon::current_thread_index().and_then(|thread| targets.recent.get(thread));
         let recent = own.and_then(|recent| recent.try_lock().ok());
@@ -142,23 +142,23 @@ impl<'a> Resolver<'a> {
         }
         let outcome = write_key(&self.base, href, &mut self.key);
         let target = self.targets.intern(self.source, &self.key, outcome);
-        self.remember(key, Known { target, is_settled: false });
+        self.remember(key, Known { target, is_good: false });
         target
-    }
-
-    /// For the few links with a base of their own.
-    pub(crate) fn resolve_against(&self, base: &Joiner<'_>, href: &str) -> TargetId {
-        self.targets.resolve(self.source, base, href)
     }
 
     /// Whether this thread has lately proved the link with this key good.
     #[inline(always)]
-    pub(crate) fn is_settled(&mut self, key: Option<LinkKey<'_>>) -> bool {
-        key.and_then(|key| self.recent.as_mut()?.get(key)).is_some_and(|known| known.is_settled)
+    pub(crate) fn was_proved_good(&mut self, key: Option<LinkKey<'_>>) -> bool {
+        key.and_then(|key| self.recent.as_mut()?.get(key)).is_some_and(|known| known.is_good)
     }
 
     #[inline]
-    pub(crate) fn remember(&mut self, key: Option<LinkKey<'_>>, known: Known) {
+    pub(crate) fn note_proved_good(&mut self, key: Option<LinkKey<'_>>, target: TargetId) {
+        self.remember(key, Known { target, is_good: true });
+    }
+
+    #[inline]
+    fn remember(&mut self, key: Option<LinkKey<'_>>, known: Known) {
         if let Some((key, recent)) = key.zip(self.recent.as_mut()) {
             recent.insert(key, known);
         }
