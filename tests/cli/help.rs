@@ -60,3 +60,32 @@ fn is_silent_rather_than_wrong() {
         assert_eq!(help(&format!("<a href='{href}'></a>")), "", "{href}");
     }
 }
+
+#[test]
+fn blames_no_base_on_a_page_that_has_none() {
+    for link in ["<a href='&nbsp;#own'></a>", "<object codebase=other/ data=#own></object>"] {
+        assert_eq!(help(link), "", "{link}");
+    }
+}
+
+#[test]
+fn names_each_page_whose_base_is_at_fault() {
+    let page = "<base href=/><a href=#own></a><p id=own>";
+    let files =
+        [("a.html", page), ("b.html", page), ("c.html", "<a href=/#own>"), ("index.html", "")];
+    let helps = Project::with_site(&files).check_json(&[]).findings("help");
+    let addresses: Vec<_> = helps.iter().map(|help| help.split('"').nth(1)).collect();
+    assert_eq!(addresses, [Some("/a.html#own"), Some("/b.html#own"), None]);
+}
+
+#[test]
+fn suggests_no_site_path_that_reads_as_a_host() {
+    let advises = |prefix: &str| {
+        let links =
+            ["a", "b", "c"].map(|name| format!("<a href={prefix}{name}.html></a>")).concat();
+        let files = [("index.html", &*links), ("a.html", ""), ("b.html", ""), ("c.html", "")];
+        let run = Project::with_site(&files).check(&[]);
+        (run.stdout + &run.stderr).contains("pass --site-url")
+    };
+    assert_eq!([advises("/x/"), advises("/.//x/")], [true, false]);
+}

@@ -1,4 +1,7 @@
-//! A link that was good on one page is not taken on trust where it means something else.
+//! Work on a repeated link is shared, but not where the link means something else.
+
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::project::Project;
 
@@ -50,4 +53,15 @@ fn after_a_page_has_linked_to_itself() {
         [("a.html", "<a href=a.html></a><a href={{x}}></a>"), ("b.html", "<a href=a.html>")];
     assert_eq!(findings(&files), ["missing-file a.html"]);
     assert_eq!(findings(&files[..1]), [""; 0]);
+}
+
+#[test]
+fn a_long_dead_menu_has_every_finding_and_one_copy_of_each_cause() {
+    let menu: String = (0..5000).map(|n| format!("<a id=a href={n}></a>")).collect();
+    let project = Project::with_site(&[("a.html", &menu), ("b.html", &menu)]);
+    let checked = linkproof::check(&project.path("public"), linkproof::Options::default()).unwrap();
+    let findings = checked.findings.all();
+    assert_eq!(findings.len(), 2 * (5000 + 4999));
+    let copies: HashSet<_> = findings.iter().map(|finding| Arc::as_ptr(&finding.cause)).collect();
+    assert_eq!((copies.len(), checked.findings.groups().len()), (5001, 5001));
 }

@@ -30,7 +30,7 @@ pub(crate) struct DescribedGroups<'a> {
     most: usize,
 }
 
-/// The findings of one cause.
+/// The findings with one rule and message.
 pub(crate) struct Group<'a> {
     pub(crate) shown: &'a [Description<'a>],
     pub(crate) count: usize,

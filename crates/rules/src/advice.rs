@@ -13,7 +13,7 @@ const DEEPEST_SITE_PATH: usize = 4;
 /// The settings that would mend many of the findings.
 pub fn advice(graph: &Graph, findings: &Findings) -> Vec<String> {
     let Some(host) = graph.source().host() else { return Vec::new() };
-    let mut dead = findings.table(|finding| finding.cause_number, (None, 0));
+    let mut dead = findings.slots_by(|finding| finding.cause_number, (None, 0));
     for finding in findings.all().iter().filter(|finding| {
         matches!(finding.cause.fault, Some(Fault::MissingFile | Fault::OutsideSite))
     }) {
@@ -45,7 +45,9 @@ fn site_url_advice(graph: &Graph, dead: &[(Url, usize)]) -> Option<String> {
             .match_indices('/')
             .take(DEEPEST_SITE_PATH + 1)
             .map(|(slash, _)| url.path().split_at(slash + 1));
+        // As a site URL, `//a/` would name a host.
         for (prefix, _) in prefixes
+            .take_while(|(prefix, _)| !prefix.starts_with("//"))
             .filter(|(prefix, rest)| *prefix != site.root().path() && is_file(&decoded_path(rest)))
         {
             let (all_links, targets) = mended.entry(prefix).or_default();

@@ -38,7 +38,8 @@ struct First {
 }
 
 impl Findings {
-    /// Describes the findings at `indices`, in that order.
+    /// Describes the findings at `indices`, in that order. The help for a cause is given only if
+    /// its first finding is among them.
     pub fn describe(
         &self,
         graph: &Graph,
@@ -75,8 +76,9 @@ impl Findings {
                     description.locate(text, reading, &mut lines);
                     description.source =
                         finding.link_index().and_then(|link| places.as_ref()?.get(&link).cloned());
-                    description.help = rank_of(*index)
-                        .and_then(|rank| helper.help(finding, description.href.as_ref()?, rank));
+                    description.help = rank_of(*index).and_then(|rank| {
+                        helper.for_cause(finding, description.href.as_ref()?, rank)
+                    });
                 }
             });
         });
@@ -87,6 +89,11 @@ impl Findings {
                 Some(help) => drop(helps.insert(cause, help.clone())),
                 None => description.help = helps.get(&cause).cloned(),
             }
+            let own = description
+                .href
+                .as_ref()
+                .and_then(|href| helper.for_page(description.finding, href));
+            description.help = own.or(description.help.take());
         }
         described
     }
@@ -98,7 +105,7 @@ impl Findings {
 
     /// By the number of each cause that is a link's fault.
     fn firsts_of_faults(&self) -> Vec<Option<First>> {
-        let mut firsts = self.table(|finding| finding.cause_number, None);
+        let mut firsts = self.slots_by(|finding| finding.cause_number, None);
         let mut rank = 0;
         for (index, finding) in self.list.iter().enumerate() {
             let first = &mut firsts[finding.cause_number as usize];
@@ -112,7 +119,7 @@ impl Findings {
 
     /// By the number of each group: whether all its findings are in one document.
     fn groups_on_one_page(&self) -> Vec<bool> {
-        let mut pages = self.table(|finding| finding.group_number, None);
+        let mut pages = self.slots_by(|finding| finding.group_number, None);
         let mut is_on_one_page = vec![true; pages.len()];
         for finding in &self.list {
             let group = finding.group_number as usize;

@@ -1,7 +1,6 @@
 //! The rules that are on by default: what each fault and remark of the graph is called, and said.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 use linkproof_extract::{Format, RemarkKind, Role};
@@ -11,6 +10,7 @@ use linkproof_site::{
 use rayon::prelude::*;
 use url::Url;
 
+use crate::cause::SharedCause;
 use crate::findings::{Place, Recorder};
 use crate::{Cause, ExternalAnswers, Finding, Level, Rule, contact};
 
@@ -53,9 +53,9 @@ impl Status {
 }
 
 /// The causes that a thread has lately worded, so that a dead link in a footer is worded once.
-type KnownCauses<'a> = HashMap<(TargetId, Option<&'a str>, Role, Fault), Arc<Cause>>;
+type KnownCauses<'a> = HashMap<(TargetId, Option<&'a str>, Role, Fault), SharedCause>;
 
-const MOST_KNOWN_CAUSES: usize = 1024;
+const MOST_KNOWN_CAUSES: usize = 4096;
 
 /// The most links that a thread takes at once, so that all of them share a huge index page.
 const LINKS_AT_ONCE: usize = 2048;
@@ -124,31 +124,32 @@ fn check_links<'a>(
             attribute_length: open.attribute_length,
             is_marked_ignored: open.ignored,
         };
-        let mut report = |cause: Arc<Cause>| findings.extend(recorder.record(cause, file, place));
-        let word = |fault| Arc::new(fault_cause(graph, link, fault));
+        let mut report = |cause| findings.extend(recorder.record_shared(cause, file, place));
+        let share = |cause| recorder.causes.share(cause);
+        let word = |fault| share(fault_cause(graph, link, fault));
         match (graph.verdict(link), link.target) {
             (Verdict::Fault(fault), Some(target)) => {
                 if known.len() == MOST_KNOWN_CAUSES {
                     known.clear();
                 }
                 let cause = known.entry((target, link.fragment, link.role, fault.clone()));
-                report(Arc::clone(cause.or_insert_with(|| word(fault))));
+                report(cause.or_insert_with(|| word(fault)).clone());
             }
             (Verdict::Fault(fault), None) => report(word(fault)),
             (Verdict::External, _) => {
-                contact_cause(graph, link).map(Arc::new).into_iter().for_each(&mut report)
+                contact_cause(graph, link).map(share).into_iter().for_each(&mut report)
             }
             (Verdict::Lands(..) | Verdict::Unchecked(_), _) => {}
         }
         if open.moves_with_error_page {
             let message = "the error page is served at any depth, where this link goes elsewhere";
-            report(Arc::new(link_cause(graph, link, Rule::RelativeLinkIn404, message)));
+            report(share(link_cause(graph, link, Rule::RelativeLinkIn404, message)));
         }
         if let Some(directory) =
             sitemap_url.as_ref().and_then(|sitemap| left_directory(graph, sitemap, link))
         {
             let message = format!("the location is outside the sitemap's directory, {directory}");
-            report(Arc::new(link_cause(graph, link, Rule::InvalidSitemap, message)));
+            report(share(link_cause(graph, link, Rule::InvalidSitemap, message)));
         }
     }
 }

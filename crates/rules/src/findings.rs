@@ -5,30 +5,10 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use linkproof_extract::Span;
-use linkproof_site::{Fault, FileId, Graph};
+use linkproof_site::{FileId, Graph};
 
-use crate::equal_items::numbered;
-use crate::{ExternalAnswers, Level, Policy, Rule, external, faults, house_rules};
-
-/// What findings have in common when one fault shows in many places.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Cause {
-    /// The rule that fired.
-    pub rule: Rule,
-    /// What is wrong. Findings with the same rule and message are one group.
-    pub message: String,
-    /// The link's URL, as users see it.
-    pub url: Option<String>,
-    /// What it is about, in words that outlast edits and a change of site URL.
-    pub subject: String,
-    pub(crate) fault: Option<Fault>,
-}
-
-impl Cause {
-    pub(crate) fn new(rule: Rule, message: impl Into<String>, subject: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), url: None, subject: subject.into(), fault: None }
-    }
-}
+use crate::cause::{Causes, SharedCause};
+use crate::{Cause, ExternalAnswers, Level, Policy, external, faults, house_rules};
 
 /// One occurrence.
 #[derive(Clone, Debug)]
@@ -40,7 +20,7 @@ pub struct Finding {
     /// The document that holds it.
     pub file: FileId,
     pub(crate) place: Place,
-    /// The same for equal causes, and less than the number of findings that the rules gave.
+    /// The same for equal causes, and less than the number of causes.
     pub(crate) cause_number: u32,
     /// Likewise for equal rules and messages.
     pub(crate) group_number: u32,
@@ -103,13 +83,11 @@ pub struct Findings {
 
 /// Checks `graph`. External links are judged if there are `external` answers.
 pub fn check(graph: &Graph, policy: &Policy, external: Option<&ExternalAnswers>) -> Findings {
-    let recorder = Recorder { graph, policy };
+    let recorder = Recorder { graph, policy, causes: Causes::default() };
     let mut list = faults::check(&recorder);
     list.extend(house_rules::check(&recorder));
     list.extend(external.into_iter().flat_map(|answers| external::check(&recorder, answers)));
     list.sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));
-
-    number_causes(&mut list);
 
     let excluded_pages =
         graph.files().filter(|&file| recorder.is_excluded(file) && graph.is_page(file)).count();
@@ -128,30 +106,26 @@ pub fn check(graph: &Graph, policy: &Policy, external: Option<&ExternalAnswers>)
     findings
 }
 
-fn number_causes(list: &mut [Finding]) {
-    let causes = numbered(list, |finding| &finding.cause);
-    let groups = numbered(list, |finding| (finding.cause.rule, &finding.cause.message));
-    for (finding, numbers) in list.iter_mut().zip(causes.into_iter().zip(groups)) {
-        (finding.cause_number, finding.group_number) = numbers;
-    }
-}
-
 /// Makes findings of causes, as the policy says.
 pub(crate) struct Recorder<'a> {
     pub(crate) graph: &'a Graph,
     pub(crate) policy: &'a Policy,
+    pub(crate) causes: Causes,
 }
 
 impl Recorder<'_> {
-    pub(crate) fn record(
+    pub(crate) fn record(&self, cause: Cause, file: FileId, place: Place) -> Option<Finding> {
+        self.record_shared(self.causes.share(cause), file, place)
+    }
+
+    pub(crate) fn record_shared(
         &self,
-        cause: impl Into<Arc<Cause>>,
+        SharedCause { cause, number, group_number }: SharedCause,
         file: FileId,
         place: Place,
     ) -> Option<Finding> {
-        let cause = cause.into();
         let level = self.policy.level(cause.rule);
-        let finding = Finding { cause, level, file, place, cause_number: 0, group_number: 0 };
+        let finding = Finding { cause, level, file, place, cause_number: number, group_number };
         (level != Level::Off && !self.is_excluded(file)).then_some(finding)
     }
 
@@ -174,7 +148,7 @@ impl Findings {
     /// The indices of the findings, grouped by rule and message. The gravest rule comes first, and
     /// within a rule the group that occurs first.
     pub fn groups(&self) -> Vec<Vec<usize>> {
-        let mut groups = self.table(|finding| finding.group_number, Vec::new());
+        let mut groups = self.slots_by(|finding| finding.group_number, Vec::new());
         for (index, finding) in self.list.iter().enumerate() {
             groups[finding.group_number as usize].push(index);
         }
@@ -187,15 +161,19 @@ impl Findings {
 
     /// How many [groups](Self::groups) have a finding that `counts`.
     pub fn count_groups(&self, counts: impl Fn(&Finding) -> bool) -> usize {
-        let mut has_one = self.table(|finding| finding.group_number, false);
+        let mut has_one = self.slots_by(|finding| finding.group_number, false);
         for finding in self.list.iter().filter(|finding| counts(finding)) {
             has_one[finding.group_number as usize] = true;
         }
         has_one.into_iter().filter(|&has_one| has_one).count()
     }
 
-    /// A table that the `number` of any finding can index.
-    pub(crate) fn table<T: Clone>(&self, number: impl Fn(&Finding) -> u32, initial: T) -> Vec<T> {
+    /// A slot for the `number` of each finding.
+    pub(crate) fn slots_by<T: Clone>(
+        &self,
+        number: impl Fn(&Finding) -> u32,
+        initial: T,
+    ) -> Vec<T> {
         vec![initial; self.list.iter().map(number).max().map_or(0, |last| last as usize + 1)]
     }
 

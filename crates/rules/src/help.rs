@@ -55,20 +55,15 @@ impl<'a> Helper<'a> {
         Self { graph, name_hashes: OnceLock::new(), holders }
     }
 
-    /// `rank` counts the causes before this finding's.
-    pub(crate) fn help(&self, finding: &Finding, href: &str, rank: usize) -> Option<String> {
+    /// What holds for every finding of this one's cause. `rank` counts the causes before it.
+    pub(crate) fn for_cause(&self, finding: &Finding, href: &str, rank: usize) -> Option<String> {
         let (href, may_search) = (href.trim(), rank < SEARCHED_CAUSES);
-        let by_base = || self.sent_away_by_base(finding.file, href);
         match finding.cause.fault.as_ref()? {
-            Fault::MissingAnchor(file, name) => (*file != finding.file)
-                .then(by_base)
-                .flatten()
-                .or_else(|| may_search.then(|| self.anchor(*file, name))?),
+            Fault::MissingAnchor(file, name) => may_search.then(|| self.anchor(*file, name))?,
             Fault::LostFragment(..) => Some("link to the page that it redirects to".to_owned()),
             Fault::MissingFile | Fault::OnlyFallback(_) | Fault::OutsideSite => {
                 let url = self.graph.site_url().parse_displayed(finding.cause.url.as_deref()?)?;
-                by_base()
-                    .or_else(|| self.forgotten_site_path(href, &url))
+                self.forgotten_site_path(href, &url)
                     .or_else(|| forgotten_scheme(href))
                     .or_else(|| self.file(&url, may_search))
             }
@@ -76,13 +71,20 @@ impl<'a> Helper<'a> {
         }
     }
 
-    /// Only a base can lead a bare fragment off its page.
-    fn sent_away_by_base(&self, page: FileId, href: &str) -> Option<String> {
-        let anchors = &self.graph.node(page)?.anchors;
-        let name = href.strip_prefix('#').filter(|name| anchors.contains(&decoded_path(name)))?;
+    /// What holds for this finding alone: its page's base leads a bare fragment off the page.
+    pub(crate) fn for_page(&self, finding: &Finding, href: &str) -> Option<String> {
+        let name = href.trim_ascii().strip_prefix('#')?;
+        let leaves_page = match finding.cause.fault.as_ref()? {
+            Fault::MissingAnchor(file, _) => *file != finding.file,
+            Fault::MissingFile | Fault::OnlyFallback(_) | Fault::OutsideSite => true,
+            _ => false,
+        };
+        let page =
+            self.graph.node(finding.file).filter(|page| leaves_page && page.has_other_base)?;
+        page.anchors.get(&decoded_path(name))?;
         Some(format!(
             "this page has the anchor, but its base sends the link elsewhere; write \"{}#{name}\"",
-            self.address(page)?
+            self.address(finding.file)?
         ))
     }
 

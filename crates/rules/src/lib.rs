@@ -6,9 +6,9 @@
 mod advice;
 mod anchor_holders;
 mod baseline;
+mod cause;
 mod contact;
 mod description;
-mod equal_items;
 mod excerpt;
 mod external;
 mod faults;
@@ -23,11 +23,12 @@ mod spelling;
 
 pub use advice::{advice, jekyll_notice};
 pub use baseline::{Baseline, BaselineEntry, BaselineError};
+pub use cause::Cause;
 pub use description::Description;
 pub use excerpt::Excerpt;
 pub use external::{ExternalAnswer, ExternalAnswers, external_urls};
 pub use faults::Status;
-pub use findings::{Cause, Finding, Findings, check};
+pub use findings::{Finding, Findings, check};
 pub use link_types::is_relation;
 pub use policy::{BadGlob, Ignore, PathGlob, Policy, TextGlob};
 pub use rule::{Level, Rule, RuleText};
