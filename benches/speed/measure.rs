@@ -16,6 +16,13 @@ pub(crate) fn build_release() -> anyhow::Result<()> {
     let target = Path::new(LINKPROOF).ancestors().nth(2).context("there is no target directory")?;
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--release", "--target-dir"]).arg(target);
+    // Build scripts watch these, and would run again whenever a benchmark's values came or went.
+    for (name, _) in std::env::vars_os() {
+        let is_ours = |start: &str| name.as_encoded_bytes().starts_with(start.as_bytes());
+        if is_ours("CARGO_PKG_") || is_ours("CARGO_MANIFEST_") {
+            cargo.env_remove(name);
+        }
+    }
     ensure!(cargo.status()?.success(), "the release build failed");
     Ok(())
 }
