@@ -124,32 +124,38 @@ fn check_links<'a>(
             attribute_length: open.attribute_length,
             is_marked_ignored: open.ignored,
         };
-        let mut report = |cause| findings.extend(recorder.record_shared(cause, file, place));
-        let share = |cause| recorder.causes.share(cause);
-        let word = |fault| share(fault_cause(graph, link, fault));
+        let record = |cause| recorder.record(cause, file, place);
         match (graph.verdict(link), link.target) {
             (Verdict::Fault(fault), Some(target)) => {
                 if known.len() == MOST_KNOWN_CAUSES {
                     known.clear();
                 }
-                let cause = known.entry((target, link.fragment, link.role, fault.clone()));
-                report(cause.or_insert_with(|| word(fault)).clone());
+                findings.extend(recorder.record_with(
+                    rule_of(&fault, link.role),
+                    file,
+                    place,
+                    || {
+                        let cause = known.entry((target, link.fragment, link.role, fault.clone()));
+                        let word = || recorder.causes.share(fault_cause(graph, link, fault));
+                        cause.or_insert_with(word).clone()
+                    },
+                ));
             }
-            (Verdict::Fault(fault), None) => report(word(fault)),
-            (Verdict::External, _) => {
-                contact_cause(graph, link).map(share).into_iter().for_each(&mut report)
+            (Verdict::Fault(fault), None) => {
+                findings.extend(record(fault_cause(graph, link, fault)))
             }
+            (Verdict::External, _) => findings.extend(contact_cause(graph, link).and_then(record)),
             (Verdict::Lands(..) | Verdict::Unchecked(_), _) => {}
         }
         if open.moves_with_error_page {
             let message = "the error page is served at any depth, where this link goes elsewhere";
-            report(share(link_cause(graph, link, Rule::RelativeLinkIn404, message)));
+            findings.extend(record(link_cause(graph, link, Rule::RelativeLinkIn404, message)));
         }
         if let Some(directory) =
             sitemap_url.as_ref().and_then(|sitemap| left_directory(graph, sitemap, link))
         {
             let message = format!("the location is outside the sitemap's directory, {directory}");
-            report(share(link_cause(graph, link, Rule::InvalidSitemap, message)));
+            findings.extend(record(link_cause(graph, link, Rule::InvalidSitemap, message)));
         }
     }
 }

@@ -8,7 +8,7 @@ use linkproof_extract::Span;
 use linkproof_site::{FileId, Graph};
 
 use crate::cause::{Causes, SharedCause};
-use crate::{Cause, ExternalAnswers, Level, Policy, external, faults, house_rules};
+use crate::{Cause, ExternalAnswers, Level, Policy, Rule, external, faults, house_rules};
 
 /// One occurrence.
 #[derive(Clone, Debug)]
@@ -115,18 +115,22 @@ pub(crate) struct Recorder<'a> {
 
 impl Recorder<'_> {
     pub(crate) fn record(&self, cause: Cause, file: FileId, place: Place) -> Option<Finding> {
-        self.record_shared(self.causes.share(cause), file, place)
+        self.record_with(cause.rule, file, place, || self.causes.share(cause))
     }
 
-    pub(crate) fn record_shared(
+    /// Asks for the cause only if the policy wants the finding, as a shared cause is kept.
+    pub(crate) fn record_with(
         &self,
-        SharedCause { cause, number, group_number }: SharedCause,
+        rule: Rule,
         file: FileId,
         place: Place,
+        cause: impl FnOnce() -> SharedCause,
     ) -> Option<Finding> {
-        let level = self.policy.level(cause.rule);
-        let finding = Finding { cause, level, file, place, cause_number: number, group_number };
-        (level != Level::Off && !self.is_excluded(file)).then_some(finding)
+        let level = self.policy.level(rule);
+        (level != Level::Off && !self.is_excluded(file)).then(|| {
+            let SharedCause { cause, number, group_number } = cause();
+            Finding { cause, level, file, place, cause_number: number, group_number }
+        })
     }
 
     fn is_excluded(&self, file: FileId) -> bool {
