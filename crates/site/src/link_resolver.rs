@@ -9,8 +9,6 @@ use crate::{FileId, Reading, Resolved, Source, fragment, is_error_page};
 pub(crate) struct LinkResolver<'a> {
     reading: &'a Reading<'a>,
     from: FileId,
-    source: &'a dyn Source,
-    targets: &'a Targets,
     pub(crate) by_base: BaseResolver<'a>,
     base_is_own_url: bool,
     is_error_page: bool,
@@ -26,10 +24,8 @@ impl<'a> LinkResolver<'a> {
         Self {
             reading,
             from,
-            source,
-            targets,
             by_base: BaseResolver::new(targets, source, reading.joiner(reading.base_url())),
-            base_is_own_url: reading.url.is_some() && reading.base_url() == reading.url.as_ref(),
+            base_is_own_url: reading.url.is_some() && !reading.has_other_base(),
             is_error_page: is_error_page(&source.path(from)),
         }
     }
@@ -56,7 +52,7 @@ impl<'a> LinkResolver<'a> {
             LinkBase::Document => Some(self.by_base.resolve(request)),
             _ => {
                 let base = reading.base_of(link, reading.base_url());
-                Some(self.targets.resolve(self.source, &reading.joiner(base.as_deref()), request))
+                Some(self.by_base.resolve_against(&reading.joiner(base.as_deref()), request))
             }
         };
         let role = match link.role {

@@ -66,7 +66,7 @@ impl Node {
                     offset: document.links[index].span.map(|span| span.start),
                 }
             });
-        let has_other_base = reading.base_url() != reading.url.as_ref();
+        let has_other_base = reading.has_other_base();
         let document = reading.document;
         let extras = Extras {
             remarks: document.remarks,

@@ -108,6 +108,10 @@ impl Reading<'_> {
         self.base.as_ref().map(|base| &base.url)
     }
 
+    pub(crate) fn has_other_base(&self) -> bool {
+        self.base_url() != self.url.as_ref()
+    }
+
     pub(crate) fn joiner<'b>(&self, base: Option<&'b Url>) -> Joiner<'b> {
         // Outside HTML, a query is in UTF-8 like the rest.
         Joiner::new(base, if self.format.is_page() { self.encoding } else { encoding_rs::UTF_8 })

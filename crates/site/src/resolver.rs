@@ -146,6 +146,11 @@ impl<'a> BaseResolver<'a> {
         target
     }
 
+    /// For the few links with a base of their own.
+    pub(crate) fn resolve_against(&self, base: &Joiner<'_>, href: &str) -> TargetId {
+        self.targets.resolve(self.source, base, href)
+    }
+
     /// Whether this thread has lately proved the link with this key good.
     #[inline(always)]
     pub(crate) fn was_proved_good(&mut self, key: Option<LinkKey<'_>>) -> bool {
