@@ -3,25 +3,16 @@
 
 mod annotation;
 mod document;
-mod dot;
-mod github;
-mod gitlab;
-mod html;
+mod formats;
 mod in_order;
 mod inert_json;
-mod json;
-mod jsonl;
-mod junit;
-mod link_list;
-mod markdown;
 mod report;
-mod sarif;
 mod summary;
 mod terminal;
-mod text;
 
 use std::io::{self, Write};
 
+use formats::{dot, github, gitlab, html, json, jsonl, junit, link_list, markdown, sarif, text};
 use inert_json::InertJson;
 pub use report::Report;
 pub use terminal::plain;

@@ -1,0 +1,61 @@
+//! One document's base, links and anchors as a list, and then its findings.
+
+use std::io::{self, Write};
+
+use linkproof_extract::Position;
+use linkproof_rules::{Level, Status};
+use linkproof_site::FileId;
+
+use crate::document::{DocumentView, Viewer};
+use crate::formats::text;
+use crate::formats::text::{BOLD, style_of};
+use crate::{Report, plain};
+
+pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let viewer = Viewer::new(report);
+    report
+        .graph
+        .reread(FileId(0), true, |reading| list(&viewer.view(FileId(0), reading), out))
+        .transpose()?;
+    text::write(report, out)
+}
+
+fn list(document: &DocumentView<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let at = |position: Option<Position>| {
+        position.map_or("header".to_owned(), |at| format!("{}:{}", at.line, at.column))
+    };
+    match &document.base {
+        Some(base) => {
+            writeln!(out, "{BOLD}base{BOLD:#}    {} (from the {})", plain(base.url), base.source)?
+        }
+        None => writeln!(out, "{BOLD}base{BOLD:#}    none")?,
+    }
+    for link in &document.links {
+        let holder = link
+            .attribute
+            .map_or(link.element.to_owned(), |attribute| format!("{} {attribute}", link.element));
+        let style = if link.status == Status::Broken {
+            style_of(Level::Error)
+        } else {
+            anstyle::Style::new()
+        };
+        let target = link.url.clone().unwrap_or_else(|| format!("{} (unresolved)", link.href));
+        writeln!(
+            out,
+            "{BOLD}link{BOLD:#}    {:<9} {:<14} {style}{}{style:#}",
+            at(link.position),
+            plain(&holder),
+            plain(&target)
+        )?;
+    }
+    for anchor in &document.anchors {
+        writeln!(
+            out,
+            "{BOLD}anchor{BOLD:#}  {:<9} {:<14} {}",
+            at(Some(anchor.position)),
+            plain(&anchor.element),
+            plain(anchor.name)
+        )?;
+    }
+    writeln!(out)
+}

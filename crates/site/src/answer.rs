@@ -1,0 +1,25 @@
+//! What a host does with a request.
+
+use crate::files::FileId;
+
+/// What a host does with a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// It serves this file.
+    File(FileId),
+    /// It redirects.
+    Redirect {
+        /// The `Location`.
+        location: String,
+        /// Whether the location is written in a rule, where it is checked as a link of its own.
+        is_fixed: bool,
+    },
+    /// It serves this file, as it does for anything else that is not there.
+    Fallback(FileId),
+    /// It has nothing.
+    Missing,
+    /// The URL is on the site's origin, but not under its path.
+    Outside,
+    /// What it does cannot be told from here.
+    NoVerdict,
+}

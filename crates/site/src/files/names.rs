@@ -1,0 +1,43 @@
+//! What the name of a file says about it.
+
+use linkproof_extract::Format;
+
+/// The sitemaps that are read even if nothing names them.
+pub(crate) const SITEMAPS: [&[u8]; 3] =
+    [b"sitemap.xml", b"sitemap-index.xml", b"sitemap_index.xml"];
+
+/// The format that a file is read in, going by its path from the site's root.
+pub fn format_by_name(path: &[u8]) -> Option<Format> {
+    const EXTENSIONS: [(&[u8], Format); 5] = [
+        (b"html", Format::Html),
+        (b"htm", Format::Html),
+        (b"xhtml", Format::Xhtml),
+        (b"css", Format::Css),
+        (b"svg", Format::Svg),
+    ];
+    match path {
+        _ if SITEMAPS.contains(&path) => Some(Format::Sitemap),
+        b"robots.txt" => Some(Format::Robots),
+        _ => {
+            let extension = extension(path)?;
+            EXTENSIONS
+                .iter()
+                .find(|(known, _)| extension.eq_ignore_ascii_case(known))
+                .map(|&(_, format)| format)
+        }
+    }
+}
+
+pub(crate) fn extension(path: &[u8]) -> Option<&[u8]> {
+    let dot =
+        path.iter().rposition(|byte| matches!(byte, b'.' | b'/')).filter(|&at| path[at] == b'.')?;
+    Some(&path[dot + 1..])
+}
+
+/// Whether the file at `path` is a `404.html` or a `404/index.html`, at any depth.
+pub fn is_error_page(path: &str) -> bool {
+    let is_name = |name: &&str| {
+        path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    };
+    ["404.html", "404/index.html"].iter().any(is_name)
+}

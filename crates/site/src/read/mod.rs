@@ -1,0 +1,4 @@
+//! From the bytes of one document to its links and base. It looks at no other document.
+
+pub(crate) mod base;
+pub(crate) mod reading;

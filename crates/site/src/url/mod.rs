@@ -1,0 +1,5 @@
+//! URL arithmetic. It knows no files.
+
+pub(crate) mod joiner;
+pub(crate) mod path;
+pub(crate) mod site_url;
