@@ -147,10 +147,10 @@ impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
         let is_local = url.starts_with('#');
         let role = match (self.holder, place.statement) {
             // It names an element of whichever page uses the sheet.
-            (Holder::Sheet, _) if is_local => Role::Listed,
+            (Holder::Sheet, _) if is_local => Role::Unchecked,
             // It is relative to whichever sheet uses the property.
             (_, Statement::UnusedProperty) if !url.starts_with('/') && !url.contains(':') => {
-                Role::Listed
+                Role::Unchecked
             }
             _ if place.in_font_face => Role::Font,
             _ => Role::Resource,

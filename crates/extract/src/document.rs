@@ -120,7 +120,7 @@ pub enum Role {
     /// The fixed target of a host's redirect rule.
     RedirectTarget,
     /// It names nothing that could be looked up, like a form's action or a `preconnect`.
-    Listed,
+    Unchecked,
 }
 
 impl Role {

@@ -44,7 +44,7 @@ pub(crate) fn read_sitemap<'a>(text: &'a str, options: &Options<'_>) -> Document
             !scheme.is_empty() && scheme.bytes().all(|b| b.is_ascii_alphabetic())
         }) {
             remark("the location is not an absolute URL".to_owned(), span);
-            entry.role = Role::Listed;
+            entry.role = Role::Unchecked;
         } else if entry.href.chars().count() > MAX_LOCATION_CHARACTERS {
             remark(format!("the location is over {MAX_LOCATION_CHARACTERS} characters long"), span);
         }
@@ -90,7 +90,7 @@ fn read_xml(
         })?;
         let end = reader.buffer_position() as usize;
         let mut add = |href: String, span, role, element: &str, attribute| {
-            let role = if has_xml_base && !href.contains("://") { Role::Listed } else { role };
+            let role = if has_xml_base && !href.contains("://") { Role::Unchecked } else { role };
             links.push(Link::new(href, span, role).held_by(element, attribute, options.details));
         };
         match &event {

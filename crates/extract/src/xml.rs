@@ -110,7 +110,7 @@ fn finish_link(link: &mut Link<'_>, text: &str, declares_entities: bool) {
     }
     // The document's own entities are never expanded.
     if declares_entities && link.href.split_once('&').is_some_and(|(_, rest)| rest.contains(';')) {
-        link.role = Role::Listed;
+        link.role = Role::Unchecked;
     }
 }
 

@@ -97,7 +97,7 @@ pub fn external_urls(
 
 /// The external HTTP URL that a link ends at, and the fragment to look for there.
 fn request_of<'a>(graph: &'a Graph, link: &Resolved<'_>) -> Option<(&'a str, Option<String>)> {
-    let id = link.target.filter(|_| link.role != Role::Listed)?;
+    let id = link.target.filter(|_| link.role != Role::Unchecked)?;
     let target = Some(graph.target(id))
         .filter(|target| matches!(target.outcome, Outcome::External | Outcome::Local))?;
     let url = target.redirects().last().map(String::as_str).or(target.url)?;

@@ -114,7 +114,7 @@ impl Survey {
             let Some(details) = &link.details else { continue };
             let place = Place::of_link(index, link);
             let landing = match resolved.target.map(|target| graph.target(target).outcome) {
-                Some(Outcome::File(landing)) if resolved.role != Role::Listed => Some(landing),
+                Some(Outcome::File(landing)) if resolved.role != Role::Unchecked => Some(landing),
                 _ => None,
             };
             for (rule, message) in link_faults(graph, link, details, &resolved, landing) {
@@ -205,7 +205,7 @@ fn link_faults(
     }
     if let Some(target) = resolved
         .target
-        .filter(|_| resolved.role != Role::Listed && resolved.role != Role::RedirectTarget)
+        .filter(|_| resolved.role != Role::Unchecked && resolved.role != Role::RedirectTarget)
     {
         let shown = |url| graph.site_url().display(url);
         let url = graph.target_url(target).unwrap_or_default();

@@ -35,7 +35,7 @@ pub(super) fn holds(namespace: Namespace, element: Element, key: Key) -> Option<
         | (In::Html, Iframe | Input, Key::Src)
         | (In::Html, Applet, Key::Code) => Holds::QualifiedUrl,
         (In::Html, Image | Img | Object, Key::Usemap) => Holds::Url(Role::ImageMap),
-        (In::Html, Form, Key::Action) => Holds::Url(Role::Listed),
+        (In::Html, Form, Key::Action) => Holds::Url(Role::Unchecked),
         (In::Html, Image | Img | Source, Key::Srcset) | (In::Html, Link, Key::Imagesrcset) => {
             Holds::Srcset
         }
@@ -85,7 +85,7 @@ pub(crate) fn link_element_role(rel: &str, media_type: Option<&str>, has_hreflan
     ]) {
         Role::Resource
     } else if has(&["preconnect", "dns-prefetch"]) {
-        Role::Listed
+        Role::Unchecked
     } else if has(&["canonical"]) {
         Role::Canonical
     } else if has(&["manifest"]) {

@@ -58,7 +58,7 @@ impl<'a> LinkResolver<'a> {
         let role = match link.role {
             // Generators give an error page the address that it would have as an ordinary page.
             Role::Canonical | Role::SharedAs | Role::Translation if self.is_error_page => {
-                Role::Listed
+                Role::Unchecked
             }
             role => role,
         };

@@ -154,7 +154,7 @@ fn is_settled<'a>(
     anchors_of: impl Fn(FileId) -> Option<&'a AnchorSet>,
 ) -> bool {
     if !needs_only_to_land(role) {
-        return role == Role::Listed;
+        return role == Role::Unchecked;
     }
     match (outcome, fragment) {
         (Outcome::External | Outcome::NoVerdict, _) | (Outcome::File(_), None | Some("")) => true,
@@ -176,7 +176,7 @@ fn needs_only_to_land(role: Role) -> bool {
 }
 
 fn depends_on_depth(link: &Link<'_>, role: Role) -> bool {
-    link.base == LinkBase::Document && role != Role::Listed && is_path_relative(&link.href)
+    link.base == LinkBase::Document && role != Role::Unchecked && is_path_relative(&link.href)
 }
 
 fn is_path_relative(href: &str) -> bool {

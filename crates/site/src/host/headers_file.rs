@@ -99,7 +99,7 @@ impl HeadersFile {
             pattern.names().map(|name| (name.to_owned(), String::new())).collect();
         for link in link_header(value) {
             let role =
-                if fill(&link.href, &blanks) == link.href { link.role } else { Role::Listed };
+                if fill(&link.href, &blanks) == link.href { link.role } else { Role::Unchecked };
             let span = link.span.map(|span| Span::of(&value[span.range()], text));
             self.document.links.push(Link { span, role, ..link.into_owned() });
             self.link_patterns.push(pattern.clone());

@@ -109,14 +109,14 @@ impl Server {
     fn place_link_headers(&self, document: &mut Document<'static>, patterns: Vec<Pattern>) {
         let mut relative = RuleIndex::default();
         for (index, (link, pattern)) in document.links.iter_mut().zip(patterns).enumerate() {
-            if link.role != Role::Listed
+            if link.role != Role::Unchecked
                 && !link.href.starts_with('/')
                 && Url::parse(&link.href).is_err()
             {
                 relative.push(
                     pattern,
                     String::new(),
-                    (index, std::mem::replace(&mut link.role, Role::Listed)),
+                    (index, std::mem::replace(&mut link.role, Role::Unchecked)),
                 );
             }
         }

@@ -97,7 +97,7 @@ impl Graph {
     fn follow(&self, link: &Resolved<'_>) -> Verdict<'_> {
         let outcome = self.outcome(link.from, link.target);
         let fault = match (link.role, outcome) {
-            (Role::Listed, _) | (_, Outcome::NoVerdict) => return Verdict::Unchecked(None),
+            (Role::Unchecked, _) | (_, Outcome::NoVerdict) => return Verdict::Unchecked(None),
             (_, Outcome::External | Outcome::Contact) => return Verdict::External,
             (Role::ImageMap, _) => return self.image_map(link),
             (Role::Refresh, Outcome::File(_)) if self.refreshes_forever(link.from) => {

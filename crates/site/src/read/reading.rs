@@ -179,7 +179,7 @@ pub fn outgoing_links(
                 .document
                 .links
                 .iter()
-                .filter(|link| !matches!(link.role, Role::Listed | Role::ImageMap));
+                .filter(|link| !matches!(link.role, Role::Unchecked | Role::ImageMap));
             let moved = reading
                 .document
                 .moved_fragments

@@ -85,7 +85,7 @@ impl Evidence<'_> {
             .filter(|document| document.refresh.is_none())?;
         let unknown = SiteUrl::default();
         let mut page = Page { file, canonical: None, sitemap: None, root_relative: Vec::new() };
-        for link in document.links.iter().filter(|link| link.role != Role::Listed) {
+        for link in document.links.iter().filter(|link| link.role != Role::Unchecked) {
             let href = link.href.trim_ascii();
             let url = || {
                 if href.starts_with('/') { unknown.root().join(href) } else { Url::parse(href) }

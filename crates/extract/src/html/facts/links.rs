@@ -51,7 +51,9 @@ impl<'a> Facts<'a, '_> {
     fn qualified_role(&self, Found { tag, at }: Found<'_>, key: Key, href: &str) -> Option<Role> {
         Some(match (at.namespace, tag.element) {
             // SVG 2 §16.1.6: `href` wins.
-            (Namespace::Svg, _) if key == Key::XlinkHref && tag.keys.has(Key::Href) => Role::Listed,
+            (Namespace::Svg, _) if key == Key::XlinkHref && tag.keys.has(Key::Href) => {
+                Role::Unchecked
+            }
             (Namespace::Svg, Element::A) => Role::Hyperlink,
             (Namespace::Svg, _) => Role::Resource,
             (_, Element::Link) => link_element_role(
@@ -60,10 +62,10 @@ impl<'a> Facts<'a, '_> {
                 tag.keys.has(Key::Hreflang),
             ),
             (_, Element::Input) if !self.has_value(tag, Key::Type, "image") => return None,
-            (_, Element::Iframe) if tag.keys.has(Key::Srcdoc) => Role::Listed,
+            (_, Element::Iframe) if tag.keys.has(Key::Srcdoc) => Role::Unchecked,
             // The class may be in the archive, or named without its extension.
             (_, Element::Applet) if tag.keys.has(Key::Archive) || !href.ends_with(".class") => {
-                Role::Listed
+                Role::Unchecked
             }
             _ => Role::Resource,
         })
@@ -90,7 +92,7 @@ impl<'a> Facts<'a, '_> {
         }
         // Nothing is loaded for `src=""`.
         if link.href.is_empty() && (role.is_resource() || role == Role::ImageMap) {
-            link.role = Role::Listed;
+            link.role = Role::Unchecked;
         }
         self.push(found, Some(attribute), link);
     }
@@ -172,7 +174,7 @@ impl<'a> Facts<'a, '_> {
             match link.base {
                 LinkBase::Document => link.base = own_base.unwrap_or(LinkBase::Document),
                 LinkBase::OwnUrl | LinkBase::Local(_) => {
-                    (link.base, link.role) = (LinkBase::Document, Role::Listed)
+                    (link.base, link.role) = (LinkBase::Document, Role::Unchecked)
                 }
             }
             if matches!(link.role, Role::Refresh | Role::Canonical | Role::SharedAs) {
@@ -187,7 +189,7 @@ impl<'a> Facts<'a, '_> {
         link.ignored = found.at.ignored;
         // A shadow root has its own ids, which are not collected.
         if found.at.in_shadow_root && link.base == LinkBase::OwnUrl {
-            link.role = Role::Listed;
+            link.role = Role::Unchecked;
         }
         if !link.is_attribute {
             self.repeat(described_bytes(found.tag));
