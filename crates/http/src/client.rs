@@ -30,7 +30,7 @@ pub(crate) use failure::Failure;
 pub(crate) use reply::Reply;
 pub(crate) use trust::has_credentials;
 
-use crate::{Error, Settings};
+use crate::{Error, NetworkOptions};
 use guard::Guard;
 use names::Names;
 use pace::Pace;
@@ -54,7 +54,7 @@ pub(crate) struct Question<'a> {
 }
 
 pub(crate) struct Client<'a> {
-    settings: &'a Settings,
+    options: &'a NetworkOptions,
     user_agent: HeaderValue,
     trust: Trust,
     guard: Guard,
@@ -69,18 +69,18 @@ pub(crate) fn is_http(url: &Url) -> bool {
 }
 
 impl<'a> Client<'a> {
-    pub(crate) fn new(settings: &'a Settings, trusted: Option<&Url>) -> Result<Self, Error> {
+    pub(crate) fn new(options: &'a NetworkOptions, trusted: Option<&Url>) -> Result<Self, Error> {
         let client = Self {
-            settings,
-            user_agent: settings.user_agent.parse().map_err(|_| Error::InvalidUserAgent)?,
-            trust: Trust::new(trusted, &settings.request_headers),
-            guard: Guard { names: Arc::new(Names::new(settings)), backoff: Backoff::new(settings) },
-            routes: Routes::new(&settings.proxies)?,
+            options,
+            user_agent: options.user_agent.parse().map_err(|_| Error::InvalidUserAgent)?,
+            trust: Trust::new(trusted, &options.request_headers),
+            guard: Guard { names: Arc::new(Names::new(options)), backoff: Backoff::new(options) },
+            routes: Routes::new(&options.proxies)?,
             tls: Tls::from_system()?,
-            pools: Pools::new(settings),
+            pools: Pools::new(options),
             paces: RefCell::default(),
         };
-        // Settings that reqwest rejects should fail the run, not each of its links.
+        // Options that reqwest rejects should fail the run, not each of its links.
         client.open_pool().map_err(|error| Error::Setup(io::Error::other(error.to_string())))?;
         Ok(client)
     }
@@ -120,7 +120,8 @@ impl<'a> Client<'a> {
         // The turn lasts through the retries, so that a struggling host gets fewer requests.
         let turn = pool.turn(|| self.open_pool().ok()).await.ok_or(Failure::NotConnected)?;
 
-        let may_be_private = self.settings.allow_private || self.trust.covers(url);
+        let may_be_private = self.options.allow_private
+            || (self.options.allow_private_origin && self.trust.covers(url));
         self.guard.admit(url, self.routes.proxy_for(url).as_ref(), may_be_private).await?;
         if url.scheme() == "https" && !self.tls.has_roots {
             return Err(Failure::NoRootCertificates);
@@ -143,7 +144,7 @@ impl<'a> Client<'a> {
         question: &Question<'_>,
     ) -> Result<Reply, Failure> {
         let mut method = if question.head_first { Method::HEAD } else { Method::GET };
-        let mut backoff = Backoff::new(self.settings);
+        let mut backoff = Backoff::new(self.options);
         loop {
             pace.wait_out_pause().await;
             let outcome = self.send(http, &method, chain, question).await;
@@ -154,7 +155,7 @@ impl<'a> Client<'a> {
             }
             if method == Method::HEAD && !head_is_enough(&outcome, question) {
                 method = Method::GET;
-            } else if retry::may_pass(&outcome)
+            } else if retry::is_worth_retrying(&outcome)
                 && let Some(delay) = backoff.next()
             {
                 sleep(delay).await;
@@ -186,7 +187,7 @@ impl<'a> Client<'a> {
             Reply { status: response.status(), headers: response.headers().clone(), body: None };
         if method == Method::GET {
             if question.is_after_body_of(&reply) {
-                reply.body = Some(reply::read_body(response, self.settings.body_limit).await?);
+                reply.body = Some(reply::read_body(response, self.options.body_limit).await?);
             } else {
                 reply::discard_body(response).await;
             }
@@ -201,8 +202,8 @@ impl<'a> Client<'a> {
             .dns_resolver(Arc::clone(&self.guard.names))
             .redirect(redirect::Policy::none())
             .user_agent(self.user_agent.clone())
-            .timeout(self.settings.timeout)
-            .connect_timeout(self.settings.timeout / 2)
+            .timeout(self.options.timeout)
+            .connect_timeout(self.options.timeout / 2)
             .pool_max_idle_per_host(self.pools.connections_per_host)
             // Old servers get away with these faults in a browser.
             .http1_allow_obsolete_multiline_headers_in_responses(true)

@@ -19,7 +19,7 @@ pub use response::Response;
 pub use spool::Body;
 
 use crate::client::Client;
-use crate::{Error, Progress, Settings, runtime};
+use crate::{Error, NetworkOptions, Progress, runtime};
 use site::{Site, canonical, directory_of};
 use spool::Spool;
 use walk::Walk;
@@ -63,7 +63,7 @@ impl Crawl {
 ///
 /// It begins at that page, `sitemap.xml` in the root, and `/robots.txt` if the root is `/`. URLs
 /// elsewhere on the origin are asked for but not read, and other origins are not contacted. The
-/// origin of `start` is the trusted one, whatever [`Settings::trusted_origin`] says.
+/// origin of `start` is the trusted one, whatever [`NetworkOptions::trusted_origin`] says.
 ///
 /// The crawl is cut short if it meets more than `max_pages` pages, or more URLs of any kind than
 /// ten times that (or 1,000, if that is more). A page is a body read for a [`Hint::Page`].
@@ -71,15 +71,15 @@ impl Crawl {
 /// # Errors
 ///
 /// [`Error::StartUnreadable`] or [`Error::StartLeaves`] if `start` leads to no page on its
-/// host, [`Error::Spool`] if the disk fails, or an error for bad settings.
+/// host, [`Error::Spool`] if the disk fails, or an error for bad options.
 pub fn crawl(
     start: &Url,
     max_pages: usize,
-    settings: &Settings,
+    options: &NetworkOptions,
     reader: &dyn Reader,
     progress: &dyn Fn(Progress),
 ) -> Result<Crawl, Error> {
-    let client = Client::new(settings, Some(start))?;
+    let client = Client::new(options, Some(start))?;
     let spool = Spool::new().map_err(Error::Spool)?;
     let start = canonical(start);
     let mut site = Site { client, reader, spool, root: directory_of(&start) };

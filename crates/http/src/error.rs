@@ -36,6 +36,12 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
+    /// The URL that the caller named, or one that it redirects to, is at a private address.
+    #[error("{url} is at a private address and was not contacted; --allow-private permits it")]
+    PrivateAddress {
+        /// The URL, without its query.
+        url: String,
+    },
     /// The start URL redirects to another host or directory, which the user did not ask to crawl.
     #[error(
         "{url} redirects out of its directory, to {target}; if that is the site, check it instead"

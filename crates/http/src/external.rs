@@ -12,7 +12,7 @@ use url::Url;
 pub use cache::{Cache, CacheNotice};
 
 use crate::client::{Chain, Client, Cookies, DeadEnd, Failure, Question, Reply};
-use crate::{Error, LookupError, Progress, Settings, runtime};
+use crate::{Error, LookupError, NetworkOptions, Progress, runtime};
 use connectivity::Connectivity;
 
 /// How many cached URLs may be asked again, to tell dead hosts from a dead network.
@@ -29,7 +29,7 @@ pub struct Request {
 
 /// What is known of an external URL. A reason is a short clause that names no URL.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum ExternalStatus {
     /// The URL leads to a document.
     Good {
         /// The requested fragments that its HTML lacks. A script may still create them.
@@ -44,30 +44,46 @@ pub enum Answer {
 /// Given an HTML body, its `Content-Type` and some fragments, says of each whether it is there.
 pub type HasFragments<'a> = dyn Fn(&[u8], &str, &[String]) -> Vec<bool> + Sync + 'a;
 
+/// As [`check_external`], reading pages as the link graph does.
+///
+/// # Errors
+///
+/// As [`check_external`].
+pub fn check_external_links(
+    requests: &[Request],
+    options: &NetworkOptions,
+    cache: Option<&mut Cache>,
+    progress: &dyn Fn(Progress),
+) -> Result<Vec<ExternalStatus>, Error> {
+    check_external(requests, options, cache, &linkproof_site::has_fragments, progress)
+}
+
 /// Asks for each URL that `cache` cannot vouch for, and returns the answers in the order of
 /// `requests`. The cache is brought up to date, but not saved.
 ///
 /// # Errors
 ///
 /// [`Error::NoNetwork`] if two or more hosts were tried and there was no sign of any,
-/// [`Error::ProxyUnreachable`] if nothing got through the proxy, or an error for bad settings.
+/// [`Error::ProxyUnreachable`] if nothing got through the proxy, or an error for bad options.
 pub fn check_external(
     requests: &[Request],
-    settings: &Settings,
+    options: &NetworkOptions,
     mut cache: Option<&mut Cache>,
     has_fragments: &HasFragments<'_>,
     progress: &dyn Fn(Progress),
-) -> Result<Vec<Answer>, Error> {
-    let (cached, unknown): (Vec<_>, Vec<_>) = (requests.iter().enumerate())
-        .partition(|(_, request)| cache.as_ref().is_some_and(|cache| cache.vouches_for(request)));
-    let mut answers = vec![Answer::Good { missing_fragments: Vec::new() }; requests.len()];
+) -> Result<Vec<ExternalStatus>, Error> {
+    let (cached, unknown): (Vec<_>, Vec<_>) =
+        (requests.iter().enumerate()).partition(|(_, request)| {
+            cache.as_ref().is_some_and(|cache| cache.has_good_answer(request))
+        });
+    let mut answers = vec![ExternalStatus::Good { missing_fragments: Vec::new() }; requests.len()];
     progress(Progress { done: cached.len(), total: requests.len() });
     if unknown.is_empty() {
         return Ok(answers);
     }
 
     let checker = &Checker {
-        client: Client::new(settings, settings.trusted_origin.as_ref())?,
+        client: Client::new(options, options.trusted_origin.as_ref())?,
         connectivity: Connectivity::default(),
         has_fragments,
     };
@@ -105,21 +121,23 @@ enum Ending {
 
 impl Ending {
     /// What a missing name means is only known once every other name has been tried.
-    fn into_answer(self, other_names_resolve: bool) -> Answer {
+    fn into_answer(self, other_names_resolve: bool) -> ExternalStatus {
         match self {
-            Self::Found { missing_fragments } => Answer::Good { missing_fragments },
-            Self::Gone(reason) => Answer::Broken(reason),
-            Self::Withheld(reason) => Answer::Unverified(reason),
-            Self::DeadEnd(end @ DeadEnd::NotHttp) => Answer::Unverified(end.to_string()),
-            Self::DeadEnd(end) => Answer::Broken(end.to_string()),
+            Self::Found { missing_fragments } => ExternalStatus::Good { missing_fragments },
+            Self::Gone(reason) => ExternalStatus::Broken(reason),
+            Self::Withheld(reason) => ExternalStatus::Unverified(reason),
+            Self::DeadEnd(end @ DeadEnd::NotHttp) => ExternalStatus::Unverified(end.to_string()),
+            Self::DeadEnd(end) => ExternalStatus::Broken(end.to_string()),
             Self::Failed(Failure::Lookup(error @ LookupError::NoSuchName)) => {
                 if other_names_resolve {
-                    Answer::Broken(error.to_string())
+                    ExternalStatus::Broken(error.to_string())
                 } else {
-                    Answer::Unverified("the host name was not found, but nor was any other".into())
+                    ExternalStatus::Unverified(
+                        "the host name was not found, but nor was any other".into(),
+                    )
                 }
             }
-            Self::Failed(failure) => Answer::Unverified(failure.to_string()),
+            Self::Failed(failure) => ExternalStatus::Unverified(failure.to_string()),
         }
     }
 }

@@ -11,7 +11,7 @@ use linkproof_site::{
 };
 use url::Url;
 
-use crate::{Body, Crawl, Error, Hint, Progress, Reader, Response, Settings, crawl};
+use crate::{Body, Crawl, Error, Hint, NetworkOptions, Progress, Reader, Response, crawl};
 
 /// What a site served to a crawl. A file's path is its URL relative to the crawl's root.
 #[derive(Debug)]
@@ -21,7 +21,8 @@ pub struct ServedSite {
     files: Vec<ServedFile>,
     ids: HashMap<Url, FileId>,
     unreadable: Vec<Unreadable>,
-    notices: Vec<String>,
+    notices: Vec<CrawlNotice>,
+    notice_texts: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -33,40 +34,95 @@ struct ServedFile {
 }
 
 /// What a crawl takes in.
-pub struct Scope<'a> {
+pub struct CrawlScope<'a> {
     /// Links under this address are taken to mean the crawled site's files.
     pub published_at: Option<SiteUrl>,
     /// See [`crawl`].
     pub max_pages: usize,
-    /// Given a path from the root and its URL: whether the user wants nothing of it. Its links are
-    /// not followed, and it need not be readable.
-    pub is_waived: &'a dyn Fn(&str, &Url) -> bool,
+    /// Whether the page at this path from the root is excluded. Its links are not followed, and it
+    /// need not be readable.
+    pub is_excluded: &'a dyn Fn(&str) -> bool,
+    /// Whether links to this URL are ignored. It need not be readable, but is crawled if it is.
+    pub is_ignored: &'a dyn Fn(&Url) -> bool,
     /// How documents are read.
     pub options: Options<'a>,
 }
 
+#[doc(hidden)]
+pub struct Scope<'a> {
+    pub published_at: Option<SiteUrl>,
+    pub max_pages: usize,
+    pub is_waived: &'a dyn Fn(&str, &Url) -> bool,
+    pub options: Options<'a>,
+}
+
+/// What the user should know about a crawl.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CrawlNotice {
+    /// The start URL redirects to another path.
+    #[error("the start URL redirects to {path}; the crawl stays under {root}")]
+    StartRedirects {
+        /// The path of the page that it leads to.
+        path: String,
+        /// The directory that was crawled.
+        root: Url,
+    },
+    /// A URL on the site's origin, but outside the crawled directory, could not be read.
+    #[error("links to {url}, outside the crawl, are unchecked: {reason}")]
+    UncheckedOutsideRoot {
+        /// The URL.
+        url: Url,
+        /// What went wrong.
+        reason: String,
+    },
+}
+
 impl ServedSite {
+    #[doc(hidden)]
+    pub fn crawl(
+        start: &Url,
+        scope: &Scope<'_>,
+        options: &NetworkOptions,
+        progress: &dyn Fn(Progress),
+    ) -> Result<Self, Error> {
+        let scope = CrawlScope {
+            published_at: scope.published_at.clone(),
+            max_pages: scope.max_pages,
+            is_excluded: &|path| (scope.is_waived)(path, start),
+            is_ignored: &|url| (scope.is_waived)("", url),
+            options: scope.options,
+        };
+        let mut site = Self::from_crawl(start, &scope, options, progress)?;
+        site.notice_texts = site.notices.iter().map(ToString::to_string).collect();
+        Ok(site)
+    }
+
+    /// What the user should know about the crawl.
+    pub fn crawl_notices(&self) -> &[CrawlNotice] {
+        &self.notices
+    }
+
     /// Crawls from `start`.
     ///
     /// # Errors
     ///
     /// As [`crawl`].
-    pub fn crawl(
+    pub fn from_crawl(
         start: &Url,
-        scope: &Scope<'_>,
-        settings: &Settings,
+        scope: &CrawlScope<'_>,
+        options: &NetworkOptions,
         progress: &dyn Fn(Progress),
     ) -> Result<Self, Error> {
         let max_pages = scope.max_pages;
-        let crawl = crawl(start, max_pages, settings, scope, progress)?;
+        let crawl = crawl(start, max_pages, options, scope, progress)?;
         let site_url = SiteUrl::exactly(crawl.root.clone()).also_at(scope.published_at.clone());
         let mut notices = Vec::new();
         if crawl.start.path() != start.path() {
-            notices.push(format!(
-                "the start URL redirects to {}, so the crawl keeps under {}",
-                crawl.start.path(),
-                crawl.root
-            ));
+            notices.push(CrawlNotice::StartRedirects {
+                path: crawl.start.path().to_owned(),
+                root: crawl.root.clone(),
+            });
         }
         let (mut files, mut unreadable) = (Vec::new(), Vec::new());
         for (url, response) in &crawl.responses {
@@ -79,9 +135,13 @@ impl ServedSite {
                     body: *body,
                 }),
                 (Response::Unreadable { .. }, _)
-                    if (scope.is_waived)(relative.unwrap_or_default(), url) => {}
-                (Response::Unreadable { reason }, None) => notices
-                    .push(format!("links to {url}, outside the crawl, are unchecked: {reason}")),
+                    if relative.is_some_and(scope.is_excluded) || (scope.is_ignored)(url) => {}
+                (Response::Unreadable { reason }, None) => {
+                    notices.push(CrawlNotice::UncheckedOutsideRoot {
+                        url: url.clone(),
+                        reason: reason.clone(),
+                    })
+                }
                 (Response::Unreadable { reason }, Some(path)) => {
                     unreadable.push(Unreadable { path: path.to_owned(), cause: reason.clone() })
                 }
@@ -96,7 +156,7 @@ impl ServedSite {
         }
         files.sort_by(|left, right| left.path.cmp(&right.path));
         let ids = files.iter().zip(0..).map(|(file, id)| (file.url.clone(), FileId(id))).collect();
-        Ok(Self { crawl, site_url, files, ids, unreadable, notices })
+        Ok(Self { crawl, site_url, files, ids, unreadable, notices, notice_texts: Vec::new() })
     }
 
     fn file(&self, file: FileId) -> &ServedFile {
@@ -166,7 +226,7 @@ impl Source for ServedSite {
     }
 
     fn notices(&self) -> &[String] {
-        &self.notices
+        &self.notice_texts
     }
 }
 
@@ -184,7 +244,7 @@ fn format_of(headers: &Headers, hint: Hint) -> Option<Format> {
     headers.format().is_none().then_some(named)
 }
 
-impl Reader for Scope<'_> {
+impl Reader for CrawlScope<'_> {
     fn wants_body(&self, url: &Url, content_type: Option<&str>, hint: Hint) -> bool {
         match content_type {
             None if hint == Hint::Resource => format_by_name(url.path().as_bytes()).is_some(),
@@ -206,7 +266,7 @@ impl Reader for Scope<'_> {
     ) -> Vec<(Url, Hint)> {
         let headers: Headers = headers.iter().cloned().collect();
         let Some(format) = format_of(&headers, hint) else { return Vec::new() };
-        if (self.is_waived)(url.as_str().strip_prefix(root.as_str()).unwrap_or_default(), url) {
+        if (self.is_excluded)(url.as_str().strip_prefix(root.as_str()).unwrap_or_default()) {
             return Vec::new();
         }
         let site = SiteUrl::exactly(root.clone()).also_at(self.published_at.clone());

@@ -101,7 +101,7 @@ impl Failure {
     }
 
     /// Whether asking again might go better.
-    pub(super) fn may_pass(&self) -> bool {
+    pub(super) fn is_worth_retrying(&self) -> bool {
         self.is_unanswered() || matches!(self, Self::BodyTimedOut | Self::BodyDamaged)
     }
 }

@@ -61,11 +61,11 @@ mod tests {
 
     use super::*;
     use crate::runtime::block_on;
-    use crate::{LookupError, Resolver, Settings};
+    use crate::{Dns, LookupError, NetworkOptions};
 
-    fn guard(resolver: impl Resolver + 'static) -> Guard {
-        let settings = Settings { resolver: Arc::new(resolver), ..Settings::default() };
-        Guard { names: Arc::new(Names::new(&settings)), backoff: Backoff::NONE }
+    fn guard(dns: impl Dns + 'static) -> Guard {
+        let options = NetworkOptions { dns: Arc::new(dns), ..NetworkOptions::default() };
+        Guard { names: Arc::new(Names::new(&options)), backoff: Backoff::NONE }
     }
 
     fn admit(guard: &Guard, url: &str, proxy: Option<&Url>) -> Result<(), Failure> {

@@ -15,23 +15,19 @@ use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use super::retry::Backoff;
-use crate::{LookupError, Resolver, Settings};
+use crate::{Dns, LookupError, NetworkOptions};
 
 type Lookup = Result<Vec<IpAddr>, LookupError>;
 
 pub(super) struct Names {
-    resolver: Arc<dyn Resolver>,
+    dns: Arc<dyn Dns>,
     timeout: Duration,
     lookups: Mutex<HashMap<String, Arc<OnceCell<Lookup>>>>,
 }
 
 impl Names {
-    pub(super) fn new(settings: &Settings) -> Self {
-        Self {
-            resolver: Arc::clone(&settings.resolver),
-            timeout: settings.timeout,
-            lookups: Mutex::default(),
-        }
+    pub(super) fn new(options: &NetworkOptions) -> Self {
+        Self { dns: Arc::clone(&options.dns), timeout: options.timeout, lookups: Mutex::default() }
     }
 
     /// The addresses of `name`, which stay the same for the rest of the run.
@@ -57,8 +53,8 @@ impl Names {
     }
 
     async fn ask_resolver(&self, name: &str) -> Lookup {
-        let (resolver, name) = (Arc::clone(&self.resolver), name.to_owned());
-        match timeout(self.timeout, spawn_blocking(move || resolver.lookup(&name))).await {
+        let (dns, name) = (Arc::clone(&self.dns), name.to_owned());
+        match timeout(self.timeout, spawn_blocking(move || dns.lookup(&name))).await {
             Ok(Ok(Ok(addresses))) if addresses.is_empty() => Err(LookupError::NoSuchName),
             Ok(Ok(lookup)) => lookup,
             Ok(Err(_)) | Err(_) => Err(LookupError::Unavailable),

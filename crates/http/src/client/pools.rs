@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 
-use crate::Settings;
+use crate::NetworkOptions;
 
 pub(super) struct Pools {
     pub(super) connections_per_host: usize,
@@ -32,9 +32,9 @@ pub(super) struct Turn<'a> {
 }
 
 impl Pools {
-    pub(super) fn new(settings: &Settings) -> Self {
-        let connections = settings.connections.clamp(1, Semaphore::MAX_PERMITS);
-        let connections_per_host = settings.connections_per_host.clamp(1, connections);
+    pub(super) fn new(options: &NetworkOptions) -> Self {
+        let connections = options.connections.clamp(1, Semaphore::MAX_PERMITS);
+        let connections_per_host = options.connections_per_host.clamp(1, connections);
         Self {
             connections_per_host,
             hosts_at_once: Arc::new(Semaphore::new(connections / connections_per_host)),

@@ -6,7 +6,7 @@ use reqwest::StatusCode;
 use reqwest::header::{DATE, RETRY_AFTER};
 
 use super::{Failure, Reply};
-use crate::Settings;
+use crate::NetworkOptions;
 
 /// A server that asks for a longer wait than this is not asked again for that URL.
 pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -21,8 +21,8 @@ pub(super) struct Backoff {
 impl Backoff {
     pub(super) const NONE: Self = Self { retries: 0, delay: Duration::ZERO };
 
-    pub(super) fn new(settings: &Settings) -> Self {
-        Self { retries: settings.retries, delay: settings.retry_delay }
+    pub(super) fn new(options: &NetworkOptions) -> Self {
+        Self { retries: options.retries, delay: options.retry_delay }
     }
 
     pub(super) fn next(&mut self) -> Option<Duration> {
@@ -33,10 +33,10 @@ impl Backoff {
     }
 }
 
-pub(super) fn may_pass(outcome: &Result<Reply, Failure>) -> bool {
+pub(super) fn is_worth_retrying(outcome: &Result<Reply, Failure>) -> bool {
     match outcome {
         Ok(reply) => is_temporary(reply.status),
-        Err(failure) => failure.may_pass(),
+        Err(failure) => failure.is_worth_retrying(),
     }
 }
 

@@ -5,7 +5,7 @@ use url::Url;
 use super::site::{Site, canonical, directory_of};
 use super::{Hint, Response};
 use crate::Error;
-use crate::client::{Chain, Cookies};
+use crate::client::{Chain, Cookies, Failure};
 
 /// A URL that no page need name, already followed to its end.
 pub(super) struct Seed {
@@ -27,7 +27,12 @@ pub(super) async fn enter(site: &mut Site<'_>, start: &Url) -> Result<(Seed, Coo
         let outcome = site.fetch(&mut chain, Hint::Page, false).await;
         hops.push((url.clone(), Response::new(&outcome, &site.spool)?));
 
-        let reply = outcome.map_err(|failure| unreadable(failure.to_string()))?;
+        let reply = outcome.map_err(|failure| match failure {
+            Failure::Private => {
+                Error::PrivateAddress { url: url[..url::Position::AfterPath].to_owned() }
+            }
+            _ => unreadable(failure.to_string()),
+        })?;
         // A sign-in page would otherwise be checked in the site's place, and pass.
         if reply.status.is_success() && !url.path().starts_with(directory_of(start).path()) {
             return Err(leaves(start, url));

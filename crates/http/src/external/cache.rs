@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Request};
+use super::{ExternalStatus, Request};
 use crate::Error;
 use crate::client::has_credentials;
 
@@ -113,16 +113,16 @@ impl Cache {
         file.commit()
     }
 
-    pub(super) fn vouches_for(&self, request: &Request) -> bool {
+    pub(super) fn has_good_answer(&self, request: &Request) -> bool {
         self.contents.urls.get(request.url.as_str()).is_some_and(|entry| {
             request.fragments.iter().all(|fragment| entry.fragments.contains(fragment))
         })
     }
 
-    pub(super) fn record(&mut self, request: &Request, answer: &Answer) {
+    pub(super) fn record(&mut self, request: &Request, answer: &ExternalStatus) {
         match answer {
             // CI systems share caches between jobs, so no password goes into one.
-            Answer::Good { missing_fragments } if !has_credentials(&request.url) => {
+            ExternalStatus::Good { missing_fragments } if !has_credentials(&request.url) => {
                 let mut fragments: BTreeSet<_> = request.fragments.iter().cloned().collect();
                 for missing in missing_fragments {
                     fragments.remove(missing);

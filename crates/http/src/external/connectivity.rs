@@ -81,13 +81,13 @@ impl Connectivity {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Proxies, Settings};
+    use crate::{NetworkOptions, Proxies};
 
     /// Loopback cannot lose its route or drop packets, so these failures are fed in by hand.
     #[test]
     fn hosts_without_a_route_mean_no_network_until_one_reacts() {
-        let settings = Settings { proxies: Proxies::default(), ..Settings::default() };
-        let client = Client::new(&settings, None).unwrap();
+        let options = NetworkOptions { proxies: Proxies::default(), ..NetworkOptions::default() };
+        let client = Client::new(&options, None).unwrap();
         let connectivity = Connectivity::default();
         let observe = |url: &str, failure| {
             connectivity.observe(&client, &url.parse().unwrap(), Some(&failure));

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use linkproof_http::Settings;
+use linkproof_http::NetworkOptions;
 
 use crate::server::{Act, Server, document, page, redirect, status};
 use crate::setup::{
-    GOOD, broken, check, check_one, guarded, impatient, outline, settings, try_crawl, unverified,
+    GOOD, broken, check, check_one, guarded, impatient, options, outline, try_crawl, unverified,
 };
 
 fn gzipped(body: &[u8]) -> Act {
@@ -34,7 +34,7 @@ fn the_body_limit_counts_bytes_after_decompression() {
     let paths = ["/small", "/exact", "/large", "/bomb", "/endless"];
     let urls = paths.map(|path| server.url(&format!("{path}#top")));
     let too_large = || unverified("the body is larger than the limit of 50000 bytes");
-    let answers = check(&urls, &Settings { body_limit: 50_000, ..settings() });
+    let answers = check(&urls, &NetworkOptions { body_limit: 50_000, ..options() });
     assert_eq!(answers, [GOOD, GOOD, too_large(), too_large(), too_large()]);
 }
 
@@ -55,7 +55,7 @@ fn an_endless_body_that_is_not_needed_is_not_read() {
         "HEAD" => status(405),
         _ => Act::Endless { piece: b" ".into(), pause: Duration::from_millis(10) },
     });
-    assert_eq!(check_one(server.url("/radio"), &settings()), GOOD);
+    assert_eq!(check_one(server.url("/radio"), &options()), GOOD);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_damaged_answer_is_unverified_and_a_sloppy_one_is_good() {
     let paths = ["/garbage", "/cut", "/not-gzip", "/many-headers", "/sloppy"];
     let damaged = || unverified("the body was cut off or damaged");
     assert_eq!(
-        check(&paths.map(|path| server.url(&format!("{path}#top"))), &settings()),
+        check(&paths.map(|path| server.url(&format!("{path}#top"))), &options()),
         [unverified("the server gave no valid answer"), damaged(), damaged(), GOOD, GOOD]
     );
 }
@@ -82,7 +82,7 @@ fn a_url_that_http_cannot_carry_is_unverified() {
     let server = Server::start(|_| status(200));
     let urls = ["mailto:a@b.test".parse().unwrap(), server.url(&"/long".repeat(20_000))];
     let answer = unverified("the address cannot be requested over HTTP");
-    assert_eq!(check(&urls, &settings()), vec![answer; 2]);
+    assert_eq!(check(&urls, &options()), vec![answer; 2]);
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn twenty_redirects_are_followed_and_no_more() {
         0 => status(200),
         left => redirect(format!("/{}", left - 1)),
     });
-    let answers = check(&["/20", "/21"].map(|path| server.url(path)), &settings());
+    let answers = check(&["/20", "/21"].map(|path| server.url(path)), &options());
     assert_eq!(answers, [GOOD, broken("there are more than 20 redirects")]);
 }
 

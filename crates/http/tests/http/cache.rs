@@ -4,12 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use linkproof_http::{Answer, Cache, CacheNotice};
+use linkproof_http::{Cache, CacheNotice, ExternalStatus};
 use tempfile::tempdir;
 use url::Url;
 
 use crate::server::{Server, page, status};
-use crate::setup::{GOOD, broken, missing, settings, try_check};
+use crate::setup::{GOOD, broken, missing, options, try_check};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -21,10 +21,10 @@ fn site() -> Server {
     })
 }
 
-fn run(path: &Path, urls: &[Url]) -> Vec<Answer> {
+fn run(path: &Path, urls: &[Url]) -> Vec<ExternalStatus> {
     let (mut cache, notice) = Cache::load(path, DAY);
     assert!(notice.is_none(), "{notice:?}");
-    let answers = try_check(urls, &settings(), Some(&mut cache)).unwrap();
+    let answers = try_check(urls, &options(), Some(&mut cache)).unwrap();
     cache.save().unwrap();
     answers
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use linkproof_http::{Error, Response};
 
 use crate::server::{Server, document, page, redirect, status};
-use crate::setup::{crawl_from, guarded, outline, settings, try_crawl};
+use crate::setup::{crawl_from, guarded, options, outline, try_crawl};
 
 #[test]
 fn every_answer_and_every_hop_is_recorded() {
@@ -46,7 +46,7 @@ fn only_the_root_is_read_and_only_the_origin_is_asked() {
         "/docs-old/" => page("/docs/unseen"),
         _ => status(404),
     });
-    let crawl = try_crawl(&server.url("/docs"), 10, &settings()).unwrap();
+    let crawl = try_crawl(&server.url("/docs"), 10, &options()).unwrap();
     assert_eq!((&crawl.root, &crawl.start), (&server.url("/docs/"), &server.url("/docs/")));
     let away = format!("/docs/away: 302 {}", other.url("/docs/"));
     assert_eq!(outline(&crawl), ["/docs: 302 /docs/", "/docs-old/: exists", "/docs/: read", &away]);

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use linkproof_http::{Answer, Error, Settings};
+use linkproof_http::{Answer, Error, NetworkOptions};
 use url::Url;
 
 use crate::server::{Act, Server, page, redirect, status};
-use crate::setup::{GOOD, check, check_one, settings, try_check, unverified};
+use crate::setup::{GOOD, check, check_one, options, try_check, unverified};
 
 fn numbered(server: &Server, host: &str, count: usize) -> Vec<Url> {
     (0..count).map(|n| server.url_at(host, &format!("/{n}"))).collect()
@@ -39,7 +39,7 @@ fn gauge(width: usize) -> (Server, Arc<AtomicUsize>) {
 #[test]
 fn a_host_gets_few_connections_and_they_are_reused() {
     let (server, peak) = gauge(4);
-    assert_eq!(check(&numbered(&server, "a.test", 60), &settings()), vec![GOOD; 60]);
+    assert_eq!(check(&numbered(&server, "a.test", 60), &options()), vec![GOOD; 60]);
     assert_eq!(peak.load(SeqCst), 4);
     assert!(server.connections() <= 8, "{} connections", server.connections());
 }
@@ -48,8 +48,8 @@ fn a_host_gets_few_connections_and_they_are_reused() {
 fn many_hosts_are_asked_at_once_up_to_the_total() {
     let (server, peak) = gauge(12);
     let urls: Vec<_> = (0..10).flat_map(|n| numbered(&server, &format!("h{n}.test"), 4)).collect();
-    let settings = Settings { connections: 12, connections_per_host: 2, ..settings() };
-    assert_eq!(check(&urls, &settings), vec![GOOD; 40]);
+    let options = NetworkOptions { connections: 12, connections_per_host: 2, ..options() };
+    assert_eq!(check(&urls, &options), vec![GOOD; 40]);
     assert_eq!(peak.load(SeqCst), 12);
 }
 
@@ -61,7 +61,7 @@ fn hosts_that_redirect_to_each_other_do_not_wait_for_each_other() {
     });
     let bounce = |from, to| server.url_at(from, &format!("/?{}", server.url_at(to, "/")));
     let urls = [bounce("a.test", "b.test"), bounce("b.test", "a.test"), bounce("a.test", "c.test")];
-    assert_eq!(check(&urls, &Settings { connections: 1, ..settings() }), [GOOD; 3]);
+    assert_eq!(check(&urls, &NetworkOptions { connections: 1, ..options() }), [GOOD; 3]);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_slow_host_does_not_hold_up_the_rest() {
         status(if eventually(|| answered.load(SeqCst) == 30) { 200 } else { 404 })
     });
     let urls = [numbered(&slow, "slow.test", 30), numbered(&fast, "fast.test", 30)].concat();
-    assert_eq!(check(&urls, &Settings { connections: 8, ..settings() }), vec![GOOD; 60]);
+    assert_eq!(check(&urls, &NetworkOptions { connections: 8, ..options() }), vec![GOOD; 60]);
 }
 
 #[test]
@@ -88,17 +88,17 @@ fn get_follows_a_head_that_is_refused_or_fails() {
         ("HEAD", "/misled") => redirect("/error"),
         _ => page("fine"),
     });
-    let settings = Settings { retries: 0, ..settings() };
+    let options = NetworkOptions { retries: 0, ..options() };
     for path in ["/405", "/404", "/hang-up", "/misled"] {
-        assert_eq!(check_one(server.url(path), &settings), GOOD, "{path}");
+        assert_eq!(check_one(server.url(path), &options), GOOD, "{path}");
         assert_eq!(server.methods_for(path), ["HEAD", "GET"], "{path}");
     }
-    assert_eq!(check_one(server.url("/fine"), &settings), GOOD);
+    assert_eq!(check_one(server.url("/fine"), &options), GOOD);
     assert_eq!(server.methods_for("/fine"), ["HEAD"]);
 }
 
 #[test]
-fn retries_are_bounded_and_only_for_what_may_pass() {
+fn retries_are_bounded_and_only_for_what_is_worth_retrying() {
     let attempts = AtomicUsize::new(0);
     let server = Server::start(move |asked| match asked.path.as_str() {
         "/flaky" if attempts.fetch_add(1, SeqCst) >= 3 => status(200),
@@ -106,7 +106,7 @@ fn retries_are_bounded_and_only_for_what_may_pass() {
         _ => status(503),
     });
     let answers =
-        check(&["/flaky", "/down", "/forbidden"].map(|path| server.url(path)), &settings());
+        check(&["/flaky", "/down", "/forbidden"].map(|path| server.url(path)), &options());
     assert!(matches!(
         answers[..],
         [Answer::Good { .. }, Answer::Unverified(_), Answer::Unverified(_)]
@@ -126,14 +126,14 @@ fn retry_after_is_waited_out() {
             status(200)
         }
     });
-    assert_eq!(check_one(server.url("/"), &settings()), GOOD);
+    assert_eq!(check_one(server.url("/"), &options()), GOOD);
     assert_eq!(server.asked().len(), 2);
 }
 
 #[test]
 fn a_long_retry_after_is_neither_waited_for_nor_defied() {
     let server = Server::start(|_| status(429).header("Retry-After", "3600"));
-    let answer = check_one(server.url("/"), &settings());
+    let answer = check_one(server.url("/"), &options());
     assert_eq!(answer, unverified("the server answered 429 Too Many Requests"));
     assert_eq!(server.asked().len(), 1);
 }
@@ -141,8 +141,8 @@ fn a_long_retry_after_is_neither_waited_for_nor_defied() {
 #[test]
 fn a_host_that_keeps_failing_is_left_alone() {
     let server = Server::start(|_| Act::Raw(b""));
-    let settings = Settings { connections_per_host: 1, retries: 0, ..settings() };
-    let answers = check(&numbered(&server, "a.test", 50), &settings);
+    let options = NetworkOptions { connections_per_host: 1, retries: 0, ..options() };
+    let answers = check(&numbered(&server, "a.test", 50), &options);
     let given_up = unverified("not asked, because the host kept failing or limiting requests");
     assert_eq!(answers.iter().filter(|&answer| *answer == given_up).count(), 42);
     assert_eq!(server.asked().len(), 16);
@@ -154,7 +154,7 @@ fn a_host_that_keeps_asking_for_a_rest_is_left_alone() {
         let server = Server::start(move |_| status(code).header("Retry-After", "3600"));
         check(
             &numbered(&server, "a.test", 50),
-            &Settings { connections_per_host: 1, ..settings() },
+            &NetworkOptions { connections_per_host: 1, ..options() },
         );
         assert_eq!(server.asked().len(), 8, "{code}");
     }
@@ -168,14 +168,14 @@ fn cookies_last_for_one_redirect_chain() {
         ("/article", Some("ok=1")) | ("/other", None) => status(200),
         _ => status(404),
     });
-    assert_eq!(check(&["/article", "/other"].map(|path| server.url(path)), &settings()), [GOOD; 2]);
+    assert_eq!(check(&["/article", "/other"].map(|path| server.url(path)), &options()), [GOOD; 2]);
 }
 
 #[test]
 fn the_user_agent_is_honest_and_settable() {
     let server = Server::start(|_| status(200));
-    let named = |name: &str| Settings { user_agent: name.into(), ..settings() };
-    check_one(server.url("/"), &settings());
+    let named = |name: &str| NetworkOptions { user_agent: name.into(), ..options() };
+    check_one(server.url("/"), &options());
     check_one(server.url("/"), &named("docs-bot/2"));
     let asked = server.asked();
     assert_eq!(

@@ -1,11 +1,11 @@
 //! A link cannot aim the machine at its own network, nor carry off the user's secrets.
 
-use linkproof_http::{Answer, Proxies, Settings};
+use linkproof_http::{ExternalStatus, NetworkOptions, Proxies};
 
 use crate::server::{Server, page, redirect, status};
-use crate::setup::{GOOD, check, check_one, guarded, outline, settings, try_crawl, unverified};
+use crate::setup::{GOOD, check, check_one, guarded, options, outline, try_crawl, unverified};
 
-fn refused() -> Answer {
+fn refused() -> ExternalStatus {
     unverified("the address is private and was not contacted; --allow-private permits it")
 }
 
@@ -16,7 +16,7 @@ fn loopback_is_not_contacted_by_number_or_by_name() {
     let urls = hosts.map(|host| server.url_at(host, "/"));
     assert_eq!(check(&urls, &guarded()), vec![refused(); 4]);
     assert_eq!(server.connections(), 0);
-    assert_eq!(check(&urls, &settings()), [GOOD; 4]);
+    assert_eq!(check(&urls, &options()), [GOOD; 4]);
 }
 
 #[test]
@@ -27,14 +27,15 @@ fn only_the_trusted_origin_is_exempt_even_after_a_redirect() {
         "/away" => redirect(&target),
         _ => status(200),
     });
-    let settings = Settings { trusted_origin: Some(site.url_at("site.test", "/")), ..guarded() };
+    let options =
+        NetworkOptions { trusted_origin: Some(site.url_at("site.test", "/")), ..guarded() };
     let urls = [
         site.url_at("site.test", "/page"),
         site.url_at("site.test", "/away"),
         site.url_at("alias.test", "/alias"),
         other.url_at("site.test", "/"),
     ];
-    assert_eq!(check(&urls, &settings), [GOOD, refused(), refused(), refused()]);
+    assert_eq!(check(&urls, &options), [GOOD, refused(), refused(), refused()]);
     assert_eq!(other.connections(), 0);
     assert!(site.methods_for("/alias").is_empty());
 }
@@ -45,7 +46,7 @@ fn a_proxy_is_not_asked_for_what_is_private() {
     let proxies = Proxies { http: Some(proxy.url("").into()), ..Proxies::default() };
     let hosts = ["127.0.0.1", "[::ffff:127.0.0.1]", "looks-public.test", "intranet"];
     let urls = hosts.map(|host| server.url_at(host, "/"));
-    assert_eq!(check(&urls, &Settings { proxies, ..guarded() }), vec![refused(); 4]);
+    assert_eq!(check(&urls, &NetworkOptions { proxies, ..guarded() }), vec![refused(); 4]);
     assert_eq!(proxy.connections() + server.connections(), 0);
 }
 
@@ -54,12 +55,12 @@ fn secrets_go_to_the_trusted_origin_and_no_further() {
     let other = Server::start(|_| status(200));
     let target = other.url("/");
     let site = Server::start(move |_| redirect(&target));
-    let settings = Settings {
+    let options = NetworkOptions {
         trusted_origin: Some(site.url_at("me:p%40ss@127.0.0.1", "/")),
         request_headers: vec!["X-Token: hunter2".parse().unwrap(), "Cookie: a=b".parse().unwrap()],
-        ..settings()
+        ..options()
     };
-    assert_eq!(check_one(site.url("/"), &settings), GOOD);
+    assert_eq!(check_one(site.url("/"), &options), GOOD);
     let names = ["x-token", "cookie", "authorization"];
     let expected = [Some("hunter2"), Some("a=b"), Some("Basic bWU6cEBzcw==")];
     let (at_site, at_other) = (site.asked().remove(0), other.asked().remove(0));
@@ -75,19 +76,19 @@ fn a_crawl_sends_the_start_urls_password_and_never_shows_it() {
         _ => status(401),
     });
     let start = |path| site.url_at("me:hunter2@127.0.0.1", path);
-    let settings = Settings {
+    let options = NetworkOptions {
         trusted_origin: Some(start("/")),
         request_headers: vec!["X-Token: hunter2".parse().unwrap()],
         proxies: Proxies { https: Some(start("").into()), ..Proxies::default() },
         ..guarded()
     };
-    let crawl = try_crawl(&start("/"), 10, &settings).unwrap();
+    let crawl = try_crawl(&start("/"), 10, &options).unwrap();
     assert_eq!(outline(&crawl), ["/: read", "/next: read"]);
     assert!(crawl.response(&start("/next#top")).is_some());
     assert!(site.asked().iter().all(|asked| asked.header("x-token") == Some("hunter2")));
 
-    let error = try_crawl(&start("/locked"), 10, &settings).unwrap_err();
-    let shown = format!("{settings:?} {crawl:?} {error:?} {error}");
+    let error = try_crawl(&start("/locked"), 10, &options).unwrap_err();
+    let shown = format!("{options:?} {crawl:?} {error:?} {error}");
     assert!(!shown.contains("hunter2"), "{shown}");
 }
 

@@ -1,59 +1,59 @@
-//! Settings that keep a test on loopback, and toy stand-ins for the caller's parsers.
+//! NetworkOptions that keep a test on loopback, and toy stand-ins for the caller's parsers.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use linkproof_http::{
-    Answer, Cache, Crawl, Error, Hint, LookupError, Proxies, Reader, Request, Response, Settings,
-    check_external, crawl,
+    Cache, Crawl, Error, ExternalStatus, Hint, LookupError, NetworkOptions, Proxies, Reader,
+    Request, Response, check_external, crawl,
 };
 use url::Url;
 
-pub(crate) const GOOD: Answer = Answer::Good { missing_fragments: Vec::new() };
+pub(crate) const GOOD: ExternalStatus = ExternalStatus::Good { missing_fragments: Vec::new() };
 
 /// `*.missing.test` does not exist, `*.servfail.test` cannot be looked up, and every other name is
 /// loopback, which may be contacted.
-pub(crate) fn settings() -> Settings {
-    Settings {
+pub(crate) fn options() -> NetworkOptions {
+    NetworkOptions {
         allow_private: true,
         retry_delay: Duration::from_millis(1),
         proxies: Proxies::default(),
-        resolver: Arc::new(|name: &str| match name {
+        dns: Arc::new(|name: &str| match name {
             _ if name.ends_with(".missing.test") => Err(LookupError::NoSuchName),
             _ if name.ends_with(".servfail.test") => Err(LookupError::Unavailable),
             _ => Ok(vec![[127, 0, 0, 1].into()]),
         }),
-        ..Settings::default()
+        ..NetworkOptions::default()
     }
 }
 
-pub(crate) fn guarded() -> Settings {
-    Settings { allow_private: false, ..settings() }
+pub(crate) fn guarded() -> NetworkOptions {
+    NetworkOptions { allow_private: false, ..options() }
 }
 
 /// For tests that wait for a time-out.
-pub(crate) fn impatient() -> Settings {
-    Settings { timeout: Duration::from_millis(600), retries: 0, ..settings() }
+pub(crate) fn impatient() -> NetworkOptions {
+    NetworkOptions { timeout: Duration::from_millis(600), retries: 0, ..options() }
 }
 
-pub(crate) fn broken(reason: &str) -> Answer {
-    Answer::Broken(reason.into())
+pub(crate) fn broken(reason: &str) -> ExternalStatus {
+    ExternalStatus::Broken(reason.into())
 }
 
-pub(crate) fn unverified(reason: &str) -> Answer {
-    Answer::Unverified(reason.into())
+pub(crate) fn unverified(reason: &str) -> ExternalStatus {
+    ExternalStatus::Unverified(reason.into())
 }
 
-pub(crate) fn missing(fragment: &str) -> Answer {
-    Answer::Good { missing_fragments: vec![fragment.into()] }
+pub(crate) fn missing(fragment: &str) -> ExternalStatus {
+    ExternalStatus::Good { missing_fragments: vec![fragment.into()] }
 }
 
 /// `#a,b` asks for two fragments. A body has each fragment that is one of its words.
 pub(crate) fn try_check(
     urls: &[Url],
-    settings: &Settings,
+    options: &NetworkOptions,
     cache: Option<&mut Cache>,
-) -> Result<Vec<Answer>, Error> {
+) -> Result<Vec<ExternalStatus>, Error> {
     let to_request = |url: &Url| Request {
         url: url[..url::Position::AfterQuery].parse().unwrap(),
         fragments: url.fragment().iter().flat_map(|all| all.split(',')).map(Into::into).collect(),
@@ -63,15 +63,15 @@ pub(crate) fn try_check(
         fragments.iter().map(|fragment| words().any(|word| word == fragment.as_bytes())).collect()
     };
     let requests: Vec<_> = urls.iter().map(to_request).collect();
-    check_external(&requests, settings, cache, &has_fragments, &|_| {})
+    check_external(&requests, options, cache, &has_fragments, &|_| {})
 }
 
-pub(crate) fn check(urls: &[Url], settings: &Settings) -> Vec<Answer> {
-    try_check(urls, settings, None).unwrap()
+pub(crate) fn check(urls: &[Url], options: &NetworkOptions) -> Vec<ExternalStatus> {
+    try_check(urls, options, None).unwrap()
 }
 
-pub(crate) fn check_one(url: Url, settings: &Settings) -> Answer {
-    check(&[url], settings).remove(0)
+pub(crate) fn check_one(url: Url, options: &NetworkOptions) -> ExternalStatus {
+    check(&[url], options).remove(0)
 }
 
 /// Each word of a body is a link: to a page, or after `src=`, `map=` or `feed=` to something else.
@@ -110,9 +110,9 @@ impl Reader for WordReader {
 pub(crate) fn try_crawl(
     start: &Url,
     max_pages: usize,
-    settings: &Settings,
+    options: &NetworkOptions,
 ) -> Result<Crawl, Error> {
-    crawl(start, max_pages, settings, &WordReader, &|_| {})
+    crawl(start, max_pages, options, &WordReader, &|_| {})
 }
 
 pub(crate) fn crawl_from(start: &Url) -> Crawl {

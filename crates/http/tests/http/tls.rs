@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use linkproof_http::Answer;
+use linkproof_http::ExternalStatus;
 use rcgen::{CertifiedKey, KeyPair};
 use rustls::ServerConfig;
 use url::Url;
 
 use crate::server::{Server, page};
-use crate::setup::{check_one, settings};
+use crate::setup::{check_one, options};
 
 fn serve(identity: &CertifiedKey<KeyPair>) -> Server {
     let key = identity.signing_key.serialize_der().try_into().unwrap();
@@ -30,9 +30,9 @@ fn https(server: &Server, host: &str) -> Url {
 #[test]
 fn an_unknown_certificate_is_unverified_and_gets_no_request() {
     let server = serve(&rcgen::generate_simple_self_signed(["a.test".into()]).unwrap());
-    let answer = check_one(https(&server, "a.test"), &settings());
+    let answer = check_one(https(&server, "a.test"), &options());
     assert!(
-        matches!(&answer, Answer::Unverified(why) if why.contains("certificate")),
+        matches!(&answer, ExternalStatus::Unverified(why) if why.contains("certificate")),
         "{answer:?}"
     );
     assert!(server.asked().is_empty());
@@ -46,7 +46,7 @@ fn the_systems_certificates_are_used_and_http_needs_none() {
 
     const URL: &str = "LINKPROOF_TEST_URL";
     if let Ok(url) = env::var(URL) {
-        return println!("{:?}", check_one(url.parse().unwrap(), &settings()));
+        return println!("{:?}", check_one(url.parse().unwrap(), &options()));
     }
     let identity = rcgen::generate_simple_self_signed(["a.test".into()]).unwrap();
     let (secure, plain) = (serve(&identity), Server::start(|_| page("")));

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use linkproof_http::{Progress, Request, check_external};
 
 use crate::server::{Act, Server, closed_port, document, page, redirect, status};
-use crate::setup::{GOOD, broken, check, check_one, missing, settings, unverified};
+use crate::setup::{GOOD, broken, check, check_one, missing, options, unverified};
 
 #[test]
 fn only_404_and_410_are_broken() {
@@ -25,14 +25,14 @@ fn only_404_and_410_are_broken() {
     .map(|(code, answer)| (server.url(&format!("/{code}")), answer))
     .into_iter()
     .unzip();
-    assert_eq!(check(&urls, &settings()), expected);
+    assert_eq!(check(&urls, &options()), expected);
 }
 
 #[test]
 fn a_refused_connection_is_unverified() {
     let (_held, port) = closed_port();
     let url = format!("http://127.0.0.1:{port}/").parse().unwrap();
-    assert_eq!(check_one(url, &settings()), unverified("the connection was refused"));
+    assert_eq!(check_one(url, &options()), unverified("the connection was refused"));
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_redirect_is_judged_by_its_end() {
         broken("the redirects form a loop"),
         unverified("a redirect leads to something other than an http or https address"),
     ];
-    assert_eq!(check(&urls, &settings()), expected);
+    assert_eq!(check(&urls, &options()), expected);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn fragments_are_looked_for_in_html_with_one_request() {
         _ => page("intro usage"),
     });
     let urls = ["/page#intro,typo,usage", "/paper.pdf#page=2"].map(|path| server.url(path));
-    assert_eq!(check(&urls, &settings()), [missing("typo"), GOOD]);
+    assert_eq!(check(&urls, &options()), [missing("typo"), GOOD]);
     assert_eq!(server.methods_for("/page"), ["GET"]);
 }
 
@@ -77,7 +77,7 @@ fn a_redirect_passes_the_fragment_on_unless_it_has_its_own() {
         _ => page("intro"),
     });
     let urls = ["/plain#old", "/own#old"].map(|path| server.url(path));
-    assert_eq!(check(&urls, &settings()), [missing("old"), GOOD]);
+    assert_eq!(check(&urls, &options()), [missing("old"), GOOD]);
 }
 
 #[test]
@@ -86,6 +86,6 @@ fn progress_counts_up_to_the_total() {
     let requests = ["/a", "/b"].map(|path| Request { url: server.url(path), fragments: vec![] });
     let seen = RefCell::new(Vec::new());
     let note = |progress| seen.borrow_mut().push(progress);
-    check_external(&requests, &settings(), None, &|_, _, _| vec![], &note).unwrap();
+    check_external(&requests, &options(), None, &|_, _, _| vec![], &note).unwrap();
     assert_eq!(seen.into_inner(), [0, 1, 2].map(|done| Progress { done, total: 2 }));
 }

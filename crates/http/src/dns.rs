@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use dns_lookup::{AddrInfoHints, LookupErrorKind, SockType};
 
 /// Looks up host names. A closure of the same shape is a resolver too.
-pub trait Resolver: Send + Sync {
+pub trait Dns: Send + Sync {
     /// The addresses of `name`. It runs on a thread of its own, and may block.
     fn lookup(&self, name: &str) -> Result<Vec<IpAddr>, LookupError>;
 }
@@ -21,7 +21,7 @@ pub enum LookupError {
     Unavailable,
 }
 
-impl<F: Fn(&str) -> Result<Vec<IpAddr>, LookupError> + Send + Sync> Resolver for F {
+impl<F: Fn(&str) -> Result<Vec<IpAddr>, LookupError> + Send + Sync> Dns for F {
     fn lookup(&self, name: &str) -> Result<Vec<IpAddr>, LookupError> {
         self(name)
     }
@@ -29,9 +29,9 @@ impl<F: Fn(&str) -> Result<Vec<IpAddr>, LookupError> + Send + Sync> Resolver for
 
 /// The operating system's resolver.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SystemResolver;
+pub struct SystemDns;
 
-impl Resolver for SystemResolver {
+impl Dns for SystemDns {
     // The standard library's look-up does not say whether a failure is temporary.
     fn lookup(&self, name: &str) -> Result<Vec<IpAddr>, LookupError> {
         let hints = AddrInfoHints { socktype: SockType::Stream.into(), ..AddrInfoHints::default() };

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use url::Url;
 
-use crate::{Proxies, RequestHeader, Resolver, SystemResolver};
+use crate::{Dns, Proxies, RequestHeader, SystemDns};
 
 /// The manners and limits of a crawl or a check. Its `Debug` output holds no credential.
 #[derive(Clone)]
-pub struct Settings {
+pub struct NetworkOptions {
     /// The `User-Agent` header. Default: `linkproof/VERSION`.
     pub user_agent: String,
     /// The time for one request, to the end of its body. Connecting may take half of it. Waiting
@@ -21,7 +21,7 @@ pub struct Settings {
     /// How many requests run at once. Each host at work reserves its full share, so this divided
     /// by `connections_per_host` is the number of hosts at once. Default: 256.
     pub connections: usize,
-    /// How often a request is repeated after a failure that may pass. Default: 2.
+    /// How often a request is repeated after a temporary failure. Default: 2.
     pub retries: u32,
     /// The wait before the first retry, doubled for each further one. A longer `Retry-After`
     /// prevails. Default: half a second.
@@ -31,19 +31,22 @@ pub struct Settings {
     pub body_limit: usize,
     /// Whether loopback, private and link-local addresses may be contacted. Default: no.
     pub allow_private: bool,
-    /// A URL that the user named. Its origin (scheme, host and port) may be private, and it alone
+    /// A URL that the user named. Its origin (scheme, host and port) alone
     /// gets `request_headers` and this URL's user name and password. In a crawl, the start URL
     /// takes its place.
     pub trusted_origin: Option<Url>,
+    /// Whether the trusted origin may be private. Turn it off if the URL came from a file that the
+    /// user has not vouched for. Default: yes.
+    pub allow_private_origin: bool,
     /// Headers for the trusted origin, such as a preview's password.
     pub request_headers: Vec<RequestHeader>,
     /// Default: [`Proxies::from_env`].
     pub proxies: Proxies,
-    /// Default: [`SystemResolver`].
-    pub resolver: Arc<dyn Resolver>,
+    /// Default: [`SystemDns`].
+    pub dns: Arc<dyn Dns>,
 }
 
-impl Default for Settings {
+impl Default for NetworkOptions {
     fn default() -> Self {
         Self {
             user_agent: concat!("linkproof/", env!("CARGO_PKG_VERSION")).to_owned(),
@@ -55,16 +58,17 @@ impl Default for Settings {
             body_limit: 64 << 20,
             allow_private: false,
             trusted_origin: None,
+            allow_private_origin: true,
             request_headers: Vec::new(),
             proxies: Proxies::from_env(),
-            resolver: Arc::new(SystemResolver),
+            dns: Arc::new(SystemDns),
         }
     }
 }
 
-impl fmt::Debug for Settings {
+impl fmt::Debug for NetworkOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Settings")
+        f.debug_struct("NetworkOptions")
             .field("user_agent", &self.user_agent)
             .field("timeout", &self.timeout)
             .field("connections_per_host", &self.connections_per_host)
@@ -74,6 +78,7 @@ impl fmt::Debug for Settings {
             .field("body_limit", &self.body_limit)
             .field("allow_private", &self.allow_private)
             .field("trusted_origin", &self.trusted_origin.as_ref().map(Url::origin))
+            .field("allow_private_origin", &self.allow_private_origin)
             .field("request_headers", &self.request_headers)
             .field("proxies", &self.proxies)
             .finish_non_exhaustive()
