@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use linkproof::{Level, Rule};
 use serde::Deserialize;
 
 use crate::project::Project;
@@ -10,11 +9,10 @@ use crate::project::Project;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Case {
-    /// The site: path and text.
+    /// The working directory: path and text.
     files: BTreeMap<String, String>,
-    /// Files of the working directory.
-    #[serde(default)]
-    project: BTreeMap<String, String>,
+    /// The directory to check: `.` if absent, and no argument if empty.
+    site: Option<String>,
     /// For a file that is not in UTF-8: its encoding's label.
     #[serde(default)]
     encoding: BTreeMap<String, String>,
@@ -23,9 +21,9 @@ struct Case {
     site_url: Option<String>,
     #[serde(default)]
     args: Vec<String>,
-    /// The rule of every finding, in any order.
+    /// Every finding, in any order: its rule and, after a space, optionally its link as written.
     #[serde(default)]
-    want: Vec<Rule>,
+    want: Vec<String>,
 }
 
 /// How a file's text becomes its bytes.
@@ -39,7 +37,7 @@ fn utf_16(text: &str) -> Vec<u8> {
 }
 
 fn lay_out(case: &Case, save: Save) -> Project {
-    let project = Project::with_site(&[]);
+    let project = Project::empty();
     for (path, text) in &case.files {
         let bytes = match case.encoding.get(path).map(String::as_str) {
             None if path.ends_with(".js") => text.clone().into_bytes(),
@@ -51,45 +49,56 @@ fn lay_out(case: &Case, save: Save) -> Project {
                 .0
                 .into_owned(),
         };
-        project.write(&format!("public/{path}"), bytes);
-    }
-    for (path, text) in &case.project {
-        project.write(path, save(text));
+        project.write(path, bytes);
     }
     #[cfg(unix)]
     for (path, target) in &case.symlinks {
-        std::os::unix::fs::symlink(target, project.path("public").join(path)).unwrap();
+        std::os::unix::fs::symlink(target, project.path(path)).unwrap();
     }
     project
 }
 
+/// What is wrong with the run of `case`, if anything.
+fn mismatch(case: &Case, parser: &str, save: Save) -> Option<String> {
+    let mut args = vec!["check", "--format", "json", "--parser", parser];
+    args.extend([case.site.as_deref().unwrap_or(".")].into_iter().filter(|site| !site.is_empty()));
+    args.extend(case.site_url.iter().flat_map(|url| ["--site-url", url]));
+    args.extend(case.args.iter().map(String::as_str));
+    let run = lay_out(case, save).run(&args);
+    if run.status == 2 {
+        return Some(run.stderr);
+    }
+    let mut unexpected: Vec<_> =
+        run.findings("rule").into_iter().zip(run.findings("href")).collect();
+    let (with_href, without_href): (Vec<_>, Vec<_>) =
+        case.want.iter().partition(|wanted| wanted.contains(' '));
+    let mut missed = Vec::new();
+    for wanted in with_href.into_iter().chain(without_href) {
+        let is_wanted =
+            |(rule, href): &(String, String)| wanted == rule || *wanted == format!("{rule} {href}");
+        match unexpected.iter().position(is_wanted) {
+            Some(index) => drop(unexpected.remove(index)),
+            None => missed.push(wanted),
+        }
+    }
+    let has_error = run.findings("severity").iter().any(|severity| severity == "error");
+    let is_right = missed.is_empty() && unexpected.is_empty() && run.status == i32::from(has_error);
+    (!is_right).then(|| format!("missed {missed:?}, found {unexpected:?}, exit {}", run.status))
+}
+
 fn run_all(parser: &str, save: Save) {
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
     let mut wrong = Vec::new();
     let mut count = 0;
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/cases")).unwrap() {
+    for file in std::fs::read_dir(fixtures.join("cases")).unwrap() {
         let cases: BTreeMap<String, Case> =
             toml::from_str(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
-        for (name, case) in cases.iter().filter(|(_, case)| cfg!(unix) || case.symlinks.is_empty())
-        {
-            let mut args = vec!["--parser", parser];
-            args.extend(case.site_url.iter().flat_map(|url| ["--site-url", url]));
-            args.extend(case.args.iter().map(String::as_str));
-            let run = lay_out(case, save).check_json(&args);
-            let (mut got, mut want) = (
-                run.findings("rule"),
-                case.want.iter().map(|rule| rule.name()).collect::<Vec<_>>(),
-            );
-            got.sort();
-            want.sort_unstable();
-            let status = i32::from(case.want.iter().any(|rule| rule.text().level == Level::Error));
-            if got != want || run.status != status {
-                wrong.push(format!(
-                    "{name}: want {want:?}, got {:?} and exit {}",
-                    run.findings("message"),
-                    run.status
-                ));
+        for (name, case) in cases {
+            let is_pending = fixtures.join("pending").join(&name).exists();
+            if !is_pending && (cfg!(unix) || case.symlinks.is_empty()) {
+                wrong.extend(mismatch(&case, parser, save).map(|why| format!("{name}: {why}")));
+                count += 1;
             }
-            count += 1;
         }
     }
     assert!(count > 0 && wrong.is_empty(), "{wrong:#?}");

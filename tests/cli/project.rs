@@ -16,8 +16,12 @@ pub(crate) struct Run {
 }
 
 impl Project {
+    pub(crate) fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
     pub(crate) fn with_site(files: &[(&str, &str)]) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
+        let project = Self::empty();
         fs::create_dir(project.path("public")).unwrap();
         for (path, text) in files {
             project.write(&format!("public/{path}"), text);

@@ -14,6 +14,11 @@ pub enum Answer {
         /// Whether the location is written in a rule, where it is checked as a link of its own.
         is_fixed: bool,
     },
+    /// A rule serves this fixed target in its place, and there is nothing at the target.
+    DeadRewrite {
+        /// As the rule gives it, to be joined to the URL that was asked for.
+        target: String,
+    },
     /// It serves this file, as it does for anything else that is not there.
     Fallback(FileId),
     /// It has nothing.

@@ -91,6 +91,11 @@ impl Sources {
         Ok(Self { files, holders, by_name })
     }
 
+    /// The path of each source file, from the working directory.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| Path::new(&file.path))
+    }
+
     /// The source of each of a page's links that has a finding, by the link's index.
     pub(crate) fn trace(
         &self,

@@ -120,7 +120,7 @@ fn follow(source: &dyn Source, mut url: Url, is_relative: bool, detour: &mut Det
             Answer::File(file) => return Outcome::File(file),
             Answer::Fallback(file) => return Outcome::Fallback(file),
             Answer::Missing => return Outcome::Missing,
-            Answer::NoVerdict => return Outcome::NoVerdict,
+            Answer::NoVerdict | Answer::DeadRewrite { .. } => return Outcome::NoVerdict,
             Answer::Outside if is_relative && detour.redirects.is_empty() => {
                 return Outcome::Outside;
             }
