@@ -33,7 +33,7 @@ pub use graph::target::{MAX_REDIRECTS, Outcome, Target, TargetId};
 pub use graph::totals::Totals;
 pub use graph::{Graph, Progress, ReadOptions};
 pub use headers::{BadHeader, Headers};
-pub use host::Host;
+pub use host::{Evidence, Host, HostNotice, Pipeline, candidate_files, page_name};
 pub use judge::fragment::has_fragments;
 pub use judge::{Fault, Verdict};
 pub use read::base::{BaseSource, BaseUrl};

@@ -1,14 +1,102 @@
-//! How static hosts answer a request: each one's habits as data, and one [`Server`] that reads them.
+//! How static hosts answer a request. Each host is one file with a [`Profile`], and one [`Server`]
+//! follows whichever profile it is given.
 
-mod headers_file;
-mod hosts;
-mod netlify_toml;
-mod pattern;
-mod redirect_rule;
-mod redirects_file;
-mod rule_index;
+mod cloudflare_pages;
+mod file_names;
+mod github_pages;
+mod gitlab_pages;
+mod netlify;
+mod notice;
+mod plain;
+mod profile;
+mod routes;
+mod rules;
 mod server;
-mod vercel_json;
+mod setup;
+mod static_files;
+mod vercel;
 
-pub use hosts::Host;
-pub(crate) use server::Server;
+pub use file_names::{candidate_files, page_name};
+pub use notice::HostNotice;
+pub use profile::{Evidence, Pipeline};
+pub(crate) use server::{Server, ServerOptions};
+
+use self::profile::Profile;
+
+macro_rules! hosts {
+    ($($(#[$attribute:meta])* $host:ident => $module:ident,)*) => {
+        /// A hosting platform, or a kind of web server.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Host {
+            $($(#[$attribute])* $host,)*
+        }
+
+        impl Host {
+            /// Every host. Where evidence of one kind names several, the earlier one is taken.
+            pub const ALL: [Self; [$(Self::$host),*].len()] = [$(Self::$host),*];
+
+            fn profile(self) -> &'static Profile {
+                match self {
+                    $(Self::$host => &$module::PROFILE,)*
+                }
+            }
+        }
+    };
+}
+
+hosts! {
+    /// nginx or an object store: files and directory indexes, and no rules.
+    #[default]
+    Plain => plain,
+    /// GitHub Pages.
+    GithubPages => github_pages,
+    /// Netlify.
+    Netlify => netlify,
+    /// Cloudflare Pages.
+    Cloudflare => cloudflare_pages,
+    /// Vercel.
+    Vercel => vercel,
+    /// GitLab Pages.
+    GitlabPages => gitlab_pages,
+}
+
+impl Host {
+    /// The name that `--host` takes.
+    pub fn name(self) -> &'static str {
+        self.profile().name
+    }
+
+    /// Whether it serves `name.html` for `/name`, without being configured to.
+    pub fn appends_html(self) -> bool {
+        self.profile().routes.appends_html()
+    }
+
+    /// The directory index file names that it tries by default, in order.
+    pub fn index_files(self) -> &'static [&'static str] {
+        self.profile().index_files
+    }
+
+    /// What shows that a site is deployed to this host.
+    pub fn evidence(self) -> &'static Evidence {
+        &self.profile().evidence
+    }
+
+    /// The host that the config file `name` with this `text` is written for.
+    pub fn of_config(name: &str, text: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|host| {
+            host.evidence().config_files.contains(&name) && (host.profile().owns_config)(name, text)
+        })
+    }
+
+    /// The host to follow when this one is named and its config file is found. The two differ
+    /// where the file describes another product of the same platform.
+    pub fn refined_by(self, name: &str, text: &str) -> Self {
+        Self::of_config(name, text).unwrap_or(self)
+    }
+
+    /// The build directories that its config file names, relative to that file's directory.
+    pub fn build_directories(self, name: &str, text: &str) -> Vec<String> {
+        (self.profile().build_directories)(name, text)
+    }
+}

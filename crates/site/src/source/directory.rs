@@ -12,7 +12,7 @@ use crate::files::file_index::FileIndex;
 use crate::files::names::{extension, format_by_name};
 use crate::files::open_error::OpenError;
 use crate::files::{root, walk};
-use crate::host::Server;
+use crate::host::{Server, ServerOptions};
 use crate::{Answer, FileId, Headers, Host, ReadBuffer, SiteUrl, Source, Unreadable};
 
 /// How a directory is published.
@@ -61,11 +61,9 @@ impl Directory {
     pub fn open(root: &Path, options: DirectoryOptions) -> Result<Self, OpenError> {
         let mut listing = walk::walk(root)?;
         let unreadable = std::mem::take(&mut listing.unreadable);
-        let configuration = options
-            .host
-            .configuration_file()
-            .map(|name| options.project.join(name))
-            .filter(|path| path.is_file());
+        let names = options.host.evidence().config_files.iter();
+        let configuration =
+            names.map(|name| options.project.join(name)).find(|path| path.is_file());
         let configuration = configuration
             .map(|path| {
                 relative_to(root, &path).map_err(|cause| OpenError::Unreadable { path, cause })
@@ -86,9 +84,12 @@ impl Directory {
             }
             site
         });
-        let configuration = configuration.and_then(|path| files.get(path.as_bytes()));
-        let (host, headers) = (options.host, options.headers.clone());
-        let server = Server::new(files, options, site_url, configuration, &mut notices)?;
+        let config = configuration.and_then(|path| files.get(path.as_bytes()));
+        let DirectoryOptions { host, headers, index_files, project, .. } = options;
+        let options =
+            ServerOptions { host, site_url, index_files, config, project, has_exact_case: false };
+        let server = Server::new(files, options)?;
+        notices.extend(server.notices().iter().map(ToString::to_string));
         Ok(Self { server, host, headers, no_headers: Headers::default(), unreadable, notices })
     }
 }
@@ -111,28 +112,28 @@ fn relative_to(directory: &Path, file: &Path) -> io::Result<String> {
 
 impl Source for Directory {
     fn site_url(&self) -> &SiteUrl {
-        &self.server.site_url
+        self.server.site_url()
     }
 
     fn file_count(&self) -> u32 {
-        self.server.files.len()
+        self.server.files().len()
     }
 
     fn path(&self, file: FileId) -> Cow<'_, str> {
-        let path = self.server.files.path(file);
+        let path = self.server.files().path(file);
         // The lossy way is several times slower, even on a valid name.
         str::from_utf8(path).map_or_else(|_| String::from_utf8_lossy(path), Cow::Borrowed)
     }
 
     fn file_at(&self, path: &str) -> Option<FileId> {
-        self.server.files.get(path.as_bytes())
+        self.server.files().get(path.as_bytes())
     }
 
     fn format(&self, file: FileId) -> Option<Format> {
         if self.rule_document(file).is_some() {
             return Some(Format::Text);
         }
-        let path = self.server.files.path(file);
+        let path = self.server.files().path(file);
         let by_name = format_by_name(path);
         if !self.server.publishes(path) {
             return None;
@@ -156,7 +157,7 @@ impl Source for Directory {
     }
 
     fn headers(&self, file: FileId, url: Option<&Url>) -> Cow<'_, Headers> {
-        let is_page = format_by_name(self.server.files.path(file)).is_some_and(Format::is_page);
+        let is_page = format_by_name(self.server.files().path(file)).is_some_and(Format::is_page);
         let mut headers = Cow::Borrowed(if is_page { &self.headers } else { &self.no_headers });
         if let Some(url) =
             url.filter(|_| self.server.has_header_rules() && self.rule_document(file).is_none())
@@ -175,7 +176,7 @@ impl Source for Directory {
     }
 
     fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
-        self.server.files.read(file, buffer)
+        self.server.files().read(file, buffer)
     }
 
     fn rule_document(&self, file: FileId) -> Option<&Document<'static>> {
@@ -184,6 +185,14 @@ impl Source for Directory {
 
     fn host(&self) -> Option<Host> {
         Some(self.host)
+    }
+
+    fn index_files(&self) -> &[String] {
+        self.server.index_files()
+    }
+
+    fn serves_as_error_page(&self, file: FileId) -> bool {
+        self.server.serves_as_error_page(file)
     }
 
     fn unreadable(&self) -> &[Unreadable] {

@@ -59,6 +59,16 @@ pub trait Source: Send + Sync {
         None
     }
 
+    /// The directory index file names, in the order that they are tried.
+    fn index_files(&self) -> &[String] {
+        &[]
+    }
+
+    /// Whether the host shows `file`, a `404.html` at any depth, for some missing URL.
+    fn serves_as_error_page(&self, _file: FileId) -> bool {
+        true
+    }
+
     /// What was found unreadable while the files were listed.
     fn unreadable(&self) -> &[Unreadable] {
         &[]

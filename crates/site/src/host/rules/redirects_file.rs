@@ -2,24 +2,77 @@
 
 use linkproof_extract::{Span, trimmed_lines};
 
-use super::hosts::{RedirectsDialect, Splats};
+use super::file::{RuleFile, Stated, is_absolute, own_path};
 use super::pattern::{Pattern, Piece};
-use super::redirect_rule::{Effect, RuleSink, Stated, is_absolute, own_path};
+use super::redirect::Effect;
 
-/// A rule in Netlify's terms, which the other dialects narrow.
-pub(super) struct Written<'a> {
-    pub(super) from: &'a str,
-    pub(super) query: Vec<(String, String)>,
-    pub(super) to: &'a str,
-    pub(super) to_span: Span,
-    pub(super) status: Option<u16>,
-    pub(super) is_forced: bool,
-    pub(super) has_conditions: bool,
+/// One host's reading of `_redirects`.
+pub(crate) struct Dialect {
+    pub(crate) default_status: u16,
+    /// Empty if it takes any.
+    pub(crate) statuses: &'static [u16],
+    pub(crate) has_trailing_comments: bool,
+    /// Whether it knows `!`, query parameters, conditions and proxying.
+    pub(crate) has_netlify_options: bool,
+    pub(crate) rules_beat_files: bool,
+    pub(crate) splats: Splats,
+    pub(crate) ignores_trailing_slash: bool,
+    pub(crate) ignores_case: bool,
+    pub(crate) has_absolute_sources: bool,
+    /// Whether rules spell out the site's own path, as in `/project/old`.
+    pub(crate) includes_site_path: bool,
+    /// Whether it discards a rule from a directory to a local `index.html` as a loop.
+    pub(crate) discards_index_targets: bool,
+    /// The most rules before the first with a pattern, from that one on, and in all.
+    pub(crate) max_rules: [usize; 3],
+    pub(crate) max_line_characters: usize,
+    pub(crate) max_bytes: usize,
 }
 
-pub(super) fn read(text: &str, dialect: &RedirectsDialect, sink: &mut RuleSink<'_>) {
+/// Where `*` may stand in a pattern.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Splats {
+    AtEnd,
+    OneAnywhere,
+    WholeSegments,
+}
+
+pub(crate) const UNLIMITED: usize = usize::MAX;
+
+impl Dialect {
+    pub(crate) const NETLIFY: Self = Self {
+        default_status: 301,
+        statuses: &[],
+        has_trailing_comments: true,
+        has_netlify_options: true,
+        rules_beat_files: false,
+        splats: Splats::AtEnd,
+        ignores_trailing_slash: true,
+        ignores_case: false,
+        has_absolute_sources: true,
+        includes_site_path: false,
+        discards_index_targets: false,
+        max_rules: [UNLIMITED; 3],
+        max_line_characters: UNLIMITED,
+        max_bytes: UNLIMITED,
+    };
+}
+
+/// A rule in Netlify's terms, which the other dialects narrow.
+pub(crate) struct Written<'a> {
+    pub(crate) from: &'a str,
+    pub(crate) query: Vec<(String, String)>,
+    pub(crate) to: &'a str,
+    pub(crate) to_span: Span,
+    pub(crate) status: Option<u16>,
+    pub(crate) is_forced: bool,
+    pub(crate) has_conditions: bool,
+}
+
+pub(crate) fn read(file: &mut RuleFile<'_>, dialect: &Dialect) {
+    let text = file.text;
     if text.len() > dialect.max_bytes {
-        return sink.reject(
+        return file.reject(
             format!("the host ignores a file of over {} KB", dialect.max_bytes >> 10),
             Span::default(),
         );
@@ -29,7 +82,7 @@ pub(super) fn read(text: &str, dialect: &RedirectsDialect, sink: &mut RuleSink<'
         let rule = split(line, text, dialect).and_then(|written| {
             let Some(written) = written else { return Ok(None) };
             let is_dynamic = from_patterns > 0 || Pattern::pieces_of(written.from).len() > 1;
-            let rule = state(written, dialect, sink)?;
+            let rule = state(written, dialect, file)?;
             *if is_dynamic { &mut from_patterns } else { &mut before_patterns } += 1;
             let counts = [
                 if is_dynamic { 0 } else { before_patterns },
@@ -42,17 +95,13 @@ pub(super) fn read(text: &str, dialect: &RedirectsDialect, sink: &mut RuleSink<'
             }
         });
         match rule {
-            Ok(rule) => rule.into_iter().for_each(|rule| sink.add(rule)),
-            Err(why) => sink.reject(why, Span::of(line, text)),
+            Ok(rule) => rule.into_iter().for_each(|rule| file.add(rule)),
+            Err(why) => file.reject(why, Span::of(line, text)),
         }
     }
 }
 
-fn split<'a>(
-    line: &'a str,
-    text: &str,
-    dialect: &RedirectsDialect,
-) -> Result<Option<Written<'a>>, String> {
+fn split<'a>(line: &'a str, text: &str, dialect: &Dialect) -> Result<Option<Written<'a>>, String> {
     if line.chars().count() > dialect.max_line_characters {
         return Err(format!("the line is over {} characters long", dialect.max_line_characters));
     }
@@ -101,10 +150,10 @@ fn split<'a>(
 }
 
 /// The rule as the host takes it, nothing if it is for another origin, or why it is rejected.
-pub(super) fn state(
+pub(crate) fn state(
     rule: Written<'_>,
-    dialect: &RedirectsDialect,
-    sink: &RuleSink<'_>,
+    dialect: &Dialect,
+    file: &RuleFile<'_>,
 ) -> Result<Option<Stated>, String> {
     let status = rule.status.unwrap_or(dialect.default_status);
     if !(200..600).contains(&status)
@@ -126,7 +175,7 @@ pub(super) fn state(
     let from = match rule.from {
         path if path.starts_with('/') => path,
         url if is_absolute(url) && dialect.has_absolute_sources => {
-            match own_path(url, sink.site_url) {
+            match own_path(url, file.site_url) {
                 Some(path) => path,
                 None => return Ok(None),
             }

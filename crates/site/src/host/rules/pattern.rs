@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use regex_lite::{Regex, RegexBuilder};
+use regex::bytes::{Regex, RegexBuilder};
 
 use crate::url::path::canonical_path;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Piece {
+pub(crate) enum Piece {
     Literal(String),
     /// One segment that is not empty.
     Segment(String),
@@ -20,19 +20,19 @@ pub(super) enum Piece {
 }
 
 /// Each placeholder's name and what it matched.
-pub(super) type Captures = Vec<(String, String)>;
+pub(crate) type Captures = Vec<(String, String)>;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Pattern {
-    pub(super) pieces: Vec<Piece>,
-    pub(super) ignores_trailing_slash: bool,
-    pub(super) ignores_case: bool,
+pub(crate) struct Pattern {
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) ignores_trailing_slash: bool,
+    pub(crate) ignores_case: bool,
     /// Compiled when a path first gets this far. Most rules of a large file never do.
     regex: OnceLock<Option<Regex>>,
 }
 
 impl Pattern {
-    pub(super) fn new(
+    pub(crate) fn new(
         pieces: Vec<Piece>,
         ignores_trailing_slash: bool,
         ignores_case: bool,
@@ -63,7 +63,7 @@ impl Pattern {
     }
 
     /// The pieces of a path in the syntax of `_redirects` and `_headers`.
-    pub(super) fn pieces_of(mut path: &str) -> Vec<Piece> {
+    pub(crate) fn pieces_of(mut path: &str) -> Vec<Piece> {
         let (mut pieces, mut literal) = (Vec::new(), String::new());
         while let Some(next) = path.chars().next() {
             let (piece, length) = match (next, placeholder(path)) {
@@ -81,7 +81,7 @@ impl Pattern {
         pieces
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.pieces.iter().filter_map(|piece| match piece {
             Piece::Literal(_) => None,
             Piece::Segment(name) | Piece::Splat(name) | Piece::Rest(name) | Piece::Tail(name) => {
@@ -90,23 +90,26 @@ impl Pattern {
         })
     }
 
-    pub(super) fn has_splat(&self) -> bool {
+    pub(crate) fn has_splat(&self) -> bool {
         self.pieces
             .iter()
             .any(|piece| matches!(piece, Piece::Splat(_) | Piece::Rest(_) | Piece::Tail(_)))
     }
 
     /// Matches a path in its canonical spelling.
-    pub(super) fn captures(&self, path: &str) -> Option<Captures> {
+    pub(crate) fn captures(&self, path: &str) -> Option<Captures> {
         if let [Piece::Literal(own)] = &self.pieces[..] {
             let path =
                 path.strip_suffix('/').filter(|_| self.ignores_trailing_slash).unwrap_or(path);
             return (own == path || (self.ignores_case && own.eq_ignore_ascii_case(path)))
                 .then(Vec::new);
         }
-        let found = self.regex.get_or_init(|| self.compile()).as_ref()?.captures(path)?;
-        let values =
-            found.iter().skip(1).map(|value| value.map_or("", |value| value.as_str()).to_owned());
+        let found =
+            self.regex.get_or_init(|| self.compile()).as_ref()?.captures(path.as_bytes())?;
+        let values = found
+            .iter()
+            .skip(1)
+            .map(|value| value.map_or("", |value| &path[value.range()]).to_owned());
         Some(self.names().map(str::to_owned).zip(values).collect())
     }
 
@@ -115,7 +118,7 @@ impl Pattern {
             .pieces
             .iter()
             .map(|piece| match piece {
-                Piece::Literal(text) => regex_lite::escape(text),
+                Piece::Literal(text) => regex::escape(text),
                 Piece::Segment(_) => "([^/]+)".to_owned(),
                 Piece::Splat(_) => "(.*)".to_owned(),
                 Piece::Rest(_) => "(.+)".to_owned(),
@@ -124,6 +127,7 @@ impl Pattern {
             .collect();
         let slash = if self.ignores_trailing_slash { "/?" } else { "" };
         RegexBuilder::new(&format!("^{body}{slash}$"))
+            .unicode(false)
             .case_insensitive(self.ignores_case)
             .build()
             .ok()
@@ -131,7 +135,7 @@ impl Pattern {
 }
 
 /// The name in a `:name` that starts `text`.
-pub(super) fn placeholder(text: &str) -> Option<&str> {
+pub(crate) fn placeholder(text: &str) -> Option<&str> {
     let name = text
         .strip_prefix(':')
         .filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'))?;
@@ -139,7 +143,7 @@ pub(super) fn placeholder(text: &str) -> Option<&str> {
 }
 
 /// `template` with each `:name` that `captures` has replaced.
-pub(super) fn fill(template: &str, captures: &Captures) -> String {
+pub(crate) fn fill(template: &str, captures: &Captures) -> String {
     let mut filled = String::new();
     let mut rest = template;
     while let Some(colon) = rest.find(':') {

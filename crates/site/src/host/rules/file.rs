@@ -1,102 +1,62 @@
-//! A redirect or rewrite rule, whichever file it came from.
+//! A rule file or config while it is read.
 
-use linkproof_extract::{Document, Link, Remark, RemarkKind, Role, Span};
-use url::Url;
+use linkproof_extract::{Document, Link, Remark, RemarkKind, Role, Span, link_header};
 
+use super::headers::HeaderRules;
+use super::index::RuleIndex;
 use super::pattern::{Captures, Pattern, Piece, fill};
-use super::rule_index::RuleIndex;
-use crate::SiteUrl;
+use super::redirect::{Effect, RedirectRule};
+use crate::host::notice::HostNotice;
 use crate::url::path::canonical_path;
-
-pub(super) struct RedirectRule {
-    pub(super) effect: Effect,
-    /// The target, in which `:name` stands for what the pattern matched.
-    pub(super) to: String,
-    /// Whether `to` is the same for every request, and so is checked where it is written.
-    pub(super) is_fixed: bool,
-    /// Whether it answers every path below some directory, or the whole site, with one target.
-    pub(super) is_catch_all: bool,
-    pub(super) beats_files: bool,
-    /// The query's keys, each with its value or a `:name`.
-    pub(super) query: Vec<(String, String)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Effect {
-    Redirect,
-    /// The target is served under the URL that was asked for.
-    Rewrite,
-    /// The target is only the error page.
-    Error,
-    /// It applies to some visitors.
-    Conditional,
-    /// It applies to some of the paths that its pattern stands for.
-    Uncertain,
-}
-
-impl Effect {
-    pub(super) fn of_status(status: u16) -> Self {
-        match status {
-            200..300 => Self::Rewrite,
-            300..400 => Self::Redirect,
-            _ => Self::Error,
-        }
-    }
-}
-
-impl RedirectRule {
-    /// The target for a request that the pattern matched, unless the query rules it out.
-    pub(super) fn target(&self, mut captures: Captures, url: &Url) -> Option<String> {
-        if self.query.is_empty() {
-            let target = fill(&self.to, &captures);
-            return Some(match url.query() {
-                Some(query) if !target.contains(['?', '#']) => format!("{target}?{query}"),
-                _ => target,
-            });
-        }
-        let asked: Vec<_> = url
-            .query()?
-            .split('&')
-            .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
-            .collect();
-        for (key, wanted) in &self.query {
-            let &(_, value) = asked.iter().find(|(asked, _)| asked == key)?;
-            match wanted.strip_prefix(':') {
-                Some(name) => captures.push((name.to_owned(), value.to_owned())),
-                None if wanted == value => {}
-                None => return None,
-            }
-        }
-        (asked.len() == self.query.len()).then(|| fill(&self.to, &captures))
-    }
-}
+use crate::{FileId, SiteUrl};
 
 /// A rule as a file states it.
-pub(super) struct Stated {
-    pub(super) pieces: Vec<Piece>,
-    pub(super) ignores_trailing_slash: bool,
-    pub(super) ignores_case: bool,
-    pub(super) includes_site_path: bool,
-    pub(super) to: String,
-    pub(super) to_span: Span,
-    pub(super) effect: Effect,
-    pub(super) beats_files: bool,
-    pub(super) query: Vec<(String, String)>,
+pub(crate) struct Stated {
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) ignores_trailing_slash: bool,
+    pub(crate) ignores_case: bool,
+    pub(crate) includes_site_path: bool,
+    pub(crate) to: String,
+    pub(crate) to_span: Span,
+    pub(crate) effect: Effect,
+    pub(crate) beats_files: bool,
+    pub(crate) query: Vec<(String, String)>,
 }
 
-/// Takes the rules and faults of one file.
-pub(super) struct RuleSink<'a> {
-    pub(super) site_url: &'a SiteUrl,
-    pub(super) rules: &'a mut RuleIndex<RedirectRule>,
-    pub(super) document: Document<'static>,
+/// One file's text, and where its rules and faults go.
+pub(crate) struct RuleFile<'a> {
+    pub(crate) id: FileId,
+    pub(crate) name: &'a str,
+    pub(crate) text: &'a str,
+    pub(crate) site_url: &'a SiteUrl,
+    pub(crate) redirects: &'a mut RuleIndex<RedirectRule>,
+    pub(crate) headers: &'a mut HeaderRules,
+    pub(crate) document: &'a mut Document<'static>,
+    pub(crate) notices: &'a mut Vec<HostNotice>,
 }
 
-impl RuleSink<'_> {
-    pub(super) fn reject(&mut self, why: impl Into<String>, span: Span) {
+impl RuleFile<'_> {
+    pub(crate) fn reject(&mut self, why: impl Into<String>, span: Span) {
         self.document.remarks.push(Remark { kind: RemarkKind::InvalidRule(why.into()), span });
     }
 
-    pub(super) fn add(&mut self, mut rule: Stated) {
+    /// Sets a header, or without a value removes it. `value` is a slice of the file's text.
+    pub(crate) fn add_header(&mut self, pattern: &Pattern, name: &str, value: Option<&str>) {
+        self.headers.add(pattern, name, value);
+        let Some(value) = value.filter(|_| name.eq_ignore_ascii_case("link")) else { return };
+        let blanks: Captures =
+            pattern.names().map(|name| (name.to_owned(), String::new())).collect();
+        for mut link in link_header(value) {
+            link.span = link.span.map(|span| Span::of(&value[span.range()], self.text));
+            if fill(&link.href, &blanks) != link.href {
+                link.role = Role::Unchecked;
+            }
+            self.headers.note_link(pattern, self.id, self.document.links.len(), &mut link);
+            self.document.links.push(link.into_owned());
+        }
+    }
+
+    pub(crate) fn add(&mut self, mut rule: Stated) {
         let site_path = self.site_url.root().path().trim_end_matches('/');
         let mut to = rule.to.clone();
         if !rule.includes_site_path
@@ -137,7 +97,7 @@ impl RuleSink<'_> {
         let fixed_pair =
             rule.query.iter().find(|(_, value)| !value.is_empty() && !value.starts_with(':'));
         let pair = fixed_pair.map(|(key, value)| format!("{key}={value}")).unwrap_or_default();
-        self.rules.push(
+        self.redirects.push(
             pattern,
             pair,
             RedirectRule {
@@ -154,7 +114,7 @@ impl RuleSink<'_> {
 
 /// Puts the site's path in front of a pattern that lacks it, and says whether it did. Rules are
 /// written for the published directory, which a proxy may show under a longer path.
-pub(super) fn mount(pieces: &mut Vec<Piece>, site_url: &SiteUrl) -> bool {
+pub(crate) fn mount(pieces: &mut Vec<Piece>, site_url: &SiteUrl) -> bool {
     let start = match pieces.first() {
         Some(Piece::Literal(start)) => start.as_str(),
         _ => "",
@@ -170,13 +130,13 @@ pub(super) fn mount(pieces: &mut Vec<Piece>, site_url: &SiteUrl) -> bool {
 }
 
 /// The path of a pattern that is written as an absolute URL, if that is on the site's origin.
-pub(super) fn own_path<'a>(pattern: &'a str, site_url: &SiteUrl) -> Option<&'a str> {
+pub(crate) fn own_path<'a>(pattern: &'a str, site_url: &SiteUrl) -> Option<&'a str> {
     let (scheme, rest) = pattern.split_once("://")?;
     let (authority, path) = rest.find('/').map_or((rest, "/"), |slash| rest.split_at(slash));
     let root = site_url.root();
     (scheme == root.scheme() && authority.eq_ignore_ascii_case(root.authority())).then_some(path)
 }
 
-pub(super) fn is_absolute(url: &str) -> bool {
+pub(crate) fn is_absolute(url: &str) -> bool {
     url.starts_with("https://") || url.starts_with("http://")
 }

@@ -9,7 +9,7 @@ use super::pattern::{Captures, Pattern, Piece};
 use crate::url::path::canonical_path;
 
 /// Rules in their order, filed in a tree of path segments.
-pub(super) struct RuleIndex<R> {
+pub(crate) struct RuleIndex<R> {
     rules: Vec<(Pattern, R)>,
     branches: Vec<Branch>,
 }
@@ -36,12 +36,16 @@ impl<R> Default for RuleIndex<R> {
 }
 
 impl<R> RuleIndex<R> {
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.rules.is_empty()
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &R> {
+        self.rules.iter().map(|(_, rule)| rule)
+    }
+
     /// `pair` is a `key=value` without which the rule cannot apply, or is empty.
-    pub(super) fn push(&mut self, pattern: Pattern, pair: String, rule: R) {
+    pub(crate) fn push(&mut self, pattern: Pattern, pair: String, rule: R) {
         let (mut outline, mut start) = (String::new(), String::new());
         for piece in &pattern.pieces {
             match piece {
@@ -78,7 +82,7 @@ impl<R> RuleIndex<R> {
     }
 
     /// The rules whose patterns match `url`, in order.
-    pub(super) fn matches(&self, url: &Url) -> impl Iterator<Item = (&R, Captures)> {
+    pub(crate) fn matches(&self, url: &Url) -> impl Iterator<Item = (&R, Captures)> {
         let path = canonical_path(url.path());
         let mut candidates = Vec::new();
         let mut reached = vec![&self.branches[0]];

@@ -1,16 +1,69 @@
-//! The routing settings of `vercel.json`.
+//! Vercel, and `vercel.json`.
 
 use linkproof_extract::{Span, json_string};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 
-use super::hosts::{Routes, vercel_routes};
-use super::pattern::{Piece, placeholder};
-use super::redirect_rule::{Effect, RuleSink, Stated};
+use super::notice::HostNotice;
+use super::plain;
+use super::profile::{Evidence, Profile};
+use super::routes::Action::{Serve, ToBare, ToSlash};
+use super::routes::Probe::{Always, Dotless, Dotted, Exact, Index, Page};
+use super::routes::{Routes, Step};
+use super::rules::file::{RuleFile, Stated};
+use super::rules::pattern::{Piece, placeholder};
+use super::rules::redirect::Effect;
+use super::setup::Setup;
+use crate::OpenError;
+
+pub(super) const PROFILE: Profile = Profile {
+    name: "vercel",
+    evidence: Evidence {
+        origin_suffixes: &[".vercel.app"],
+        config_files: &["vercel.json"],
+        ..Evidence::NONE
+    },
+    configure,
+    routes: vercel_routes(false, None),
+    platform_paths: &["_vercel/"],
+    ..plain::PROFILE
+};
+
+fn configure(setup: &mut Setup) -> Result<(), OpenError> {
+    setup.rules.tidies_first = true;
+    setup.files.functions = setup.project.join("api").is_dir().then_some("api");
+    if let Some(routes) = setup.read_file(setup.config, read_config)? {
+        setup.files.routes = routes;
+    }
+    Ok(())
+}
+
+/// Vercel's routes under its `cleanUrls` and `trailingSlash` settings.
+const fn vercel_routes(clean_urls: bool, trailing_slash: Option<bool>) -> Routes {
+    let tidy: &[Step] = match (clean_urls, trailing_slash) {
+        (false, _) => &[],
+        (true, Some(true)) => &[(Always, ToSlash)],
+        (true, _) => &[(Always, ToBare)],
+    };
+    let bare: &[Step] = match (clean_urls, trailing_slash) {
+        (false, Some(true)) => &[(Exact, Serve), (Dotless, ToSlash), (Index, Serve)],
+        (false, _) => &[(Exact, Serve), (Index, Serve)],
+        (true, Some(true)) => &[(Exact, Serve), (Dotless, ToSlash), (Page, Serve), (Index, Serve)],
+        (true, _) => &[(Exact, Serve), (Page, Serve), (Index, Serve)],
+    };
+    let slash: &[Step] = match (clean_urls, trailing_slash) {
+        (_, Some(false)) => &[(Always, ToBare)],
+        (false, Some(true)) => &[(Dotted, ToBare), (Index, Serve)],
+        (false, None) => &[(Index, Serve)],
+        (true, Some(true)) => &[(Dotted, ToBare), (Index, Serve), (Page, Serve)],
+        (true, None) => &[(Index, Serve), (Page, Serve)],
+    };
+    Routes { bare, slash, html: tidy, index: tidy }
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct File<'a> {
+struct Config<'a> {
     #[serde(default)]
     clean_urls: bool,
     trailing_slash: Option<bool>,
@@ -30,12 +83,9 @@ struct Rule<'a> {
     missing: Option<IgnoredAny>,
 }
 
-pub(super) fn read(
-    text: &str,
-    sink: &mut RuleSink<'_>,
-    notices: &mut Vec<String>,
-) -> Result<Routes, String> {
-    let file: File<'_> = serde_json::from_str(text).map_err(|error| error.to_string())?;
+fn read_config(file: &mut RuleFile<'_>) -> Result<Routes, String> {
+    let text = file.text;
+    let config: Config<'_> = serde_json::from_str(text).map_err(|error| error.to_string())?;
     let stated = |pieces, to, to_span, effect| Stated {
         pieces,
         ignores_trailing_slash: false,
@@ -47,13 +97,14 @@ pub(super) fn read(
         beats_files: effect == Effect::Redirect,
         query: Vec::new(),
     };
-    let redirects = file.redirects.iter().map(|rule| (rule, Effect::Redirect));
-    for (raw, effect) in redirects.chain(file.rewrites.iter().map(|rule| (rule, Effect::Rewrite))) {
+    let redirects = config.redirects.iter().map(|rule| (rule, Effect::Redirect));
+    for (raw, effect) in redirects.chain(config.rewrites.iter().map(|rule| (rule, Effect::Rewrite)))
+    {
         let rule = serde_json::from_str::<Rule<'_>>(raw.get()).ok();
         let Some((rule, (to, to_span))) =
             rule.and_then(|rule| json_string(rule.destination, text).map(|to| (rule, to)))
         else {
-            sink.reject(
+            file.reject(
                 "the rule needs a \"source\" and a \"destination\"",
                 Span::of(raw.get(), text),
             );
@@ -70,7 +121,7 @@ pub(super) fn read(
                 } else {
                     template(&to)
                 };
-                sink.add(stated(
+                file.add(stated(
                     pieces,
                     to,
                     to_span,
@@ -78,22 +129,25 @@ pub(super) fn read(
                 ));
             }
             Err(pieces) => {
-                notices.push(format!("vercel.json: the source \"{}\" is in a syntax that linkproof does not read, so links that it might match are unchecked", rule.source));
-                sink.add(stated(pieces, String::new(), to_span, Effect::Uncertain));
+                file.notices.push(HostNotice::UnreadPattern {
+                    file: file.name.to_owned(),
+                    pattern: rule.source,
+                });
+                file.add(stated(pieces, String::new(), to_span, Effect::Uncertain));
             }
         }
     }
-    if file.routes.is_some() {
-        notices.push("vercel.json: linkproof does not read \"routes\", so links that no file answers are unchecked".to_owned());
-        sink.add(stated(
+    if config.routes.is_some() {
+        file.notices.push(HostNotice::UnreadSetting { file: file.name.to_owned(), key: "routes" });
+        file.add(stated(
             vec![Piece::Splat(String::new())],
             String::new(),
             Span::default(),
             Effect::Uncertain,
         ));
     }
-    sink.document.links.sort_by_key(|link| link.span);
-    Ok(vercel_routes(file.clean_urls, file.trailing_slash))
+    file.document.links.sort_by_key(|link| link.span);
+    Ok(vercel_routes(config.clean_urls, config.trailing_slash))
 }
 
 /// Reads `:name`, `:name*`, `:name+` and `(.*)`. For richer syntax, the error is a pattern that

@@ -1,0 +1,73 @@
+//! What a host's config reader works on.
+
+use std::path::PathBuf;
+
+use foldhash::HashMap;
+use linkproof_extract::{Document, Format, decode};
+
+use super::notice::HostNotice;
+use super::rules::file::RuleFile;
+use super::rules::headers::HeaderRules;
+use super::rules::router::{Router, RuleRouter};
+use super::static_files::StaticFiles;
+use crate::{FileId, OpenError, ReadBuffer};
+
+/// A site while its host's files are read.
+pub(super) struct Setup {
+    pub(super) files: StaticFiles,
+    /// The host's config file, if one was found.
+    pub(super) config: Option<FileId>,
+    /// The directory of the config file, or else the working directory.
+    pub(super) project: PathBuf,
+    pub(super) rules: RuleRouter,
+    /// Takes the place of `rules`, for a host whose routing is no list of rules.
+    pub(super) own_router: Option<Box<dyn Router>>,
+    pub(super) headers: HeaderRules,
+    /// The links and faults of each file that was read.
+    pub(super) documents: HashMap<FileId, Document<'static>>,
+    pub(super) notices: Vec<HostNotice>,
+}
+
+impl Setup {
+    /// Reads the rule file at `path` from the site's root, if there is one.
+    pub(super) fn read_site_file(
+        &mut self,
+        path: &str,
+        read: impl FnOnce(&mut RuleFile<'_>),
+    ) -> Result<(), OpenError> {
+        let file = self.files.index.get(path.as_bytes());
+        self.read_file(file, |file| {
+            read(file);
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    /// Reads `file`, if there is one. An error of `read` says why the host would refuse it.
+    pub(super) fn read_file<T>(
+        &mut self,
+        file: Option<FileId>,
+        read: impl FnOnce(&mut RuleFile<'_>) -> Result<T, String>,
+    ) -> Result<Option<T>, OpenError> {
+        let Some(file) = file else { return Ok(None) };
+        let path = String::from_utf8_lossy(self.files.index.path(file));
+        let mut buffer = ReadBuffer::default();
+        let bytes = (self.files.index.read(file, &mut buffer))
+            .map_err(|cause| OpenError::Unreadable { path: PathBuf::from(&*path), cause })?;
+        let name = path.trim_start_matches("../");
+        let result = read(&mut RuleFile {
+            id: file,
+            name,
+            text: &decode(bytes, Format::Text, None).text,
+            site_url: &self.files.site_url,
+            redirects: &mut self.rules.redirects,
+            headers: &mut self.headers,
+            document: self.documents.entry(file).or_default(),
+            notices: &mut self.notices,
+        });
+        let mut names = super::Host::ALL.iter().flat_map(|host| host.evidence().config_files);
+        let path = names.find(|known| name.ends_with(**known)).copied().unwrap_or_default();
+        #[allow(clippy::useless_conversion)]
+        result.map(Some).map_err(|cause| OpenError::BadConfiguration { path: path.into(), cause })
+    }
+}
