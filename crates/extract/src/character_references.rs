@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use html5ever::data::{C1_REPLACEMENTS, NAMED_ENTITIES};
 
 use crate::Span;
-use crate::html::holds_any;
+use crate::byte_search::holds_any;
 
 const SPECIAL: [u8; 3] = *b"&\r\0";
 

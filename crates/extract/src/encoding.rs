@@ -1,4 +1,4 @@
-//! Which encoding a document is in, by the order that its language lays down.
+//! Finds the encoding of a document, in the order that its standard gives.
 
 use std::borrow::Cow;
 
@@ -16,7 +16,7 @@ pub struct Decoded<'a> {
     pub encoding: &'static Encoding,
 }
 
-/// Decodes by the byte order mark, else the `Content-Type` header, else the document's own word.
+/// Decodes by the byte order mark, else the `Content-Type` header, else the document's own declaration.
 /// HTML or CSS without any of them is UTF-8 if that is valid, and otherwise a browser's guess.
 pub fn decode<'a>(bytes: &'a [u8], format: Format, content_type: Option<&str>) -> Decoded<'a> {
     let declared = Encoding::for_bom(bytes)

@@ -13,6 +13,7 @@
 //! ```
 
 mod anchor_set;
+mod byte_search;
 mod character_references;
 mod css;
 mod document;
@@ -75,7 +76,7 @@ impl Format {
 /// Which reader takes HTML. Both give the same facts at the same positions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Parser {
-    /// The scanner, which hands doubtful pages to html5ever.
+    /// The scanner, which leaves pages with unusual markup to html5ever.
     #[default]
     Auto,
     /// html5ever for every page.

@@ -39,7 +39,7 @@ pub(crate) fn read<'a>(
                         namespace,
                         ignored: inner.ignored,
                         is_xml: true,
-                        ..Surroundings::at(start)
+                        ..Surroundings::html_at(start)
                     };
                     facts.start_tag(&tag, surroundings, foreign_text(text, &tag));
                 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::names::Key;
-use super::vector::{find, word_end};
+use crate::byte_search::{find, word_end};
 
 pub(super) struct TagEnd {
     /// One past the `>`.

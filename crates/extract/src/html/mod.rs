@@ -1,32 +1,22 @@
-//! HTML: two readers that feed one [`Facts`].
+//! HTML has two readers, the fast [`scanner`] and html5ever's [`tree`]. Both lex a tag with the
+//! modules beside this one, and hand it to [`facts`], which alone decides what is a link.
 
-mod anchors;
 mod facts;
-mod instructions;
 mod lexer;
-mod link_table;
+mod meta_charset;
 mod names;
-mod nesting;
 mod perfect_hash;
-mod prescan;
 mod raw_text;
 mod scanner;
-mod script_hints;
 mod tag;
-mod tag_heads;
 mod tree;
-mod tree_reader;
-mod usual_tags;
-mod vector;
-mod work;
 
+pub(crate) use facts::link_table::{DESCRIPTIVE_ATTRIBUTES, link_element_role, link_types};
 pub(crate) use facts::{Facts, Surroundings};
-pub(crate) use link_table::{DESCRIPTIVE_ATTRIBUTES, link_element_role, link_types};
+pub(crate) use meta_charset::meta_charset;
 pub(crate) use names::{Element, Namespace};
-pub(crate) use prescan::meta_charset;
 pub(crate) use raw_text::foreign_text;
 pub(crate) use tag::{Tag, TagBuffer};
-pub(crate) use vector::holds_any;
 
 use crate::{Document, LimitExceeded, Options, Parser};
 use scanner::Stop;
@@ -52,11 +42,11 @@ fn read_nested<'a>(
             match scanner::scan(text, options, &mut facts) {
                 Ok(()) => return facts.finish(),
                 Err(Stop::Refused(limit)) => return Err(limit),
-                Err(Stop::Doubt(reason)) => Some(reason),
+                Err(Stop::Fallback(reason)) => Some(reason),
             }
         }
     };
     let mut facts = new_facts();
-    tree_reader::read(text, options, &mut facts)?;
+    tree::read(text, options, &mut facts)?;
     Ok(Document { handed_over, ..facts.finish()? })
 }

@@ -4,8 +4,8 @@ use memchr::memmem;
 
 use super::names::Element;
 use super::tag::Tag;
-use super::vector::find;
 use crate::Span;
+use crate::byte_search::find;
 
 pub(super) const CDATA_START: &str = "<![CDATA[";
 

@@ -7,28 +7,12 @@ use super::names::{Element, Key, Keys};
 use crate::{LimitExceeded, MAX_ATTRIBUTES, Options, Span};
 
 /// The attributes without which a tag gives no link, anchor or base.
+#[rustfmt::skip]
 const FACT_KEYS: Keys = {
     use Key::*;
     Keys::of(&[
-        Action,
-        Cite,
-        Code,
-        Content,
-        Data,
-        Href,
-        Id,
-        Imagesrcset,
-        Name,
-        Onload,
-        Other,
-        Poster,
-        Src,
-        Srcdoc,
-        Srcset,
-        Style,
-        Target,
-        Usemap,
-        XlinkHref,
+        Action, Cite, Code, Content, Data, Href, Id, Imagesrcset, Name, Onload, Other, Poster, Src,
+        Srcdoc, Srcset, Style, Target, Usemap, XlinkHref,
     ])
 };
 

@@ -3,8 +3,11 @@
 mod oracle;
 mod soup;
 
+use std::cell::Cell;
+
 use linkproof_extract::{Format, Options, Parser, extract};
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 /// Panics unless the readers agree with each other and with the DOM. Says whether the scanner
 /// kept the page.
@@ -14,38 +17,56 @@ fn compare(page: &str) -> bool {
     kept
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+fn config() -> ProptestConfig {
+    ProptestConfig {
         rng_seed: prop::test_runner::RngSeed::Fixed(2026),
         failure_persistence: None,
         cases: std::env::var("PROPTEST_CASES").map_or(3000, |cases| cases.parse().unwrap()),
         ..Default::default()
-    })]
-
-    #[test]
-    fn tag_soup(page in soup::page()) {
-        compare(&page);
     }
+}
 
-    #[test]
-    fn table_soup(page in soup::page_of("table table tr td th tbody thead caption col colgroup form select template div")) {
-        compare(&page);
-    }
+/// A page that the scanner declines compares html5ever with itself, so it must keep enough of them.
+fn compare_all(pages: impl Strategy<Value = String>, min_percent_kept: u32) {
+    let kept = Cell::new(0);
+    let outcome = TestRunner::new(config()).run(&pages, |page| {
+        kept.set(kept.get() + u32::from(compare(&page)));
+        Ok(())
+    });
+    outcome.unwrap();
+    let percent_kept = 100 * kept.get() / config().cases;
+    assert!(percent_kept >= min_percent_kept, "the scanner kept only {percent_kept}% of the pages");
+}
 
-    #[test]
-    fn template_soup(page in soup::page_of("template template a b table td th tr caption svg p")) {
-        compare(&page);
-    }
+#[test]
+fn tag_soup() {
+    compare_all(soup::page(), 60);
+}
 
-    #[test]
-    fn foreign_soup(page in soup::page_of("svg svg math mi g foreignObject title style a p div span table td")) {
-        compare(&page);
-    }
+#[test]
+fn table_soup() {
+    let names = "table table tr td th tbody thead caption col colgroup form select template div";
+    compare_all(soup::page_of(names), 35);
+}
 
-    #[test]
-    fn usual_soup(page in soup::usual_page()) {
-        compare(&page);
-    }
+#[test]
+fn template_soup() {
+    compare_all(soup::page_of("template template a b table td th tr caption svg p"), 40);
+}
+
+#[test]
+fn foreign_soup() {
+    let names = "svg svg math mi g foreignObject title style a p div span table td";
+    compare_all(soup::page_of(names), 50);
+}
+
+#[test]
+fn simple_tag_soup() {
+    compare_all(soup::simple_page(), 60);
+}
+
+proptest! {
+    #![proptest_config(config())]
 
     #[test]
     fn attribute_values(value in "(&|#|x|;|=|amp|copy|not|notin|[0-9]{1,3}|9999999999|D800|a|é|\r|\n|\\x00){0,9}") {
@@ -71,7 +92,7 @@ fn the_scanner_keeps_what_real_pages_are_made_of() {
 }
 
 #[test]
-fn a_usual_tag_is_read_at_every_place_and_length() {
+fn a_simple_tag_is_read_at_every_place_and_length() {
     for (shift, length) in (0..66).flat_map(|shift| [0, 1, 62, 63, 64, 65, 130].map(|n| (shift, n)))
     {
         let value = "v".repeat(length);

@@ -42,7 +42,7 @@ pub(crate) fn page() -> impl Strategy<Value = String> {
 }
 
 /// Mostly what the scanner has short cuts for, and what is a byte away from that.
-pub(crate) fn usual_page() -> impl Strategy<Value = String> {
+pub(crate) fn simple_page() -> impl Strategy<Value = String> {
     let attribute = select(
         &[
             r#" class="c""#,

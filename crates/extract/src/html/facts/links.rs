@@ -1,43 +1,43 @@
 //! The links in a tag's attributes and in the text of a `<style>`.
 
-use super::{Facts, Found};
-use crate::character_references::{Context, Value};
-use crate::css::{self, Holder};
-use crate::html::link_table::{
-    DESCRIPTIVE_ATTRIBUTES, Holds, holds, link_element_role, link_types, social_role,
-};
-use crate::html::names::{Element, Key, Namespace};
-use crate::html::raw_text::CDATA_START;
-use crate::html::script_hints;
-use crate::html::tag::{Attribute, Tag};
-use crate::{LimitExceeded, Link, LinkBase, LinkDetails, Refresh, Role, Span, refresh, srcset};
 use std::borrow::Cow;
 
+use super::link_table::{
+    DESCRIPTIVE_ATTRIBUTES, Holds, holds, link_element_role, link_types, social_role,
+};
+use super::script_hints;
+use super::{Facts, LiveElement};
+use crate::character_references::{Context, Value};
+use crate::css::{self, Holder};
+use crate::html::names::{Element, Key, Namespace};
+use crate::html::raw_text::CDATA_START;
+use crate::html::tag::{Attribute, Tag};
 use crate::limits::MAX_SRCDOC_DEPTH;
+use crate::{LimitExceeded, Link, LinkBase, LinkDetails, Refresh, Role, Span, refresh, srcset};
 
 impl<'a> Facts<'a, '_> {
     #[inline]
-    pub(super) fn attribute(&mut self, found: Found<'_>, attribute: &Attribute) {
+    pub(super) fn attribute(&mut self, element: LiveElement<'_>, attribute: &Attribute) {
         let name = attribute.name;
-        let holds = holds(found.at.namespace, found.tag.element, attribute.key);
+        let holds = holds(element.surroundings.namespace, element.tag.element, attribute.key);
         let Some(holds) = holds.or_else(|| self.holds_by_option(name)) else { return };
         let value = self.value(attribute.value);
         self.seen_url |= !matches!(holds, Holds::Css | Holds::Metadata | Holds::Html);
         match holds {
-            Holds::Url(role) => self.url(found, name, value, role),
+            Holds::Url(role) => self.url(element, name, value, role),
             Holds::QualifiedUrl => {
-                if let Some(role) = self.qualified_role(found, attribute.key, &value.text) {
-                    self.url(found, name, value, role);
+                if let Some(role) = self.qualified_role(element, attribute.key, &value.text) {
+                    self.url(element, name, value, role);
                 }
             }
             Holds::Srcset => {
                 for url in srcset::urls(&value.text) {
-                    self.push(found, Some(name), part_of(&value, url, Role::Resource));
+                    self.push(element, Some(name), part_of(&value, url, Role::Resource));
                 }
             }
-            Holds::Css => self.css(found, Some(name), &value),
-            Holds::Html => self.srcdoc(found, &value),
-            Holds::Metadata => self.metadata(found, name, value),
+            Holds::Css => self.css(element, Some(name), &value),
+            Holds::Html => self.srcdoc(element, &value),
+            Holds::Metadata => self.metadata(element, name, value),
         }
     }
 
@@ -48,8 +48,13 @@ impl<'a> Facts<'a, '_> {
         Some(if is_list { Holds::Srcset } else { Holds::Url(Role::Resource) })
     }
 
-    fn qualified_role(&self, Found { tag, at }: Found<'_>, key: Key, href: &str) -> Option<Role> {
-        Some(match (at.namespace, tag.element) {
+    fn qualified_role(
+        &self,
+        LiveElement { tag, surroundings }: LiveElement<'_>,
+        key: Key,
+        href: &str,
+    ) -> Option<Role> {
+        Some(match (surroundings.namespace, tag.element) {
             // SVG 2 §16.1.6: `href` wins.
             (Namespace::Svg, _) if key == Key::XlinkHref && tag.keys.has(Key::Href) => {
                 Role::Unchecked
@@ -71,19 +76,20 @@ impl<'a> Facts<'a, '_> {
         })
     }
 
-    fn url(&mut self, found: Found<'_>, attribute: Span, value: Value<'a>, role: Role) {
+    fn url(&mut self, element: LiveElement<'_>, attribute: Span, value: Value<'a>, role: Role) {
         let mut link = Link { is_attribute: true, ..Link::new(value.text, value.span, role) };
-        let is_svg_reference = found.at.namespace == Namespace::Svg && role == Role::Resource;
+        let is_svg_reference =
+            element.surroundings.namespace == Namespace::Svg && role == Role::Resource;
         if role == Role::ImageMap
             || (is_svg_reference && link.href.trim_ascii_start().starts_with('#'))
         {
             link.base = LinkBase::OwnUrl;
-        } else if matches!(found.tag.element, Element::Object | Element::Applet)
+        } else if matches!(element.tag.element, Element::Object | Element::Applet)
             && let Some(codebase) =
-                self.get(found.tag, Key::Codebase).filter(|codebase| !codebase.is_empty())
+                self.get(element.tag, Key::Codebase).filter(|codebase| !codebase.is_empty())
         {
             // An applet's codebase is a directory, with or without the slash.
-            let slash = if found.tag.element == Element::Applet && !codebase.ends_with('/') {
+            let slash = if element.tag.element == Element::Applet && !codebase.ends_with('/') {
                 "/"
             } else {
                 ""
@@ -94,7 +100,7 @@ impl<'a> Facts<'a, '_> {
         if link.href.is_empty() && (role.is_resource() || role == Role::ImageMap) {
             link.role = Role::Unchecked;
         }
-        self.push(found, Some(attribute), link);
+        self.push(element, Some(attribute), link);
     }
 
     fn local_base(&mut self, href: String) -> LinkBase {
@@ -102,12 +108,12 @@ impl<'a> Facts<'a, '_> {
         LinkBase::Local(self.document.local_bases.len() as u32 - 1)
     }
 
-    fn metadata(&mut self, found: Found<'_>, attribute: Span, content: Value<'a>) {
-        let tag = found.tag;
+    fn metadata(&mut self, element: LiveElement<'_>, attribute: Span, content: Value<'a>) {
+        let tag = element.tag;
         if self.has_value(tag, Key::HttpEquiv, "refresh") {
             let Some(directive) = refresh::parse(&content.text) else { return };
-            let counts =
-                !found.at.in_shadow_root && !std::mem::replace(&mut self.seen_refresh, true);
+            let counts = !element.surroundings.in_shadow_root
+                && !std::mem::replace(&mut self.seen_refresh, true);
             if directive.url.is_empty() {
                 return;
             }
@@ -117,7 +123,7 @@ impl<'a> Facts<'a, '_> {
             }
             self.seen_url = true;
             let role = if counts { Role::Refresh } else { Role::Hyperlink };
-            self.push(found, Some(attribute), part_of(&content, directive.url, role));
+            self.push(element, Some(attribute), part_of(&content, directive.url, role));
         } else if self.has_value(tag, Key::Name, "generator") {
             self.document.scripts.generator =
                 self.document.scripts.generator.or(script_hints::generator(&content.text));
@@ -125,33 +131,37 @@ impl<'a> Facts<'a, '_> {
             [Key::Property, Key::Name].iter().find_map(|&key| social_role(&self.get(tag, key)?))
             && !content.text.is_empty()
         {
-            self.push(found, Some(attribute), Link::new(content.text, content.span, role));
+            self.push(element, Some(attribute), Link::new(content.text, content.span, role));
         }
     }
 
-    pub(super) fn style_element(&mut self, found: Found<'_>, content: Span) {
+    pub(super) fn style_element(&mut self, element: LiveElement<'_>, content: Span) {
         if self
-            .get(found.tag, Key::Type)
+            .get(element.tag, Key::Type)
             .is_some_and(|name| !name.is_empty() && !name.eq_ignore_ascii_case("text/css"))
         {
             return;
         }
         let css = &self.text[content.range()];
         let (css, context) = match css.split_once(CDATA_START) {
-            _ if found.at.namespace == Namespace::Html && !found.at.is_xml => (css, Context::Raw),
+            _ if element.surroundings.namespace == Namespace::Html
+                && !element.surroundings.is_xml =>
+            {
+                (css, Context::Raw)
+            }
             // A comment around the marker, as in `/*<![CDATA[*/`, already hides it.
             Some((before, section)) => {
                 (if before.trim().is_empty() { section } else { css }, Context::Raw)
             }
             None => (css, Context::Text),
         };
-        self.css(found, None, &Value::new(self.text, Span::of(css, self.text), context));
+        self.css(element, None, &Value::new(self.text, Span::of(css, self.text), context));
     }
 
-    fn css(&mut self, found: Found<'_>, attribute: Option<Span>, css: &Value<'a>) {
+    fn css(&mut self, element: LiveElement<'_>, attribute: Option<Span>, css: &Value<'a>) {
         css::for_each_link(&css.text, Holder::Page, |link, _| {
             self.push(
-                found,
+                element,
                 attribute,
                 Link { span: link.span.map(|span| css.source_span(span)), ..link },
             );
@@ -159,7 +169,7 @@ impl<'a> Facts<'a, '_> {
     }
 
     /// Takes the links of a nested document. Its anchors are not this page's.
-    fn srcdoc(&mut self, found: Found<'_>, html: &Value<'a>) {
+    fn srcdoc(&mut self, element: LiveElement<'_>, html: &Value<'a>) {
         let nested = match self.srcdoc_depth {
             MAX_SRCDOC_DEPTH => Err(LimitExceeded::SrcdocDepth),
             depth => crate::html::read_nested(&html.text, &self.options, depth + 1),
@@ -170,7 +180,7 @@ impl<'a> Facts<'a, '_> {
             let mut link = link.into_owned();
             link.span = link.span.map(|span| html.source_span(span));
             link.is_attribute = false;
-            link.ignored |= found.at.ignored;
+            link.ignored |= element.surroundings.ignored;
             match link.base {
                 LinkBase::Document => link.base = own_base.unwrap_or(LinkBase::Document),
                 LinkBase::OwnUrl | LinkBase::Local(_) => {
@@ -185,17 +195,17 @@ impl<'a> Facts<'a, '_> {
     }
 
     #[inline]
-    fn push(&mut self, found: Found<'_>, attribute: Option<Span>, mut link: Link<'a>) {
-        link.ignored = found.at.ignored;
+    fn push(&mut self, element: LiveElement<'_>, attribute: Option<Span>, mut link: Link<'a>) {
+        link.ignored = element.surroundings.ignored;
         // A shadow root has its own ids, which are not collected.
-        if found.at.in_shadow_root && link.base == LinkBase::OwnUrl {
+        if element.surroundings.in_shadow_root && link.base == LinkBase::OwnUrl {
             link.role = Role::Unchecked;
         }
         if !link.is_attribute {
-            self.repeat(described_bytes(found.tag));
+            self.count_repeated(described_bytes(element.tag));
         }
         if self.options.details && self.refusal.is_none() {
-            link.details = Some(Box::new(self.details(found.tag, attribute)));
+            link.details = Some(Box::new(self.details(element.tag, attribute)));
         }
         self.document.links.push(link);
     }

@@ -1,14 +1,16 @@
 //! Turns the tags that a reader found into a [`Document`]. All link policy is here, once for
 //! every reader.
 
+mod anchors;
+pub(crate) mod link_table;
 mod links;
+mod script_hints;
 
 use std::borrow::Cow;
 
-use super::names::{Element, Key, Keys, Namespace};
-use super::tag::Tag;
-use super::{anchors, script_hints};
 use crate::character_references::{Context, Value, attribute_value};
+use crate::html::names::{Element, Key, Keys, Namespace};
+use crate::html::tag::Tag;
 use crate::limits::MAX_REPETITION;
 use crate::{
     Anchor, AnchorKind, AnchorSet, Base, Document, Generator, LimitExceeded, Link, LinkDetails,
@@ -30,9 +32,9 @@ pub(crate) struct Surroundings {
 }
 
 impl Surroundings {
-    /// Those of an HTML element that stays where its tag is.
+    /// The surroundings of an HTML element that the parser does not move.
     #[inline]
-    pub(crate) fn at(offset: usize) -> Self {
+    pub(crate) fn html_at(offset: usize) -> Self {
         Self {
             namespace: Namespace::Html,
             tree_order: offset as u32,
@@ -43,13 +45,13 @@ impl Surroundings {
     }
 }
 
+/// Collects a [`Document`] from the tags of one page or SVG file.
 pub(crate) struct Facts<'a, 'o> {
     text: &'a str,
     options: Options<'o>,
     srcdoc_depth: u8,
     document: Document<'a>,
-    /// Each with its tree order, and whether an element with a URL came before.
-    bases: Vec<(u32, Base<'a>, bool)>,
+    bases: Vec<BaseElement<'a>>,
     base_target: Option<String>,
     scripts: Vec<&'a str>,
     map_names: Vec<Cow<'a, str>>,
@@ -61,11 +63,18 @@ pub(crate) struct Facts<'a, 'o> {
     refusal: Option<LimitExceeded>,
 }
 
+struct BaseElement<'a> {
+    base: Base<'a>,
+    tree_order: u32,
+    /// Whether an element with a URL came before it.
+    is_late: bool,
+}
+
 /// An element whose facts are being read.
 #[derive(Clone, Copy)]
-struct Found<'t> {
+struct LiveElement<'t> {
     tag: &'t Tag<'t>,
-    at: Surroundings,
+    surroundings: Surroundings,
 }
 
 impl<'a, 'o> Facts<'a, 'o> {
@@ -91,7 +100,7 @@ impl<'a, 'o> Facts<'a, 'o> {
         }
     }
 
-    pub(super) fn in_srcdoc(self, srcdoc_depth: u8) -> Self {
+    pub(crate) fn in_srcdoc(self, srcdoc_depth: u8) -> Self {
         Self { srcdoc_depth, ..self }
     }
 
@@ -101,7 +110,7 @@ impl<'a, 'o> Facts<'a, 'o> {
     }
 
     #[inline(always)]
-    pub(super) fn anchor_start_tag(&mut self, name: Span, self_closing: bool) {
+    pub(crate) fn anchor_start_tag(&mut self, name: Span, self_closing: bool) {
         if std::mem::replace(&mut self.in_anchor, !self_closing) {
             self.remark(RemarkKind::NestedAnchor, Span { start: name.start - 1, ..name });
         }
@@ -109,12 +118,12 @@ impl<'a, 'o> Facts<'a, 'o> {
 
     /// Whether [`Self::hyperlink`] says all that is wanted of an `<a href>`.
     #[inline(always)]
-    pub(super) fn needs_only_href(&self) -> bool {
+    pub(crate) fn needs_only_href(&self) -> bool {
         !self.options.details
     }
 
     #[inline(always)]
-    pub(super) fn hyperlink(&mut self, href: Cow<'a, str>, span: Span, ignored: bool) {
+    pub(crate) fn hyperlink(&mut self, href: Cow<'a, str>, span: Span, ignored: bool) {
         self.seen_url = true;
         self.document.links.push(Link {
             ignored,
@@ -130,7 +139,7 @@ impl<'a, 'o> Facts<'a, 'o> {
 
     /// Takes the `id` of an element that has no other anchor.
     #[inline(always)]
-    pub(super) fn id(&mut self, name: Cow<'a, str>, span: Span, element: Span) {
+    pub(crate) fn id(&mut self, name: Cow<'a, str>, span: Span, element: Span) {
         if !name.is_empty() {
             let element = &self.text[element.range()];
             self.document.anchors.push(Anchor { name, kind: AnchorKind::Id, element, span });
@@ -139,46 +148,46 @@ impl<'a, 'o> Facts<'a, 'o> {
 
     /// A value in which there is nothing to replace.
     #[inline(always)]
-    pub(super) fn as_written(&self, span: Span) -> Cow<'a, str> {
+    pub(crate) fn verbatim(&self, span: Span) -> Cow<'a, str> {
         Cow::Borrowed(&self.text[span.range()])
     }
 
     /// Takes a tag that made a live element. `content` is the text of a script, style or title.
     #[inline(always)]
-    pub(crate) fn start_tag(&mut self, tag: &Tag<'_>, at: Surroundings, content: Span) {
+    pub(crate) fn start_tag(&mut self, tag: &Tag<'_>, surroundings: Surroundings, content: Span) {
         // Nearly every tag that gets here has no fact but an `href` or an `id`.
         let is_simple = (tag.element == Element::Other
             || (tag.element == Element::A && self.needs_only_href()))
             && tag.has_facts_only_in(const { Keys::of(&[Key::Href, Key::Id]) })
-            && at.namespace == Namespace::Html
-            && !at.in_shadow_root
+            && surroundings.namespace == Namespace::Html
+            && !surroundings.in_shadow_root
             && self.options.url_attributes.is_empty();
         if !is_simple {
-            return self.any_start_tag(tag, at, content);
+            return self.any_start_tag(tag, surroundings, content);
         }
         if let Some(id) = tag.get(Key::Id) {
             self.id(attribute_value(self.text, id), id, tag.name);
         }
         if tag.element == Element::A {
             if let Some(href) = tag.get(Key::Href) {
-                self.hyperlink(attribute_value(self.text, href), href, at.ignored);
+                self.hyperlink(attribute_value(self.text, href), href, surroundings.ignored);
             }
             self.anchor_start_tag(tag.name, tag.self_closing);
         }
     }
 
     #[inline(never)]
-    fn any_start_tag(&mut self, tag: &Tag<'_>, at: Surroundings, content: Span) {
-        let found = Found { tag, at };
+    fn any_start_tag(&mut self, tag: &Tag<'_>, surroundings: Surroundings, content: Span) {
+        let element = LiveElement { tag, surroundings };
         if tag.keys.has(Key::Id) || tag.keys.has(Key::Name) {
-            self.anchors(found);
+            self.anchors(element);
         }
         for attribute in tag.attributes {
-            self.attribute(found, attribute);
+            self.attribute(element, attribute);
         }
-        match (at.namespace, tag.element) {
+        match (surroundings.namespace, tag.element) {
             (Namespace::Html, Element::A) => self.anchor_start_tag(tag.name, tag.self_closing),
-            (Namespace::Html, Element::Base) if !at.in_shadow_root => self.base(found),
+            (Namespace::Html, Element::Base) if !surroundings.in_shadow_root => self.base(element),
             (Namespace::Html, Element::Body) => {
                 self.seen_body = true;
                 self.scripts.extend(tag.get(Key::Onload).map(|script| &self.text[script.range()]));
@@ -199,7 +208,7 @@ impl<'a, 'o> Facts<'a, 'o> {
                     Some(title.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
             }
             (Namespace::Html | Namespace::Svg, Element::Style) => {
-                self.style_element(found, content)
+                self.style_element(element, content)
             }
             _ => {}
         }
@@ -207,12 +216,14 @@ impl<'a, 'o> Facts<'a, 'o> {
 
     pub(crate) fn finish(mut self) -> Result<Document<'a>, LimitExceeded> {
         let target = self.base_target.as_ref().map_or(0, String::len);
-        self.repeat(target.saturating_mul(self.document.links.len()));
+        self.count_repeated(target.saturating_mul(self.document.links.len()));
         if let Some(limit) = self.refusal {
             return Err(limit);
         }
-        self.bases.sort_by_key(|&(tree_order, ..)| tree_order);
-        for (index, (_, base, is_late)) in std::mem::take(&mut self.bases).into_iter().enumerate() {
+        self.bases.sort_by_key(|element| element.tree_order);
+        for (index, BaseElement { base, is_late, .. }) in
+            std::mem::take(&mut self.bases).into_iter().enumerate()
+        {
             if index > 0 {
                 self.remark(
                     RemarkKind::IgnoredBase("only the first <base href> counts"),
@@ -247,7 +258,7 @@ impl<'a, 'o> Facts<'a, 'o> {
     }
 
     /// Counts with or without details, so that every command refuses the same pages.
-    fn repeat(&mut self, bytes: usize) {
+    fn count_repeated(&mut self, bytes: usize) {
         self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
         if self.repeated_bytes / MAX_REPETITION > self.text.len() {
             self.refusal = Some(LimitExceeded::Repeated);
@@ -271,8 +282,8 @@ impl<'a, 'o> Facts<'a, 'o> {
         self.document.remarks.push(Remark { kind, span });
     }
 
-    fn anchors(&mut self, Found { tag, at }: Found<'_>) {
-        let is_html = |element| at.namespace == Namespace::Html && tag.element == element;
+    fn anchors(&mut self, LiveElement { tag, surroundings }: LiveElement<'_>) {
+        let is_html = |element| surroundings.namespace == Namespace::Html && tag.element == element;
         let named =
             |key| tag.get(key).filter(|span| span.start < span.end).map(|span| self.value(span));
         let id = named(Key::Id);
@@ -291,7 +302,7 @@ impl<'a, 'o> Facts<'a, 'o> {
         if is_html(Element::Map) {
             self.map_names.extend(id.iter().chain(&name.take()).map(|value| value.text.clone()));
         }
-        if at.in_shadow_root {
+        if surroundings.in_shadow_root {
             return;
         }
         let element = &self.text[tag.name.range()];
@@ -306,13 +317,14 @@ impl<'a, 'o> Facts<'a, 'o> {
         }
     }
 
-    fn base(&mut self, Found { tag, at }: Found<'_>) {
+    fn base(&mut self, LiveElement { tag, surroundings }: LiveElement<'_>) {
         if let Some(span) = tag.get(Key::Href) {
-            self.bases.push((
-                at.tree_order,
-                Base { href: self.value(span).text, span },
-                self.seen_url,
-            ));
+            let base = Base { href: self.value(span).text, span };
+            self.bases.push(BaseElement {
+                base,
+                tree_order: surroundings.tree_order,
+                is_late: self.seen_url,
+            });
         }
         if self.base_target.is_none() {
             self.base_target = self.get(tag, Key::Target).map(Cow::into_owned);

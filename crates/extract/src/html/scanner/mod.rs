@@ -1,24 +1,31 @@
 //! The fast reader. It goes from tag to tag and builds no tree; [`Nesting`] proves that the tree
 //! builder would have kept each tag that matters, or else stops the scan.
 
-use super::facts::{Facts, Surroundings};
-use super::instructions::{self, Instructions, Work};
-use super::names::{Element, Namespace};
-use super::nesting::{Doubt, Nesting};
-use super::raw_text::{CDATA_START, cdata_end, comment_end, foreign_text, raw_text};
-use super::tag::TagBuffer;
-use super::{lexer, usual_tags, vector::find};
+mod bulk;
+mod nesting;
+mod simd;
+mod tag_heads;
+
+use self::nesting::{FallbackReason, Nesting};
+use self::simd::{Simd, SimdTask};
+use crate::byte_search::find;
+use crate::html::facts::{Facts, Surroundings};
+use crate::html::lexer;
+use crate::html::names::{Element, Namespace};
+use crate::html::raw_text::{CDATA_START, cdata_end, comment_end, foreign_text, raw_text};
+use crate::html::tag::TagBuffer;
 use crate::{LimitExceeded, Options, Span};
 
 /// Why a scan gave no answer.
 pub(super) enum Stop {
-    Doubt(Doubt),
+    /// Only html5ever can tell what the page holds.
+    Fallback(FallbackReason),
     Refused(LimitExceeded),
 }
 
-impl From<Doubt> for Stop {
-    fn from(doubt: Doubt) -> Self {
-        Self::Doubt(doubt)
+impl From<FallbackReason> for Stop {
+    fn from(reason: FallbackReason) -> Self {
+        Self::Fallback(reason)
     }
 }
 
@@ -28,12 +35,13 @@ impl From<LimitExceeded> for Stop {
     }
 }
 
+/// Gives each live tag of `text` to `facts`.
 pub(super) fn scan<'a>(
     text: &'a str,
     options: &Options<'_>,
     facts: &mut Facts<'a, '_>,
 ) -> Result<(), Stop> {
-    instructions::run_with_best(Scan { text, options, facts })
+    simd::run_with_best(Scan { text, options, facts })
 }
 
 struct Scan<'s, 'a, 'o> {
@@ -42,30 +50,30 @@ struct Scan<'s, 'a, 'o> {
     facts: &'s mut Facts<'a, 'o>,
 }
 
-impl Work for Scan<'_, '_, '_> {
+impl SimdTask for Scan<'_, '_, '_> {
     type Output = Result<(), Stop>;
 
     #[inline(always)]
-    fn run(self, instructions: impl Instructions) -> Self::Output {
-        scan_with(instructions, self.text, self.options, self.facts)
+    fn run(self, simd: impl Simd) -> Self::Output {
+        scan_with(simd, self.text, self.options, self.facts)
     }
 }
 
 #[inline(always)]
 fn scan_with<'a>(
-    instructions: impl Instructions,
+    simd: impl Simd,
     text: &'a str,
     options: &Options<'_>,
     facts: &mut Facts<'a, '_>,
 ) -> Result<(), Stop> {
     let bytes = text.as_bytes();
-    let has_usual_tags = usual_tags::are_usual_under(options);
+    let reads_in_bulk = bulk::is_usable_with(options);
     let mut buffer = TagBuffer::new(options);
     let mut nesting = Nesting::default();
     let mut at = 0;
     loop {
-        let next = if has_usual_tags && !nesting.is_foreign() && !nesting.is_in_template() {
-            usual_tags::read(instructions, bytes, at, facts, &mut nesting)
+        let next = if reads_in_bulk && !nesting.is_foreign() && !nesting.is_in_template() {
+            bulk::read(simd, bytes, at, facts, &mut nesting)
         } else {
             find(bytes, at, b'<')
         };
@@ -92,7 +100,7 @@ fn scan_with<'a>(
                     at = tag.end;
                     continue;
                 }
-                let counts = !nesting.is_in_template();
+                let is_live = !nesting.is_in_template();
                 let namespace = nesting.start_tag(&tag, text)?;
                 let (content, next) = match namespace {
                     Namespace::Html => raw_text(bytes, tag.element, tag.end)
@@ -101,10 +109,10 @@ fn scan_with<'a>(
                         }),
                     _ => (foreign_text(text, &tag), tag.end),
                 };
-                if counts {
+                if is_live {
                     facts.start_tag(
                         &tag,
-                        Surroundings { namespace, ..Surroundings::at(start) },
+                        Surroundings { namespace, ..Surroundings::html_at(start) },
                         content,
                     );
                 }
@@ -123,7 +131,7 @@ fn scan_with<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::html::instructions::Portable;
+    use crate::html::scanner::simd::Portable;
 
     #[test]
     fn the_portable_copy_gives_the_same_facts() {
@@ -135,12 +143,8 @@ mod tests {
                 let mut facts = Facts::new(&page, &options);
                 let scan = Scan { text: &page, options: &options, facts: &mut facts };
                 assert!(
-                    if is_portable {
-                        scan.run(Portable)
-                    } else {
-                        instructions::run_with_best(scan)
-                    }
-                    .is_ok()
+                    if is_portable { scan.run(Portable) } else { simd::run_with_best(scan) }
+                        .is_ok()
                 );
                 let document = facts.finish().unwrap();
                 (document.links, document.anchors, document.remarks)

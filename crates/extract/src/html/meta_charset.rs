@@ -2,11 +2,12 @@
 
 use encoding_rs::Encoding;
 
+use super::lexer;
 use super::names::{Element, Key};
 use super::raw_text::{comment_end, raw_text};
 use super::tag::TagBuffer;
-use super::{lexer, vector::find};
 use crate::Options;
+use crate::byte_search::find;
 use crate::encoding::charset_parameter;
 
 /// The standard's prescan reads this many bytes. Browsers read on while they are in the head.

@@ -3,13 +3,13 @@
 //!
 //! Nearly every start tag becomes an HTML element wherever it stands, so misnested `<p>` or `<b>`
 //! need no tracking. The exceptions depend on tables, templates, forms, `<select>`, `<noscript>`
-//! and foreign content. Those are followed here, and any use beyond the plain ones is a [`Doubt`].
+//! and foreign content. Those are followed here, and any unusual use is a [`FallbackReason`].
 
-use super::names::{Element, Key, Namespace};
-use super::tag::Tag;
+use crate::html::names::{Element, Key, Namespace};
+use crate::html::tag::Tag;
 
-/// What the scanner met and could not prove the outcome of.
-pub(super) type Doubt = &'static str;
+/// The markup that made the scanner leave a page to html5ever.
+pub(super) type FallbackReason = &'static str;
 
 #[derive(Default)]
 pub(super) struct Nesting<'a> {
@@ -38,52 +38,12 @@ struct Table {
     cell: Option<Element>,
 }
 
+#[rustfmt::skip]
 const BREAKS_OUT_OF_FOREIGN: &[&str] = &[
-    "b",
-    "big",
-    "blockquote",
-    "body",
-    "br",
-    "center",
-    "code",
-    "dd",
-    "div",
-    "dl",
-    "dt",
-    "em",
-    "embed",
-    "font",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "head",
-    "hr",
-    "i",
-    "img",
-    "li",
-    "listing",
-    "menu",
-    "meta",
-    "nobr",
-    "ol",
-    "p",
-    "pre",
-    "ruby",
-    "s",
-    "small",
-    "span",
-    "strong",
-    "strike",
-    "sub",
-    "sup",
-    "table",
-    "tt",
-    "u",
-    "ul",
-    "var",
+    "b", "big", "blockquote", "body", "br", "center", "code", "dd", "div", "dl", "dt", "em", "embed",
+    "font", "h1", "h2", "h3", "h4", "h5", "h6", "head", "hr", "i", "img", "li", "listing", "menu",
+    "meta", "nobr", "ol", "p", "pre", "ruby", "s", "small", "span", "strong", "strike", "sub", "sup",
+    "table", "tt", "u", "ul", "var",
 ];
 /// HTML that closes nothing when it opens, and only itself when it closes.
 const SELF_CONTAINED: &[&str] =
@@ -109,7 +69,11 @@ impl<'a> Nesting<'a> {
 
     /// The namespace of the element that `tag` makes, if it makes one that matters.
     #[inline(always)]
-    pub(super) fn start_tag(&mut self, tag: &Tag<'_>, text: &'a str) -> Result<Namespace, Doubt> {
+    pub(super) fn start_tag(
+        &mut self,
+        tag: &Tag<'_>,
+        text: &'a str,
+    ) -> Result<Namespace, FallbackReason> {
         if self.is_foreign() || matches!(tag.element, Element::Svg | Element::Math) {
             return self.foreign_start_tag(tag, &text[tag.name.range()]);
         }
@@ -119,7 +83,7 @@ impl<'a> Nesting<'a> {
         Ok(Namespace::Html)
     }
 
-    fn html_start_tag(&mut self, tag: &Tag<'_>) -> Result<(), Doubt> {
+    fn html_start_tag(&mut self, tag: &Tag<'_>) -> Result<(), FallbackReason> {
         use Element::*;
         let may_be_dropped = match tag.element {
             Frameset => return Err("frameset"),
@@ -150,7 +114,7 @@ impl<'a> Nesting<'a> {
         Ok(())
     }
 
-    fn start_tag_in_template(&mut self, element: Element) -> Result<(), Doubt> {
+    fn start_tag_in_template(&mut self, element: Element) -> Result<(), FallbackReason> {
         use Element::*;
         match element {
             // After `<template><col>` even `<script>` is dropped, so its text is markup.
@@ -164,7 +128,7 @@ impl<'a> Nesting<'a> {
 
     /// After `<template><a href=x><table><td></template>` the `a` is reopened outside the template,
     /// and so it is after an unclosed object.
-    fn end_tag_in_template(&mut self, element: Element) -> Result<(), Doubt> {
+    fn end_tag_in_template(&mut self, element: Element) -> Result<(), FallbackReason> {
         let is_closed = self.in_templates.pop_if(|open| *open == element).is_some();
         if element == Element::Template && !is_closed {
             Err("unclosed table in a template")
@@ -195,7 +159,7 @@ impl<'a> Nesting<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn end_tag(&mut self, tag: &Tag<'_>, text: &str) -> Result<(), Doubt> {
+    pub(super) fn end_tag(&mut self, tag: &Tag<'_>, text: &str) -> Result<(), FallbackReason> {
         if self.is_foreign() {
             return self.foreign_end_tag(&text[tag.name.range()]);
         }
@@ -222,7 +186,11 @@ impl<'a> Nesting<'a> {
         }
     }
 
-    fn foreign_start_tag(&mut self, tag: &Tag<'_>, name: &'a str) -> Result<Namespace, Doubt> {
+    fn foreign_start_tag(
+        &mut self,
+        tag: &Tag<'_>,
+        name: &'a str,
+    ) -> Result<Namespace, FallbackReason> {
         let namespace = match self.foreign.last() {
             Some(parent) if parent.name.eq_ignore_ascii_case("annotation-xml") => {
                 return Err("annotation-xml");
@@ -256,7 +224,7 @@ impl<'a> Nesting<'a> {
     }
 
     /// An end tag also closes the foreign elements left open inside its own, as in `<svg><path></svg>`.
-    fn foreign_end_tag(&mut self, name: &str) -> Result<(), Doubt> {
+    fn foreign_end_tag(&mut self, name: &str) -> Result<(), FallbackReason> {
         let mut is_innermost = true;
         while let Some(open) = self.foreign.pop() {
             if open.namespace == Namespace::Html && !is_innermost {

@@ -1,6 +1,9 @@
-//! The reader whose word is the truth. html5ever decides which tags survive, in which namespace
-//! and whether inert. It reports no offsets, so a [`Tracker`] works them out from how much input
+//! The reference reader. html5ever decides which tags survive, in which namespace
+//! and whether inert. It reports no offsets, so an [`OffsetTracker`] works them out from how much input
 //! is left, and the scanner's lexer reads the tags that survived.
+
+mod sink;
+mod step_counter;
 
 use std::cell::{Cell, RefCell};
 
@@ -12,17 +15,17 @@ use html5ever::tokenizer::{
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
 use html5ever::{TokenizerResult, local_name};
 
-use super::facts::{Facts, Surroundings};
-use super::lexer;
-use super::names::{Element, Namespace};
-use super::raw_text::{foreign_text, raw_text};
-use super::tag::TagBuffer;
-use super::tree::{NodeId, Tree};
+use self::sink::{NodeId, Tree};
+use crate::html::facts::{Facts, Surroundings};
+use crate::html::lexer;
+use crate::html::names::{Element, Namespace};
+use crate::html::raw_text::{foreign_text, raw_text};
+use crate::html::tag::TagBuffer;
 use crate::limits::MAX_REOPENED;
 use crate::{LimitExceeded, MAX_ATTRIBUTES, MAX_DEPTH, Options};
 
-/// Feeding in pieces lets a tag with too many attributes be refused before html5ever has read it.
-const PIECE: usize = 16 << 10;
+/// Feeding in chunks lets a tag with too many attributes be refused before html5ever has read it.
+const CHUNK_BYTES: usize = 16 << 10;
 
 pub(super) fn read<'a>(
     text: &'a str,
@@ -63,7 +66,7 @@ pub(super) fn read<'a>(
 fn surroundings_of_tags(events: &[Event], tree: &Tree) -> Vec<Option<Surroundings>> {
     let (mut surroundings, nodes) = (tree.surroundings(), tree.nodes.borrow());
     let formatting = events.iter().filter_map(|event| match *event {
-        Event::Element { node, .. } => Some((node as usize, nodes[node as usize].kind?)),
+        Event::Element { node, .. } => Some((node as usize, nodes[node as usize].formatting_hash?)),
         Event::AnchorEndTag => None,
     });
     let (live, inert): (Vec<_>, Vec<_>) =
@@ -72,11 +75,13 @@ fn surroundings_of_tags(events: &[Event], tree: &Tree) -> Vec<Option<Surrounding
         let mut copies: HashMap<_, _> = nodes
             .iter()
             .zip(&surroundings)
-            .filter_map(|(node, found)| node.kind.zip(*found))
+            .filter_map(|(node, found)| node.formatting_hash.zip(*found))
             .collect();
-        live.iter().for_each(|(_, kind)| _ = copies.remove(kind));
-        for (node, kind) in inert {
-            surroundings[node] = copies.remove(&kind);
+        for (_, hash) in &live {
+            copies.remove(hash);
+        }
+        for (node, hash) in inert {
+            surroundings[node] = copies.remove(&hash);
         }
     }
     surroundings
@@ -97,7 +102,7 @@ fn parse(text: &str) -> Result<(Vec<Event>, Tree), LimitExceeded> {
         Tree::new(),
         TreeBuilderOpts { scripting_enabled: false, ..Default::default() },
     );
-    let tracker = Tracker {
+    let tracker = OffsetTracker {
         bytes: text.as_bytes(),
         queue: &queue,
         builder,
@@ -113,7 +118,7 @@ fn parse(text: &str) -> Result<(Vec<Event>, Tree), LimitExceeded> {
     let mut counted_at = None;
     while tracker.fed.get() < text.len() && tracker.refusal.get().is_none() {
         let start = tracker.fed.get();
-        tracker.fed.set(text.ceil_char_boundary(start + PIECE));
+        tracker.fed.set(text.ceil_char_boundary(start + CHUNK_BYTES));
         queue.push_back(StrTendril::from_slice(&text[start..tracker.fed.get()]));
         while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
         let token_end = tracker.token_end.get();
@@ -122,12 +127,12 @@ fn parse(text: &str) -> Result<(Vec<Event>, Tree), LimitExceeded> {
         }
     }
     tokenizer.end();
-    let Tracker { builder, events, refusal, .. } = tokenizer.sink;
+    let OffsetTracker { builder, events, refusal, .. } = tokenizer.sink;
     refusal.get().map_or(Ok((events.into_inner(), builder.sink)), Err)
 }
 
 /// Stands between the tokenizer and the tree builder.
-struct Tracker<'a> {
+struct OffsetTracker<'a> {
     bytes: &'a [u8],
     queue: &'a BufferQueue,
     builder: TreeBuilder<NodeId, Tree>,
@@ -137,7 +142,7 @@ struct Tracker<'a> {
     refusal: Cell<Option<LimitExceeded>>,
 }
 
-impl Tracker<'_> {
+impl OffsetTracker<'_> {
     fn queued_bytes(&self) -> usize {
         let Some(front) = self.queue.pop_front() else { return 0 };
         let total = front.len() + self.queued_bytes();
@@ -176,7 +181,7 @@ impl Tracker<'_> {
             Err(LimitExceeded::Depth)
         } else if tree.nodes.borrow().len() > MAX_REOPENED + 3 * self.events.borrow().len() {
             Err(LimitExceeded::Reopened)
-        } else if tree.work.is_too_much_for(self.bytes.len()) {
+        } else if tree.steps.is_over_limit_for(self.bytes.len()) {
             Err(LimitExceeded::NestingWork)
         } else {
             Ok(())
@@ -185,7 +190,7 @@ impl Tracker<'_> {
 
     fn start_tag(&self, tag: html5ever::tokenizer::Tag, line: u64) -> TokenSinkResult<NodeId> {
         let tree = &self.builder.sink;
-        tree.work.add_start_tag(&tag, tree.depth.get().formatting);
+        tree.steps.add_start_tag(&tag, tree.depth.get().formatting);
         let (name, nodes_before) = (tag.name.clone(), tree.nodes.borrow().len());
         let result = self.builder.process_token(Token::TagToken(tag), line);
         // Implied and reopened elements come before the tag's own.
@@ -202,7 +207,7 @@ impl Tracker<'_> {
     }
 }
 
-impl TokenSink for Tracker<'_> {
+impl TokenSink for OffsetTracker<'_> {
     type Handle = NodeId;
 
     fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<NodeId> {

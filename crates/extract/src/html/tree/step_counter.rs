@@ -14,19 +14,20 @@ const ALLOWANCE: u64 = 2_000_000_000;
 const PER_BYTE: u64 = 8;
 
 #[derive(Default)]
-pub(super) struct Work {
+pub(super) struct StepCounter {
     steps: Cell<u64>,
-    /// The hash of each distinct formatting tag, and by name the sum of their weights.
-    kinds: RefCell<(HashSet<u64>, HashMap<LocalName, u64>)>,
+    formatting_hashes: RefCell<HashSet<u64>>,
+    /// For each name, the summed weight of its distinct formatting tags.
+    weights: RefCell<HashMap<LocalName, u64>>,
 }
 
-impl Work {
+impl StepCounter {
     #[inline]
     pub(super) fn add(&self, steps: u64) {
         self.steps.set(self.steps.get() + steps);
     }
 
-    pub(super) fn is_too_much_for(&self, bytes: usize) -> bool {
+    pub(super) fn is_over_limit_for(&self, bytes: usize) -> bool {
         self.steps.get() > ALLOWANCE + PER_BYTE * bytes as u64
     }
 
@@ -38,17 +39,17 @@ impl Work {
         if !is_formatting(&tag.name) || &*tag.name == "a" {
             return;
         }
-        let (kinds, weights) = &mut *self.kinds.borrow_mut();
+        let mut weights = self.weights.borrow_mut();
         let seen = weights.entry(tag.name.clone()).or_default();
         self.add(u64::from(open).min(3 * *seen) * (2 + tag.attrs.len() as u64) / 2);
-        if kinds.insert(kind(&tag.name, &tag.attrs)) {
+        if self.formatting_hashes.borrow_mut().insert(formatting_hash(&tag.name, &tag.attrs)) {
             *seen += u64::from(weight(&tag.attrs));
         }
     }
 }
 
 /// A hash that a formatting element shares with its copies.
-pub(super) fn kind(name: &LocalName, attributes: &[Attribute]) -> u64 {
+pub(super) fn formatting_hash(name: &LocalName, attributes: &[Attribute]) -> u64 {
     let pairs: Vec<_> =
         attributes.iter().map(|attribute| (&*attribute.name.local, &*attribute.value)).collect();
     FixedState::default().hash_one((&**name, pairs))
@@ -60,20 +61,9 @@ pub(super) fn weight(attributes: &[Attribute]) -> u32 {
 }
 
 pub(super) fn is_formatting(name: &LocalName) -> bool {
-    matches!(
-        &**name,
-        "a" | "b"
-            | "big"
-            | "code"
-            | "em"
-            | "font"
-            | "i"
-            | "nobr"
-            | "s"
-            | "small"
-            | "strike"
-            | "strong"
-            | "tt"
-            | "u"
-    )
+    const NAMES: [&str; 14] = [
+        "a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt",
+        "u",
+    ];
+    NAMES.contains(&&**name)
 }

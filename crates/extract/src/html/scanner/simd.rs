@@ -1,40 +1,41 @@
-//! The scanner's widest search, in portable code and in AVX2. This is the project's only `unsafe`.
+//! The scanner's 64-byte search, in portable code and in AVX2. This is the project's only `unsafe`.
 
-use super::vector::{self, WIDTH};
+use crate::byte_search::{self, WIDTH};
 
 pub(super) type Block = [u8; 4 * WIDTH];
 
 /// A set of vector instructions that this processor has.
-pub(super) trait Instructions: Copy {
+pub(super) trait Simd: Copy {
     /// A bit for each byte of `block` that is one of `needles`. They are ASCII, and no two have the
     /// same low four bits.
     fn any_of<const N: usize>(self, block: &Block, needles: [u8; N]) -> u64;
 }
 
-/// Work that is compiled once for each set. It must be inlined all the way down to gain anything.
-pub(super) trait Work {
+/// Code that is compiled once for each set. It must be inlined all the way down to gain anything.
+pub(super) trait SimdTask {
     type Output;
 
-    fn run(self, instructions: impl Instructions) -> Self::Output;
+    fn run(self, simd: impl Simd) -> Self::Output;
 }
 
-pub(super) fn run_with_best<W: Work>(work: W) -> W::Output {
+/// Runs `task` with the fastest instructions that this processor has.
+pub(super) fn run_with_best<T: SimdTask>(task: T) -> T::Output {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = x86::Avx2::detect() {
-        return avx2.run(work);
+        return avx2.run(task);
     }
-    work.run(Portable)
+    task.run(Portable)
 }
 
 /// SSE2, NEON, or whatever else every processor of the build's target has.
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
-impl Instructions for Portable {
+impl Simd for Portable {
     #[inline(always)]
     fn any_of<const N: usize>(self, block: &Block, needles: [u8; N]) -> u64 {
         let parts = block.as_chunks().0.iter().rev();
-        parts.fold(0, |all, part| all << WIDTH | u64::from(vector::any_of(part, needles)))
+        parts.fold(0, |all, part| all << WIDTH | u64::from(byte_search::any_of(part, needles)))
     }
 }
 
@@ -43,7 +44,7 @@ impl Instructions for Portable {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{Block, Instructions, Work};
+    use super::{Block, Simd, SimdTask};
 
     /// Exists only if the processor has AVX2 and the bit instructions that came with it.
     #[derive(Clone, Copy)]
@@ -57,13 +58,13 @@ mod x86 {
             has_all.then_some(Self(()))
         }
 
-        pub(super) fn run<W: Work>(self, work: W) -> W::Output {
+        pub(super) fn run<T: SimdTask>(self, task: T) -> T::Output {
             #[target_feature(enable = "avx2,bmi1,bmi2")]
-            fn run<W: Work>(avx2: Avx2, work: W) -> W::Output {
-                work.run(avx2)
+            fn run<T: SimdTask>(avx2: Avx2, task: T) -> T::Output {
+                task.run(avx2)
             }
             // SAFETY: `self` proves each of the features.
-            unsafe { run(self, work) }
+            unsafe { run(self, task) }
         }
 
         #[inline(always)]
@@ -88,7 +89,7 @@ mod x86 {
         }
     }
 
-    impl Instructions for Avx2 {
+    impl Simd for Avx2 {
         #[inline(always)]
         fn any_of<const N: usize>(self, block: &Block, needles: [u8; N]) -> u64 {
             let halves = block.as_chunks().0;
@@ -100,15 +101,15 @@ mod x86 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::html::usual_tags::VALUE_STOPS;
+    use crate::html::scanner::bulk::VALUE_STOPS;
 
     struct Search<const N: usize>(Block, [u8; N]);
 
-    impl<const N: usize> Work for Search<N> {
+    impl<const N: usize> SimdTask for Search<N> {
         type Output = u64;
 
-        fn run(self, instructions: impl Instructions) -> u64 {
-            instructions.any_of(&self.0, self.1)
+        fn run(self, simd: impl Simd) -> u64 {
+            simd.any_of(&self.0, self.1)
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which attributes hold URLs, and what for.
 
-use super::names::{Element, Key, Namespace};
 use crate::Role;
+use crate::html::names::{Element, Key, Namespace};
 
 /// How an attribute's value holds its URLs.
 pub(super) enum Holds {

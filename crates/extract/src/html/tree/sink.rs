@@ -7,9 +7,9 @@ use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::{Attribute, QualName, local_name, ns};
 
-use super::facts::Surroundings;
-use super::names::Namespace;
-use super::work::{Work, is_formatting, kind, weight};
+use super::step_counter::{StepCounter, formatting_hash, is_formatting, weight};
+use crate::html::facts::Surroundings;
+use crate::html::names::Namespace;
 
 pub(super) type NodeId = u32;
 const DOCUMENT: NodeId = 0;
@@ -24,10 +24,10 @@ pub(super) struct Node {
     declares_shadow_root: bool,
     is_integration_point: bool,
     /// For a formatting element, what it shares with the copies that the parser reopens.
-    pub(super) kind: Option<u64>,
+    pub(super) formatting_hash: Option<u64>,
     /// What it adds to [`Depth::formatting`].
     formatting: u32,
-    /// As of its insertion.
+    /// The depth at which it was inserted.
     depth: Depth,
 }
 
@@ -40,8 +40,8 @@ pub(super) struct Depth {
 
 pub(super) struct Tree {
     pub(super) nodes: RefCell<Vec<Node>>,
-    pub(super) work: Work,
-    /// That of the node inserted last.
+    pub(super) steps: StepCounter,
+    /// The depth of the node that was inserted last.
     pub(super) depth: Cell<Depth>,
     /// The element to which the current tag, a repeated `<html>` or `<body>`, added attributes.
     pub(super) merged_into: Cell<Option<NodeId>>,
@@ -51,7 +51,7 @@ impl Tree {
     pub(super) fn new() -> Self {
         let tree = Self {
             nodes: RefCell::default(),
-            work: Work::default(),
+            steps: StepCounter::default(),
             depth: Cell::default(),
             merged_into: Cell::default(),
         };
@@ -67,7 +67,7 @@ impl Tree {
     pub(super) fn surroundings(&self) -> Vec<Option<Surroundings>> {
         let nodes = self.nodes.borrow();
         let mut found = vec![None; nodes.len()];
-        let mut pending = vec![(DOCUMENT, Surroundings::at(0), false)];
+        let mut pending = vec![(DOCUMENT, Surroundings::html_at(0), false)];
         let mut tree_order = 0;
         while let Some((id, outer, is_shadow_root)) = pending.pop() {
             let node = &nodes[id as usize];
@@ -154,7 +154,7 @@ impl TreeSink for Tree {
     }
 
     fn elem_name<'a>(&'a self, target: &'a NodeId) -> Ref<'a, QualName> {
-        self.work.add(1);
+        self.steps.add(1);
         Ref::map(self.nodes.borrow(), |nodes| &nodes[*target as usize].name)
     }
 
@@ -169,9 +169,10 @@ impl TreeSink for Tree {
                 && ["open", "closed"].iter().any(|mode| attribute.value.eq_ignore_ascii_case(mode))
         };
         let mut nodes = self.nodes.borrow_mut();
-        self.work.add(weight(&attributes).into());
+        self.steps.add(weight(&attributes).into());
         nodes.push(Node {
-            kind: is_formatting(&name.local).then(|| kind(&name.local, &attributes)),
+            formatting_hash: is_formatting(&name.local)
+                .then(|| formatting_hash(&name.local, &attributes)),
             formatting: if is_formatting(&name.local) { weight(&attributes) } else { 0 },
             name,
             parent: None,
@@ -239,7 +240,7 @@ impl TreeSink for Tree {
     }
 
     fn same_node(&self, left: &NodeId, right: &NodeId) -> bool {
-        self.work.add(1);
+        self.steps.add(1);
         left == right
     }
 

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use wide::u8x16;
 
-pub(super) const WIDTH: usize = 16;
+pub(crate) const WIDTH: usize = 16;
 
 /// A bit for each byte of `block` that is one of `needles`.
 #[inline(always)]
-pub(super) fn any_of<const N: usize>(block: &[u8; WIDTH], needles: [u8; N]) -> u32 {
+pub(crate) fn any_of<const N: usize>(block: &[u8; WIDTH], needles: [u8; N]) -> u32 {
     let block = u8x16::from_array(*block);
     let hits = |all: u8x16, needle| all | block.simd_eq(u8x16::splat(needle));
     needles.into_iter().fold(u8x16::splat(0), hits).to_bitmask()
@@ -17,14 +17,14 @@ pub(super) fn any_of<const N: usize>(block: &[u8; WIDTH], needles: [u8; N]) -> u
 
 /// A bit for each byte of `block` that is a space or a control character.
 #[inline(always)]
-pub(super) fn space_or_control(block: &[u8; WIDTH]) -> u32 {
+pub(crate) fn space_or_control(block: &[u8; WIDTH]) -> u32 {
     let block = u8x16::from_array(*block);
     block.min(u8x16::splat(b' ')).simd_eq(block).to_bitmask()
 }
 
 /// The first `needle` at or after `from`.
 #[inline(always)]
-pub(super) fn find(bytes: &[u8], mut from: usize, needle: u8) -> Option<usize> {
+pub(crate) fn find(bytes: &[u8], mut from: usize, needle: u8) -> Option<usize> {
     for _ in 0..3 {
         let Some([first, second]) = bytes.get(from..)?.as_chunks().0.first_chunk() else { break };
         let mask = any_of(first, [needle]) | any_of(second, [needle]) << WIDTH;
@@ -58,7 +58,7 @@ pub(crate) fn holds_any<const N: usize>(
 
 /// The first white space or one of `stops` at or after `from`, or else the end of `bytes`.
 #[inline(always)]
-pub(super) fn word_end<const N: usize>(bytes: &[u8], from: usize, stops: [u8; N]) -> usize {
+pub(crate) fn word_end<const N: usize>(bytes: &[u8], from: usize, stops: [u8; N]) -> usize {
     if let Some(block) = bytes[from..].first_chunk() {
         let length = (space_or_control(block) | any_of(block, stops)).trailing_zeros() as usize;
         if block.get(length).is_some_and(|&byte| byte >= b' ') {

@@ -1,7 +1,7 @@
 //! Tells the frequent tags from the eight bytes after their `<`, without a branch.
 
-use super::names::Element;
-use super::perfect_hash::PerfectHash;
+use crate::html::names::Element;
+use crate::html::perfect_hash::PerfectHash;
 
 /// Frequent elements that hold no URL and change nothing in how later tags are parsed.
 pub(super) const PLAIN_NAMES: [&str; 42] = [
@@ -11,11 +11,11 @@ pub(super) const PLAIN_NAMES: [&str; 42] = [
     "summary", "sup", "tt", "ul", "wbr",
 ];
 /// Frequent elements whose tags matter even without attributes.
-const FOLLOWED: [Element; 4] = [Element::A, Element::Td, Element::Th, Element::Tr];
+const TRACKED: [Element; 4] = [Element::A, Element::Td, Element::Th, Element::Tr];
 
 /// How a frequent tag starts.
 #[derive(Clone, Copy)]
-pub(super) struct Head {
+pub(super) struct TagHead {
     word: u64,
     length: u8,
     pub(super) kind: Kind,
@@ -25,16 +25,18 @@ pub(super) struct Head {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     /// All of a tag that cannot matter, such as `<li>` or `</span>`.
-    Whole,
+    Irrelevant,
     /// The start of one of [`PLAIN_NAMES`].
     PlainStart,
     /// All of `</a>`.
     AnchorEnd,
+    /// The start of a start tag of [`TRACKED`].
     Start,
+    /// The start of any other end tag.
     End,
 }
 
-impl Head {
+impl TagHead {
     /// The head that `bytes`, which are UTF-8 and follow a `<`, start with.
     #[inline(always)]
     pub(super) fn of(bytes: [u8; 8]) -> Option<&'static Self> {
@@ -42,7 +44,7 @@ impl Head {
         Some(&TABLE[HASH.slot(word)]).filter(|head| head.word == word)
     }
 
-    /// From the `<` to the end of the name, which the text may yet go on with.
+    /// The bytes from the `<` to the end of the known name. The written name may be longer.
     #[inline(always)]
     pub(super) fn length(&self) -> usize {
         // The mask changes nothing, and spares the callers their bounds checks.
@@ -58,7 +60,7 @@ impl Head {
         let length = is_end as usize + name.len();
         let is_closed = length < 8 && word.to_le_bytes()[length] == b'>';
         let kind = match element {
-            Element::Other if is_closed => Kind::Whole,
+            Element::Other if is_closed => Kind::Irrelevant,
             Element::A if is_end => Kind::AnchorEnd,
             _ if is_end => Kind::End,
             Element::Other => Kind::PlainStart,
@@ -78,18 +80,18 @@ const fn up_to_first_non_letter(bytes: [u8; 8]) -> u64 {
     word & (non_letters ^ non_letters.wrapping_sub(1))
 }
 
-const NAMES: usize = PLAIN_NAMES.len() + FOLLOWED.len();
-const HEADS: [Head; 3 * NAMES] = {
-    let mut heads = [Head::new("a", Element::A, false, b' '); 3 * NAMES];
+const NAMES: usize = PLAIN_NAMES.len() + TRACKED.len();
+const HEADS: [TagHead; 3 * NAMES] = {
+    let mut heads = [TagHead::new("a", Element::A, false, b' '); 3 * NAMES];
     let mut index = 0;
     while index < NAMES {
         let (name, element) = match index.checked_sub(PLAIN_NAMES.len()) {
             None => (PLAIN_NAMES[index], Element::Other),
-            Some(index) => (FOLLOWED[index].name(), FOLLOWED[index]),
+            Some(index) => (TRACKED[index].name(), TRACKED[index]),
         };
-        heads[3 * index] = Head::new(name, element, false, b' ');
-        heads[3 * index + 1] = Head::new(name, element, false, b'>');
-        heads[3 * index + 2] = Head::new(name, element, true, b'>');
+        heads[3 * index] = TagHead::new(name, element, false, b' ');
+        heads[3 * index + 1] = TagHead::new(name, element, false, b'>');
+        heads[3 * index + 2] = TagHead::new(name, element, true, b'>');
         index += 1;
     }
     heads
@@ -106,7 +108,7 @@ const HASH: PerfectHash<SLOTS> = {
 };
 
 /// A vacant slot holds a head that belongs elsewhere, and so matches nothing.
-static TABLE: [Head; SLOTS] = {
+static TABLE: [TagHead; SLOTS] = {
     let (mut table, mut index) = ([HEADS[0]; SLOTS], 0);
     while index < HEADS.len() {
         table[HASH.slot(HEADS[index].word)] = HEADS[index];
@@ -120,7 +122,7 @@ mod tests {
     use super::*;
 
     fn kind_of(tag: &str) -> Option<Kind> {
-        Head::of(*format!("{tag:9}").as_bytes()[1..].first_chunk()?).map(|head| head.kind)
+        TagHead::of(*format!("{tag:9}").as_bytes()[1..].first_chunk()?).map(|head| head.kind)
     }
 
     #[test]
