@@ -21,6 +21,10 @@ pub struct AnchorSet {
     hasher: RandomState,
 }
 
+/// One name of an [`AnchorSet`]. Ids rise in the order of the document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AnchorId(u32);
+
 impl AnchorSet {
     /// Also tells `is_new` of each of `items` whether its name is the first of its kind.
     #[inline]
@@ -87,15 +91,27 @@ impl AnchorSet {
     /// Whether the set holds exactly `name`.
     #[inline]
     pub fn contains(&self, name: &str) -> bool {
-        self.get(name).is_some()
+        self.find(name).is_some()
     }
 
     /// The set's own copy of `name`.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&str> {
+        self.find(name).map(|AnchorId(start)| &self.names[start as usize..][..name.len()])
+    }
+
+    /// The id of `name`, if the set holds it.
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<AnchorId> {
         let start = self.probe(name).ok()?;
         let is_one_name = memchr::memchr(END as u8, name.as_bytes()).is_none();
-        is_one_name.then(|| &self.names[start..start + name.len()])
+        is_one_name.then_some(AnchorId(start as u32))
+    }
+
+    /// The name for an id that [`Self::find`] of this set gave.
+    pub fn name(&self, id: AnchorId) -> &str {
+        let rest = &self.names[id.0 as usize..];
+        rest.split_once(END).map_or(rest, |(name, _)| name)
     }
 
     /// How many names it has.
@@ -130,6 +146,7 @@ mod tests {
             assert_eq!(news, [vec![true; count], vec![false; count]].concat());
             assert!(set.iter().eq(&names[..count]) && set.len() == count);
             assert!(names.iter().all(|name| set.get(name) == Some(name)));
+            assert!(names.iter().all(|name| set.name(set.find(name).unwrap()) == name));
             assert!(!set.contains(&format!("é{count}")));
         }
     }

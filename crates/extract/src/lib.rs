@@ -29,7 +29,7 @@ mod sitemap;
 mod srcset;
 mod xml;
 
-pub use anchor_set::AnchorSet;
+pub use anchor_set::{AnchorId, AnchorSet};
 pub use character_references::attribute_value;
 pub use document::{
     Anchor, AnchorKind, Base, Document, Generator, Link, LinkBase, LinkDetails, Refresh, Remark,
