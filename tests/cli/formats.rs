@@ -128,7 +128,7 @@ mod hostile_text {
     fn in_json() {
         let path = format!("{HOSTILE}.html");
         let parse = |text: &str| {
-            assert!(!text.contains("##[") && !text.contains('\u{9B}'), "{text}");
+            assert_inert(text);
             serde_json::from_str::<Value>(text).unwrap()
         };
         assert_eq!(parse(&render("json"))["findings"][0]["path"], path);
@@ -138,7 +138,9 @@ mod hostile_text {
 
     #[test]
     fn in_sarif() {
-        let log: Value = serde_json::from_str(&render("sarif")).unwrap();
+        let output = render("sarif");
+        assert_inert(&output);
+        let log: Value = serde_json::from_str(&output).unwrap();
         let result = &log["runs"][0]["results"][0];
         assert!(result["message"]["text"].as_str().unwrap().contains("\\[a\\](b){{0}}"));
         let uri =

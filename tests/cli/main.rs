@@ -15,5 +15,6 @@ mod network;
 mod output;
 mod project;
 mod repeated_links;
+mod repository_paths;
 mod resolution;
 mod sources;

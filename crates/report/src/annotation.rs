@@ -1,10 +1,13 @@
-//! A finding as CI systems pin it to a file.
+//! Findings as CI systems pin them to files.
+
+use std::path::Path;
 
 use foldhash::HashMap;
 use linkproof_extract::Position;
-use linkproof_rules::{Level, Rule};
+use linkproof_rules::{Description, Level, Rule};
 
 use crate::Report;
+use crate::repository::Repository;
 
 pub(crate) struct Annotation {
     pub(crate) rule: Rule,
@@ -12,50 +15,86 @@ pub(crate) struct Annotation {
     /// The message, with its help.
     pub(crate) text: String,
     /// The source file if it is known, else the built one.
-    pub(crate) path: String,
+    pub(crate) location: Location,
     pub(crate) start: Option<Position>,
     pub(crate) end: Option<Position>,
     /// Unique in a report, and unchanged when lines move.
     pub(crate) fingerprint: String,
 }
 
-/// Errors come first, and within a level one finding of each cause comes before any repeat, since
-/// these systems show only the first few.
-pub(crate) fn most_important_first(report: &Report<'_>) -> Vec<Annotation> {
-    let mut seen: HashMap<String, usize> = HashMap::default();
-    let mut annotations = Vec::new();
-    for group in report.describe_groups(&report.findings.groups(), usize::MAX).iter() {
-        for (rank, description) in group.shown.iter().enumerate() {
-            let (cause, level) = (&description.finding.cause, description.finding.level);
-            let identity = format!("{}:{}:{}", cause.rule, description.path, cause.subject);
-            let repeat = *seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-            let (path, start, end) = match &description.source {
-                Some(source) => (source.path.clone(), Some(source.position), None),
-                None => (
-                    report.full_path(&description.path),
-                    description.range.map(|(start, _)| start),
-                    description.range.map(|(_, end)| end),
-                ),
-            };
-            let text = description
-                .help
-                .as_ref()
-                .map_or(cause.message.clone(), |help| format!("{}; {help}", cause.message));
-            annotations.push((
-                level,
-                rank > 0,
-                Annotation {
-                    rule: cause.rule,
-                    level,
-                    text,
-                    path,
-                    start,
-                    end,
-                    fingerprint: format!("{identity}:{repeat}"),
-                },
-            ));
-        }
+pub(crate) enum Location {
+    /// A path from the repository's root or, with no repository, from the working directory.
+    File(String),
+    /// The URL of a crawled page.
+    Url(String),
+}
+
+impl Location {
+    pub(crate) fn as_str(&self) -> &str {
+        let (Self::File(text) | Self::Url(text)) = self;
+        text
     }
-    annotations.sort_by_key(|&(level, is_repeat, _)| (level, is_repeat));
-    annotations.into_iter().map(|(.., annotation)| annotation).collect()
+}
+
+/// Makes the annotations of one report.
+pub(crate) struct Annotator<'a> {
+    report: &'a Report<'a>,
+    repository: Option<Repository>,
+}
+
+impl<'a> Annotator<'a> {
+    pub(crate) fn new(report: &'a Report<'a>) -> Self {
+        Self { report, repository: Repository::find(Path::new(report.root)) }
+    }
+
+    /// Errors come first, and within a level one finding of each cause comes before any repeat,
+    /// since CI systems show only the first few.
+    pub(crate) fn most_important_first(&self) -> Vec<Annotation> {
+        let groups = self.report.describe_groups(&self.report.findings.groups(), usize::MAX);
+        let mut seen: HashMap<String, usize> = HashMap::default();
+        let mut annotations = Vec::new();
+        for group in groups.iter() {
+            for (rank, description) in group.shown.iter().enumerate() {
+                let cause = &description.finding.cause;
+                let identity = format!("{}:{}:{}", cause.rule, description.path, cause.subject);
+                let repeat =
+                    seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
+                let annotation = self.annotation(description, format!("{identity}:{repeat}"));
+                annotations.push((rank > 0, annotation));
+            }
+        }
+        annotations.sort_by_key(|(is_repeat, annotation)| (annotation.level, *is_repeat));
+        annotations.into_iter().map(|(_, annotation)| annotation).collect()
+    }
+
+    /// Where the file with this path from the site's root is.
+    pub(crate) fn built_file(&self, path: &str) -> Location {
+        let path = self.report.full_path(path);
+        let is_crawl = self.report.graph.source().host().is_none();
+        if is_crawl { Location::Url(path) } else { self.file(&path) }
+    }
+
+    fn file(&self, path: &str) -> Location {
+        Location::File(match &self.repository {
+            Some(repository) => repository.path_of(path),
+            None => path.to_owned(),
+        })
+    }
+
+    fn annotation(&self, description: &Description<'_>, fingerprint: String) -> Annotation {
+        let cause = &description.finding.cause;
+        let (location, start, end) = match &description.source {
+            Some(source) => (self.file(&source.path), Some(source.position), None),
+            None => {
+                let (start, end) = description.range.unzip();
+                (self.built_file(&description.path), start, end)
+            }
+        };
+        let text = match &description.help {
+            Some(help) => format!("{}; {help}", cause.message),
+            None => cause.message.clone(),
+        };
+        let level = description.finding.level;
+        Annotation { rule: cause.rule, level, text, location, start, end, fingerprint }
+    }
 }

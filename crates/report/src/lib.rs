@@ -7,6 +7,7 @@ mod formats;
 mod in_order;
 mod inert_json;
 mod report;
+mod repository;
 mod summary;
 mod terminal;
 

@@ -5,10 +5,6 @@ use std::borrow::Cow;
 /// `text` with its control and bidirectional characters written as escapes, so that it stays on
 /// one line and cannot steer a terminal.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
-    };
     if !text.contains(is_unsafe) && !text.contains("##") {
         return Cow::Borrowed(text);
     }
@@ -18,4 +14,14 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         .collect();
     // GitHub's and Azure's runners obey these anywhere in a line.
     Cow::Owned(escaped.replace("##[", "##\\[").replace("##vso[", "##vso\\["))
+}
+
+/// A control, a line or paragraph separator, or one of Unicode's `Bidi_Control` characters.
+pub(crate) fn is_unsafe(character: char) -> bool {
+    let is_separator = matches!(character, '\u{2028}' | '\u{2029}');
+    let is_bidirectional = matches!(
+        character,
+        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
+    );
+    character.is_control() || is_separator || is_bidirectional
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use linkproof_rules::advice;
 
-use crate::annotation::most_important_first;
+use crate::annotation::Annotator;
 use crate::summary::Summary;
 use crate::{Report, plain};
 
@@ -12,16 +12,17 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     for advice in advice(report.graph, report.findings) {
         writeln!(out, "::notice title=linkproof::{}", message(&advice))?;
     }
+    let annotator = Annotator::new(report);
     for file in report.graph.unreadable() {
         writeln!(
             out,
             "::error file={},title=unreadable::{}",
-            property(&report.full_path(&file.path)),
+            property(annotator.built_file(&file.path).as_str()),
             message(&file.to_string())
         )?;
     }
-    for annotation in most_important_first(report) {
-        write!(out, "::{} file={}", annotation.level, property(&annotation.path))?;
+    for annotation in annotator.most_important_first() {
+        write!(out, "::{} file={}", annotation.level, property(annotation.location.as_str()))?;
         if let Some(start) = annotation.start {
             write!(out, ",line={},col={}", start.line, start.column)?;
         }

@@ -6,7 +6,7 @@ use linkproof_rules::Level;
 use serde_json::json;
 
 use crate::Report;
-use crate::annotation::most_important_first;
+use crate::annotation::Annotator;
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let issue =
@@ -19,14 +19,15 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
                 "location": { "path": path, "lines": { "begin": line } },
             })
         };
-    let findings = most_important_first(report).into_iter().map(|found| {
+    let annotator = Annotator::new(report);
+    let findings = annotator.most_important_first().into_iter().map(|found| {
         let severity = if found.level == Level::Error { "major" } else { "minor" };
         issue(
             found.rule.name(),
             severity,
             &found.fingerprint,
             &found.text,
-            (&found.path, found.start.map_or(1, |start| start.line)),
+            (found.location.as_str(), found.start.map_or(1, |start| start.line)),
         )
     });
     let unreadable = report.graph.unreadable().into_iter().map(|file| {
@@ -35,7 +36,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
             "critical",
             &format!("unreadable:{}", file.path),
             &file.to_string(),
-            (&report.full_path(&file.path), 1),
+            (annotator.built_file(&file.path).as_str(), 1),
         )
     });
     let issues = unreadable.chain(findings);

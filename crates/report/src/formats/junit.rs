@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use linkproof_rules::Level;
 
-use crate::annotation::most_important_first;
+use crate::annotation::Annotator;
 use crate::summary::Summary;
 use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let annotations = most_important_first(report);
+    let annotator = Annotator::new(report);
+    let annotations = annotator.most_important_first();
     let (summary, unreadable) = (Summary::of(report), report.graph.unreadable());
     let tests = annotations.len() + unreadable.len() + 1;
     let counts = format!(
@@ -27,7 +28,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         r#"    <testcase classname="linkproof" name="summary"><system-out>{summary}</system-out></testcase>"#
     )?;
     for annotation in annotations {
-        let (path, text) = (escaped(&annotation.path), escaped(&annotation.text));
+        let (path, text) = (escaped(annotation.location.as_str()), escaped(&annotation.text));
         let place = annotation
             .start
             .map_or(path.clone(), |start| format!("{path}:{}:{}", start.line, start.column));
@@ -49,7 +50,8 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         writeln!(out, "</testcase>")?;
     }
     for file in unreadable {
-        let (path, cause) = (escaped(&report.full_path(&file.path)), escaped(&file.cause));
+        let path = escaped(annotator.built_file(&file.path).as_str());
+        let cause = escaped(&file.cause);
         writeln!(
             out,
             r#"    <testcase classname="unreadable" name="{path}" file="{path}"><error message="{cause}"/></testcase>"#

@@ -4,17 +4,18 @@ use std::io::{self, Write};
 
 use linkproof_extract::Position;
 use linkproof_rules::{Level, Rule};
-use linkproof_site::encoded_path;
+use linkproof_site::{SiteUrl, decoded_path, encoded_path};
 use serde_json::{Value, json};
+use sha2::{Digest as _, Sha256};
 
 use crate::Report;
-use crate::annotation::{Annotation, most_important_first};
+use crate::annotation::{Annotation, Annotator, Location};
 
 /// GitHub rejects a run with more.
 const MAX_RESULTS: usize = 25_000;
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let annotations = most_important_first(report);
+    let annotations = Annotator::new(report).most_important_first();
     let unreadable = report.graph.unreadable();
     let left_out = annotations.len().saturating_sub(MAX_RESULTS);
     let notification =
@@ -25,7 +26,11 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         (left_out > 0)
             .then(|| notification("warning", format!("{left_out} further findings are left out"))),
     );
-    let is_crawl = report.graph.source().host().is_none();
+    let results: Vec<_> = annotations
+        .iter()
+        .take(MAX_RESULTS)
+        .map(|annotation| result(annotation, report.graph.site_url()))
+        .collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -37,7 +42,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
             } },
             "invocations": [{ "executionSuccessful": unreadable.is_empty(), "toolExecutionNotifications": notifications }],
             "columnKind": "unicodeCodePoints",
-            "results": annotations.iter().take(MAX_RESULTS).map(|annotation| result(annotation, is_crawl)).collect::<Vec<_>>(),
+            "results": results,
         }],
     });
     serde_json::to_writer_pretty(&mut *out, &log)?;
@@ -58,26 +63,45 @@ fn descriptor(rule: Rule) -> Value {
     })
 }
 
-fn result(annotation: &Annotation, is_crawl: bool) -> Value {
+fn result(annotation: &Annotation, site_url: &SiteUrl) -> Value {
     let start = annotation.start.unwrap_or(Position { line: 1, column: 1 });
     let end = annotation.end.unwrap_or(start);
-    let is_url = is_crawl && annotation.path.contains("://");
-    let uri = if is_url {
-        annotation.path.clone()
-    } else {
-        encoded_path(annotation.path.as_bytes()).replace(':', "%3A")
+    let (path, text) = match &annotation.location {
+        Location::File(path) => (path.clone(), annotation.text.clone()),
+        Location::Url(url) => {
+            (host_and_path(url, site_url), format!("On {url}: {}", annotation.text))
+        }
     };
     json!({
         "ruleId": annotation.rule,
         "level": annotation.level,
-        "message": message(&annotation.text),
+        "message": message(&text),
         "locations": [{ "physicalLocation": {
-            // RFC 3986 allows fewer characters in a path than browsers do.
-            "artifactLocation": { "uri": uri.replace('[', "%5B").replace(']', "%5D").replace('|', "%7C") },
+            "artifactLocation": { "uri": relative_uri(&path) },
             "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
         } }],
-        "partialFingerprints": { "linkproof/v1": annotation.fingerprint },
+        // GitHub reads no other key.
+        "partialFingerprints": { "primaryLocationLineHash": short_hash(&annotation.fingerprint) },
     })
+}
+
+/// A crawled page as a relative path, since GitHub rejects a whole log for one `http:` location.
+/// The port is left out: a test server's may change, and the alerts would change with it.
+fn host_and_path(page: &str, site_url: &SiteUrl) -> String {
+    let Some(url) = site_url.parse_displayed(page) else { return page.to_owned() };
+    let query = url.query().map(|query| format!("?{query}")).unwrap_or_default();
+    format!("{}{}{query}", url.host_str().unwrap_or_default(), decoded_path(url.path()))
+}
+
+/// RFC 3986 allows fewer characters in a path than browsers do, and a `:` could end a scheme.
+fn relative_uri(path: &str) -> String {
+    let escapes = [(':', "%3A"), ('[', "%5B"), (']', "%5D"), ('|', "%7C")];
+    let encoded = encoded_path(path.as_bytes()).into_owned();
+    escapes.iter().fold(encoded, |uri, (from, to)| uri.replace(*from, to))
+}
+
+fn short_hash(text: &str) -> String {
+    format!("{:.32x}", Sha256::digest(text))
 }
 
 /// Brackets would make a link (§3.11.6), and braces a placeholder (§3.11.5).

@@ -1,0 +1,76 @@
+//! The repository that a run takes place in. CI systems read a report's paths from its root,
+//! whatever the job's working directory was.
+
+use std::path::{self, Component, Path, PathBuf};
+use std::{env, fs};
+
+/// Where GitHub and GitLab put a checkout. It has no `.git` if the job's image has no git.
+const CHECKOUT_VARIABLES: [&str; 2] = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"];
+
+pub(crate) struct Repository {
+    root: PathBuf,
+}
+
+impl Repository {
+    /// The repository of the working directory, or else that of `site`. The site's comes second
+    /// because a build directory is often a checkout of the branch that is deployed.
+    pub(crate) fn find(site: &Path) -> Option<Self> {
+        let working_directory = env::current_dir().ok()?;
+        let root = git_root(&working_directory)
+            .or_else(|| git_root(&site.canonicalize().ok()?))
+            .or_else(|| ci_checkout(&working_directory))?;
+        Some(Self { root })
+    }
+
+    /// A path from the working directory as one from the root, with `/`. The path of a file outside
+    /// the repository is absolute, so that it cannot be taken for one inside.
+    pub(crate) fn path_of(&self, path: &str) -> String {
+        let Ok(absolute) = path::absolute(path) else { return path.to_owned() };
+        let absolute = without_parent_steps(&absolute);
+        let from_root = |path: &Path| Some(path.strip_prefix(&self.root).ok()?.to_owned());
+        // The path may reach the repository through a symbolic link.
+        let inside = from_root(&absolute).or_else(|| from_root(&absolute.canonicalize().ok()?));
+        inside.unwrap_or(absolute).to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+    }
+}
+
+/// The nearest checkout around `directory`. A submodule counts as a part of the checkout around it,
+/// since that is the one that CI reports on.
+fn git_root(directory: &Path) -> Option<PathBuf> {
+    let mut root = None;
+    for checkout in directory.ancestors().filter(|ancestor| ancestor.join(".git").exists()) {
+        root = Some(checkout.to_owned());
+        if !is_submodule(checkout) {
+            break;
+        }
+    }
+    root
+}
+
+/// In a submodule and in a linked worktree, `.git` is a file that names the git directory. Only a
+/// worktree's has a `commondir` (gitrepository-layout(5)).
+fn is_submodule(checkout: &Path) -> bool {
+    let Ok(text) = fs::read_to_string(checkout.join(".git")) else { return false };
+    text.strip_prefix("gitdir:")
+        .is_some_and(|directory| !checkout.join(directory.trim()).join("commondir").exists())
+}
+
+fn ci_checkout(working_directory: &Path) -> Option<PathBuf> {
+    CHECKOUT_VARIABLES
+        .into_iter()
+        .filter_map(env::var_os)
+        .map(PathBuf::from)
+        .find(|checkout| checkout.is_absolute() && working_directory.starts_with(checkout))
+}
+
+fn without_parent_steps(absolute: &Path) -> PathBuf {
+    let mut path = PathBuf::new();
+    for component in absolute.components() {
+        if component == Component::ParentDir {
+            path.pop();
+        } else {
+            path.push(component);
+        }
+    }
+    path
+}
