@@ -12,7 +12,7 @@ inputs:
     description: Where the site is published
     required: false
   host:
-    description: plain, github-pages, netlify, cloudflare, vercel or gitlab-pages
+    description: The hosting platform to emulate, such as github-pages, netlify or cloudflare
     required: false
   config:
     description: The config file, if it is not linkproof.toml
@@ -22,6 +22,9 @@ inputs:
     required: false
   sources:
     description: The directory of the Markdown or reStructuredText sources, where annotations go
+    required: false
+  since:
+    description: The previous deploy, whose URLs must still work, as a directory, a graph, a sitemap or a list of URLs
     required: false
   args:
     description: Further arguments, one on each line
@@ -38,7 +41,7 @@ runs:
         digest=$(find Cargo.toml Cargo.lock src crates -type f | LC_ALL=C sort | xargs cat | git hash-object --stdin)
         echo "digest=$digest" >>"$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/linkproof
         key: linkproof-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
@@ -50,7 +53,7 @@ runs:
       run: cargo install --locked --path . --root "$RUNNER_TEMP/linkproof"
     # Saved now, since a job that finds a broken link would not save it afterwards.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/linkproof
         key: ${{ steps.cache.outputs.cache-primary-key }}
@@ -67,4 +70,5 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SOURCES: ${{ inputs.sources }}
+        INPUT_SINCE: ${{ inputs.since }}
         INPUT_ARGS: ${{ inputs.args }}

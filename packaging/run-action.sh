@@ -9,6 +9,7 @@ option host "${INPUT_HOST:-}"
 option config "${INPUT_CONFIG:-}"
 option baseline "${INPUT_BASELINE:-}"
 option sources "${INPUT_SOURCES:-}"
+option since "${INPUT_SINCE:-}"
 while IFS= read -r argument; do
   if [ -n "$argument" ]; then args+=("$argument"); fi
 done <<<"${INPUT_ARGS:-}"

@@ -19,7 +19,7 @@ jobs:
           - { name: win32-x64, runner: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # On Linux this builds against an old glibc, so the wheel's binary suits every package.
       - uses: PyO3/maturin-action@v1
         with:
@@ -33,7 +33,7 @@ jobs:
           cp wheel/*.data/scripts/linkproof* dist/
           chmod +x dist/linkproof*
           dist/linkproof check fixtures/site --graph links.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist
@@ -44,8 +44,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: builds
       - name: Pack
