@@ -1,69 +1,15 @@
 //! Crawls and external links, against servers that the tests start on loopback. The HTTP crate's
 //! own tests cover its manners and limits.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+mod catch_all;
+mod options;
+mod server;
+mod start_url;
+
 use std::sync::{Arc, Mutex};
 
 use crate::project::{Project, column};
-
-const HTML: &str = "200 OK\r\nContent-Type: text/html";
-
-struct Server {
-    origin: String,
-    requests: Arc<Mutex<Vec<String>>>,
-}
-
-impl Server {
-    /// `answer` gives a path's status line with any headers, and its body.
-    fn start(answer: impl Fn(&str) -> Option<(&'static str, String)> + Send + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self {
-            origin: format!("http://{}", listener.local_addr().unwrap()),
-            requests: Arc::default(),
-        };
-        let requests = Arc::clone(&server.requests);
-        std::thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
-                let lines = BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|line| !line.is_empty());
-                let request = lines.collect::<Vec<_>>().join("\n");
-                let (head, body) = request
-                    .split(' ')
-                    .nth(1)
-                    .and_then(&answer)
-                    .unwrap_or(("404 Not Found", String::new()));
-                let sent = if request.starts_with("HEAD") { "" } else { &body };
-                requests.lock().unwrap().push(request);
-                let _ = write!(
-                    stream,
-                    "HTTP/1.1 {head}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{sent}",
-                    body.len()
-                );
-            }
-        });
-        server
-    }
-
-    fn serving(routes: &'static [(&str, &str, &str)]) -> Self {
-        Self::start(move |path| {
-            routes
-                .iter()
-                .find(|route| route.0 == path)
-                .map(|&(_, head, body)| (head, body.to_owned()))
-        })
-    }
-
-    fn url(&self, path: &str) -> String {
-        format!("{}{path}", self.origin)
-    }
-
-    fn requests(&self) -> Vec<String> {
-        self.requests.lock().unwrap().clone()
-    }
-}
+use server::{HTML, Server};
 
 fn other_site() -> Server {
     Server::serving(&[("/ok", HTML, "<p id=a>"), ("/private", "403 Forbidden", "")])
@@ -205,14 +151,52 @@ fn a_cache_spares_the_second_run_and_a_damaged_one_is_set_aside() {
 }
 
 #[test]
-fn a_start_that_redirects_to_a_sign_in_page_is_no_pass() {
+fn an_ignored_url_is_still_crawled() {
+    let server =
+        Server::serving(&[("/", HTML, "<a href=a></a>"), ("/a", HTML, "<a href=gone></a>")]);
+    assert_eq!(server.findings("/", &["--ignore-url", "/a"]), ["missing-file gone"]);
+}
+
+#[test]
+fn two_urls_are_one_page_only_if_they_answer_alike() {
     let server = Server::serving(&[
-        ("/docs/", "302 Found\r\nLocation: /login/?next=secret", ""),
-        ("/login/?next=secret", HTML, "<p>"),
+        (
+            "/",
+            HTML,
+            "<script nonce=abc></script><a href=index.html#no></a><a href=a></a><a href=a/></a><a href=b/></a><a href=b/index.html></a>",
+        ),
+        (
+            "/index.html",
+            HTML,
+            "<script nonce=xyz></script><a href=index.html#no></a><a href=a></a><a href=a/></a><a href=b/></a><a href=b/index.html></a>",
+        ),
+        ("/a", HTML, "<a href=b/></a>"),
+        ("/a/", HTML, "<a href=b/></a>"),
+        ("/b/", HTML, "<a href=one></a>"),
+        ("/b/index.html", HTML, "<a href=two></a>"),
     ]);
-    let run = Project::with_site(&[]).run(&["check", &server.url("/docs/")]);
-    run.assert_refused("redirects out of its directory");
-    assert!(!run.stderr.contains("secret"));
+    let expected =
+        ["missing-anchor index.html#no", "missing-file b/", "missing-file one", "missing-file two"];
+    assert_eq!(server.findings("/", &[]), expected);
+}
+
+#[test]
+fn a_sitemap_index_is_tried_by_name() {
+    let server = Server::serving(&[
+        ("/", HTML, "<p>"),
+        (
+            "/sitemap-index.xml",
+            "200 OK\r\nContent-Type: text/xml",
+            "<sitemapindex><sitemap><loc>https://site.test/0.xml</loc></sitemap></sitemapindex>",
+        ),
+        (
+            "/0.xml",
+            "200 OK\r\nContent-Type: text/xml",
+            "<urlset><url><loc>https://site.test/unlinked</loc></url></urlset>",
+        ),
+        ("/unlinked", HTML, "<a href=gone></a>"),
+    ]);
+    assert_eq!(server.findings("/", &["--site-url", "https://site.test/"]), ["missing-file gone"]);
 }
 
 #[test]
@@ -220,7 +204,10 @@ fn an_excluded_path_is_not_followed_and_need_not_be_readable() {
     let server = Server::start(|path| match path {
         "/" => Some((HTML, "<a href=admin/></a><a href=days/></a>".to_owned())),
         "/admin/" => Some(("403 Forbidden", String::new())),
-        _ => Some((HTML, "<a href=next/></a><img src=http://localhost/>".to_owned())),
+        _ if path.starts_with("/days/") => {
+            Some((HTML, "<a href=next/></a><img src=http://localhost/>".to_owned()))
+        }
+        _ => None,
     });
     let run = Project::with_site(&[]).run(&[
         "check",

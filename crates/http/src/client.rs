@@ -1,6 +1,7 @@
 //! Asks for one URL: safely, in its turn, and again if the answer may get better.
 
 mod address;
+mod body;
 mod chain;
 mod failure;
 mod guard;
@@ -19,16 +20,17 @@ use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use reqwest::header::{ACCEPT, HeaderValue};
-use reqwest::{Method, redirect};
+use reqwest::header::{ACCEPT, ACCEPT_ENCODING, HeaderValue};
+use reqwest::{Method, StatusCode, redirect};
 use tokio::time::sleep;
 use url::{Origin, Url};
 
+pub(crate) use body::BodyNeed;
 pub use chain::MAX_REDIRECTS;
 pub(crate) use chain::{Chain, Cookies, DeadEnd};
 pub(crate) use failure::Failure;
-pub(crate) use reply::Reply;
-pub(crate) use trust::has_credentials;
+pub(crate) use reply::{Reply, is_html};
+pub(crate) use trust::{has_credentials, without_credentials};
 
 use crate::{Error, NetworkOptions};
 use guard::Guard;
@@ -42,6 +44,14 @@ use trust::Trust;
 
 /// hyper stops at 100 headers, which a page with many cookies or preloads exceeds.
 const MAX_HEADERS: usize = 1000;
+/// Chrome's limit. Over HTTP/2, hyper stops at 16 KB, which one long security policy exceeds.
+const MAX_HEADER_BYTES: u32 = 256 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Protocols {
+    Any,
+    Http1Only,
+}
 
 /// What the caller wants of a URL.
 pub(crate) struct Question<'a> {
@@ -49,8 +59,8 @@ pub(crate) struct Question<'a> {
     pub(crate) head_first: bool,
     /// Whether a visitor would navigate there. Some applications answer 404 unless asked for HTML.
     pub(crate) is_navigation: bool,
-    /// Given the `Content-Type` of a successful answer, whether to read its body.
-    pub(crate) wants_body: &'a dyn Fn(Option<&str>) -> bool,
+    /// Given the media type of a successful answer, how much of its body to read.
+    pub(crate) body_need: &'a dyn Fn(Option<&str>) -> BodyNeed,
 }
 
 pub(crate) struct Client<'a> {
@@ -75,13 +85,15 @@ impl<'a> Client<'a> {
             user_agent: options.user_agent.parse().map_err(|_| Error::InvalidUserAgent)?,
             trust: Trust::new(trusted, &options.request_headers),
             guard: Guard { names: Arc::new(Names::new(options)), backoff: Backoff::new(options) },
-            routes: Routes::new(&options.proxies)?,
+            routes: Routes::new(&options.proxies),
             tls: Tls::from_system()?,
             pools: Pools::new(options),
             paces: RefCell::default(),
         };
         // Options that reqwest rejects should fail the run, not each of its links.
-        client.open_pool().map_err(|error| Error::Setup(io::Error::other(error.to_string())))?;
+        client
+            .open_pool(Protocols::Any)
+            .map_err(|error| Error::Setup(io::Error::other(error.to_string())))?;
         Ok(client)
     }
 
@@ -97,7 +109,7 @@ impl<'a> Client<'a> {
     }
 
     pub(crate) fn is_proxied(&self, url: &Url) -> bool {
-        self.routes.proxy_for(url).is_some()
+        matches!(self.routes.proxy_for(url), Ok(Some(_)))
     }
 
     /// Whether this machine has looked up the host name of `url` and found it.
@@ -118,11 +130,12 @@ impl<'a> Client<'a> {
         }
         let pool = self.pool_of(url);
         // The turn lasts through the retries, so that a struggling host gets fewer requests.
-        let turn = pool.turn(|| self.open_pool().ok()).await.ok_or(Failure::NotConnected)?;
+        let turn =
+            pool.turn(|| self.open_pool(Protocols::Any).ok()).await.ok_or(Failure::NotConnected)?;
 
         let may_be_private = self.options.allow_private
             || (self.options.allow_private_origin && self.trust.covers(url));
-        self.guard.admit(url, self.routes.proxy_for(url).as_ref(), may_be_private).await?;
+        self.guard.admit(url, self.routes.proxy_for(url)?.as_ref(), may_be_private).await?;
         if url.scheme() == "https" && !self.tls.has_roots {
             return Err(Failure::NoRootCertificates);
         }
@@ -131,9 +144,25 @@ impl<'a> Client<'a> {
             return Err(Failure::GivenUp);
         }
 
-        let outcome = self.send_until_settled(turn.http, &pace, chain, question).await;
+        let mut outcome = self.send_until_settled(turn.http, &pace, chain, question).await;
+        // IIS asks for this where it wants Windows authentication or a client certificate.
+        if matches!(outcome, Err(Failure::Http1Required))
+            && let Ok(http1) = self.open_pool(Protocols::Http1Only)
+        {
+            outcome = self.send_until_settled(&http1, &pace, chain, question).await;
+        }
         pace.record(&outcome);
         outcome
+    }
+
+    /// Unpacks a body that is itself a gzip file, as a sitemap may be.
+    pub(crate) fn unpack_gzip_file(&self, reply: &mut Reply) -> Result<(), Failure> {
+        match &mut reply.body {
+            Some(bytes) if bytes.starts_with(&[0x1F, 0x8B]) => {
+                body::gunzip(bytes, self.options.body_limit)
+            }
+            _ => Ok(()),
+        }
     }
 
     async fn send_until_settled(
@@ -145,6 +174,7 @@ impl<'a> Client<'a> {
     ) -> Result<Reply, Failure> {
         let mut method = if question.head_first { Method::HEAD } else { Method::GET };
         let mut backoff = Backoff::new(self.options);
+        let cookies_before = Rc::clone(&chain.cookies);
         loop {
             pace.wait_out_pause().await;
             let outcome = self.send(http, &method, chain, question).await;
@@ -155,6 +185,7 @@ impl<'a> Client<'a> {
             }
             if method == Method::HEAD && !head_is_enough(&outcome, question) {
                 method = Method::GET;
+                chain.cookies = Rc::clone(&cookies_before);
             } else if retry::is_worth_retrying(&outcome)
                 && let Some(delay) = backoff.next()
             {
@@ -177,28 +208,38 @@ impl<'a> Client<'a> {
             let html_first = "text/html,application/xhtml+xml,*/*;q=0.8";
             headers.entry(ACCEPT).or_insert(HeaderValue::from_static(html_first));
         }
+        headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
         chain.add_cookies(&mut headers);
         let sent = http.request(method.clone(), chain.url.clone()).headers(headers).send().await;
         let response =
             sent.map_err(|error| Failure::of_request(&error, self.is_proxied(&chain.url)))?;
+        if response.status() == StatusCode::PROXY_AUTHENTICATION_REQUIRED
+            && self.is_proxied(&chain.url)
+        {
+            return Err(Failure::ProxyRefused);
+        }
         chain.store_cookies(response.headers());
 
         let mut reply =
             Reply { status: response.status(), headers: response.headers().clone(), body: None };
         if method == Method::GET {
-            if question.is_after_body_of(&reply) {
-                reply.body = Some(reply::read_body(response, self.options.body_limit).await?);
-            } else {
-                reply::discard_body(response).await;
-            }
+            let need = question.body_need_of(&reply);
+            reply.body = body::read(response, need, self.options.body_limit).await?;
         }
         Ok(reply)
     }
 
-    fn open_pool(&self) -> reqwest::Result<reqwest::Client> {
+    fn open_pool(&self, protocols: Protocols) -> reqwest::Result<reqwest::Client> {
+        let mut tls = self.tls.config.clone();
+        tls.alpn_protocols = match protocols {
+            Protocols::Any => vec![b"h2".into(), b"http/1.1".into()],
+            Protocols::Http1Only => vec![b"http/1.1".into()],
+        };
         self.routes
             .install(reqwest::Client::builder())
-            .tls_backend_preconfigured(self.tls.config.clone())
+            .tls_backend_preconfigured(tls)
+            // `body` decodes, since reqwest passes on any coding that it does not know.
+            .no_decompression()
             .dns_resolver(Arc::clone(&self.guard.names))
             .redirect(redirect::Policy::none())
             .user_agent(self.user_agent.clone())
@@ -210,22 +251,26 @@ impl<'a> Client<'a> {
             .http1_allow_spaces_after_header_name_in_responses(true)
             .http1_ignore_invalid_headers_in_responses(true)
             .http1_max_headers(MAX_HEADERS)
+            .http2_max_header_list_size(MAX_HEADER_BYTES)
             .http1_title_case_headers()
             .build()
     }
 }
 
 impl Question<'_> {
-    fn is_after_body_of(&self, reply: &Reply) -> bool {
-        reply.status.is_success() && (self.wants_body)(reply.content_type().as_deref())
+    fn body_need_of(&self, reply: &Reply) -> BodyNeed {
+        if reply.status.is_success() {
+            (self.body_need)(reply.media_type().as_deref())
+        } else {
+            BodyNeed::Nothing
+        }
     }
 }
 
-/// Servers mishandle HEAD in every way, from 404 to hanging up, so only good news is believed.
+/// Servers mishandle HEAD in every way, from a redirect to hanging up, so only a success is believed.
 fn head_is_enough(outcome: &Result<Reply, Failure>, question: &Question<'_>) -> bool {
     match outcome {
-        Ok(reply) if reply.status.is_success() => !question.is_after_body_of(reply),
-        Ok(reply) => reply.location().is_some(),
+        Ok(reply) => reply.status.is_success() && question.body_need_of(reply) == BodyNeed::Nothing,
         // After any other failure, the server has not seen the method.
         Err(failure) => !matches!(failure, Failure::TimedOut | Failure::NoAnswer),
     }

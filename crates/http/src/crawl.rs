@@ -1,27 +1,38 @@
 //! Reads a served site, from one page and its sitemap.
 
+mod catch_all;
 mod frontier;
+mod page_template;
 mod reader;
 mod response;
 mod seeds;
+mod sign_in;
 mod site;
 mod spool;
+mod start_query;
 mod walk;
 
 use std::collections::BTreeMap;
 use std::io;
 
 use linkproof_site::ReadBuffer;
+use regex::bytes::{Regex, RegexBuilder};
 use url::Url;
 
 pub use reader::{Hint, Reader};
 pub use response::Response;
+pub(crate) use site::{is_under, page_key};
 pub use spool::Body;
+pub(crate) use start_query::{PLACEHOLDER_PATTERN, has_placeholder, without_start_query};
 
-use crate::client::Client;
+use crate::client::{Client, without_credentials};
+use crate::error::without_secrets;
 use crate::{Error, NetworkOptions, Progress, runtime};
-use site::{Site, canonical, directory_of};
+use catch_all::CatchAll;
+use seeds::Seed;
+use site::{Site, directory_of};
 use spool::Spool;
+use start_query::StartQuery;
 use walk::Walk;
 
 /// What a site answered for every URL on its origin that its documents name.
@@ -29,20 +40,22 @@ use walk::Walk;
 pub struct Crawl {
     /// The page that the start URL led to.
     pub start: Url,
-    /// That page's directory. Only documents under it were read.
+    /// The start URL's directory. Only documents under it were read.
     pub root: Url,
     /// The answer for each URL, and for each hop of a redirect. The keys have no fragment, user
-    /// name or password.
+    /// name or password, and the values of the start URL's query are replaced by placeholders.
     pub responses: BTreeMap<Url, Response>,
     /// Whether a limit ended the crawl, so that some URLs have no answer.
     pub cut_short: bool,
+    /// Where the sitemaps and `robots.txt` that were tried by name turned out to be.
+    pub(crate) guessed: Vec<(Url, Hint)>,
     spool: Spool,
 }
 
 impl Crawl {
     /// The answer for `url`, whatever its fragment, user name and password.
     pub fn response(&self, url: &Url) -> Option<&Response> {
-        self.responses.get(url).or_else(|| self.responses.get(&canonical(url)))
+        self.responses.get(url).or_else(|| self.responses.get(&without_credentials(url)))
     }
 
     /// Reads a body of this crawl into `buffer`. Many threads may do so at once.
@@ -59,9 +72,9 @@ impl Crawl {
     }
 }
 
-/// Crawls the site under the directory of the page that `start` leads to.
+/// Crawls the site under the directory of `start`.
 ///
-/// It begins at that page, `sitemap.xml` in the root, and `/robots.txt` if the root is `/`. URLs
+/// It begins at the page that `start` leads to, the sitemaps in the root, and `/robots.txt` if the root is `/`. URLs
 /// elsewhere on the origin are asked for but not read, and other origins are not contacted. The
 /// origin of `start` is the trusted one, whatever [`NetworkOptions::trusted_origin`] says.
 ///
@@ -70,8 +83,9 @@ impl Crawl {
 ///
 /// # Errors
 ///
-/// [`Error::StartUnreadable`] or [`Error::StartLeaves`] if `start` leads to no page on its
-/// host, [`Error::Spool`] if the disk fails, or an error for bad options.
+/// [`Error::Unreadable`], [`Error::PrivateAddress`], [`Error::StartLeaves`] or
+/// [`Error::SignInRequired`] if `start` leads to no page of the site,
+/// [`Error::Spool`] if the disk fails, or an error for bad options.
 pub fn crawl(
     start: &Url,
     max_pages: usize,
@@ -81,19 +95,51 @@ pub fn crawl(
 ) -> Result<Crawl, Error> {
     let client = Client::new(options, Some(start))?;
     let spool = Spool::new().map_err(Error::Spool)?;
-    let start = canonical(start);
-    let mut site = Site { client, reader, spool, root: directory_of(&start) };
+    let start_query =
+        StartQuery::new(&without_credentials(start)).map_err(|_| Error::StartQueryTooLong)?;
+    let requested = start_query.redacted_url.clone();
+    let root = directory_of(&requested);
+    let mut site = Site { client, reader, spool, root, start_query, catch_alls: Vec::new() };
 
     runtime::block_on(async move {
-        let _open_connections = site.client.pool_of(&start);
-        let (first_page, cookies) = seeds::enter(&mut site, &start).await?;
-        let start = first_page.url.clone();
-        let guessed = seeds::guess(&site, &cookies).await?;
+        let _open_connections = site.client.pool_of(&requested);
+        let start = seeds::follow_start(&mut site, &requested).await?;
 
-        let mut walk = Walk::new(&site, cookies, max_pages);
-        walk.plant(first_page);
-        guessed.into_iter().for_each(|seed| walk.plant(seed));
+        // Where `/` leads to `/en/`, either directory may have a catch-all and a sitemap.
+        let mut directories = vec![site.root.clone(), directory_of(&start.url)];
+        directories.retain(|directory| is_under(directory, &site.root));
+        directories.dedup();
+        for directory in &directories {
+            let catch_all = CatchAll::detect(&site, directory, &start).await;
+            site.catch_alls.extend(catch_all);
+        }
+        if sign_in::blocks_start(&requested, &start, &site.catch_alls) {
+            let (url, page) = (without_secrets(&requested), without_secrets(&start.url));
+            return Err(Error::SignInRequired { url, page });
+        }
+
+        let mut walk = Walk::new(&site, start.cookies.clone(), max_pages);
+        walk.plant(Seed { url: start.url.clone(), hint: Hint::Page, hops: start.hops });
+        let mut guessed = Vec::new();
+        for directory in &directories {
+            for seed in seeds::guess(&site, directory, &start.cookies).await? {
+                guessed.extend(seed.hops.last().map(|(url, _)| (url.clone(), seed.hint)));
+                walk.plant(seed);
+            }
+        }
         let (responses, cut_short) = walk.run(progress).await?;
-        Ok(Crawl { start, root: site.root, responses, cut_short, spool: site.spool })
+        Ok(Crawl {
+            start: start.url,
+            root: site.root,
+            responses,
+            cut_short,
+            guessed,
+            spool: site.spool,
+        })
     })
+}
+
+/// Compiles one of this crate's own patterns, for text in any ASCII-compatible encoding.
+pub(crate) fn byte_regex(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is valid")
 }

@@ -1,9 +1,13 @@
-//! Why a whole run could not be done. What befalls a single URL is data, not an error.
+//! Why a whole run could not be done. What happens to a single link is data, not an error.
 
 use std::io;
 use std::path::PathBuf;
 
-/// Why a crawl or a check could not be done. No variant holds a credential.
+use url::Url;
+
+use crate::client::{Failure, without_credentials};
+
+/// Why a crawl or a check could not be done. No variant holds a password or a URL's query.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -28,19 +32,19 @@ pub enum Error {
     /// The user agent cannot be sent in a header.
     #[error("the user agent holds a character that a header cannot")]
     InvalidUserAgent,
-    /// The first page of a crawl could not be read.
+    /// The first page of a crawl, or a fetched document, could not be read.
     #[error("could not read {url}: {reason}")]
-    StartUnreadable {
-        /// The start URL, or the URL that it redirects to.
-        url: String,
+    Unreadable {
+        /// The URL, or the one that it redirects to.
+        url: Box<Url>,
         /// What went wrong.
         reason: String,
     },
     /// The URL that the caller named, or one that it redirects to, is at a private address.
     #[error("{url} is at a private address and was not contacted; --allow-private permits it")]
     PrivateAddress {
-        /// The URL, without its query.
-        url: String,
+        /// The URL.
+        url: Box<Url>,
     },
     /// The start URL redirects to another host or directory, which the user did not ask to crawl.
     #[error(
@@ -48,10 +52,28 @@ pub enum Error {
     )]
     StartLeaves {
         /// The start URL.
-        url: String,
-        /// Where it leads, without the query, where a sign-in service puts its tokens.
-        target: String,
+        url: Box<Url>,
+        /// Where it leads.
+        target: Box<Url>,
     },
+    /// The start URL leads to a sign-in page, so the site behind it was not seen.
+    #[error(
+        "{url} leads to a sign-in page, {page}; give credentials with --request-header or in the URL"
+    )]
+    SignInRequired {
+        /// The start URL.
+        url: Box<Url>,
+        /// The sign-in page.
+        page: Box<Url>,
+    },
+    /// The start URL's query is too long to be kept out of the output.
+    #[error("the query of the start URL is too long")]
+    StartQueryTooLong,
+    /// No `https` URL can be checked.
+    #[error(
+        "this machine has no root certificates; install them, or name a file of them in SSL_CERT_FILE"
+    )]
+    NoRootCertificates,
     /// The temporary file that holds a crawl's pages failed.
     #[error("could not keep the crawled pages in a temporary file: {0}")]
     Spool(io::Error),
@@ -66,4 +88,34 @@ pub enum Error {
     /// The client could not be set up.
     #[error("could not start the HTTP client: {0}")]
     Setup(io::Error),
+}
+
+impl Error {
+    pub(crate) fn unreadable(url: &Url, reason: impl ToString) -> Self {
+        Self::Unreadable { url: without_secrets(url), reason: reason.to_string() }
+    }
+
+    /// For a URL that the run cannot do without.
+    pub(crate) fn of_failure(url: &Url, failure: Failure) -> Self {
+        match failure {
+            Failure::Private => Self::PrivateAddress { url: without_secrets(url) },
+            _ => Self::of_machine(&failure).unwrap_or_else(|| Self::unreadable(url, failure)),
+        }
+    }
+
+    /// The error for a failure that lies in this machine's setup, and says nothing about a link.
+    pub(crate) fn of_machine(failure: &Failure) -> Option<Self> {
+        match *failure {
+            Failure::InvalidProxy(scheme) => Some(Self::InvalidProxy { scheme }),
+            Failure::NoRootCertificates => Some(Self::NoRootCertificates),
+            _ => None,
+        }
+    }
+}
+
+/// `url` without the parts where passwords and tokens are put.
+pub(crate) fn without_secrets(url: &Url) -> Box<Url> {
+    let mut url = without_credentials(url);
+    url.set_query(None);
+    Box::new(url)
 }

@@ -11,7 +11,8 @@ use url::Url;
 
 pub use cache::{Cache, CacheNotice};
 
-use crate::client::{Chain, Client, Cookies, DeadEnd, Failure, Question, Reply};
+use crate::client::{BodyNeed, Chain, Client, Cookies, DeadEnd, Failure, Question, Reply, is_html};
+use crate::crawl::has_placeholder;
 use crate::{Error, LookupError, NetworkOptions, Progress, runtime};
 use connectivity::Connectivity;
 
@@ -150,28 +151,34 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     async fn check(&self, Request { url, fragments }: &Request) -> Ending {
-        let head_first = fragments.is_empty();
-        match self.follow(url, fragments, head_first).await {
-            // Some servers redirect HEAD to an error page. A build fails only on what GET says.
-            (Ending::Gone(_) | Ending::DeadEnd(_), 1..) if head_first => {
-                self.follow(url, fragments, false).await.0
+        match self.follow(url, fragments, fragments.is_empty()).await {
+            // The real value is for the crawled site alone, and the placeholder proves nothing.
+            Ending::Gone(_) | Ending::DeadEnd(_) | Ending::Failed(Failure::Lookup(_))
+                if has_placeholder(url.as_str()) =>
+            {
+                Ending::Withheld(
+                    "it repeats the start URL's query, which no other site is sent".into(),
+                )
             }
-            (ending, _) => ending,
+            ending => ending,
         }
     }
 
-    /// Returns the ending, and the number of redirects before it.
-    async fn follow(&self, url: &Url, fragments: &[String], head_first: bool) -> (Ending, usize) {
+    async fn follow(&self, url: &Url, fragments: &[String], head_first: bool) -> Ending {
         let mut chain = Chain::new(url.clone(), Cookies::default());
         let mut _open_connections;
-        let ending = loop {
+        loop {
             _open_connections = self.client.pool_of(&chain.url);
             let fragments = if chain.has_replaced_fragment { &[] } else { fragments };
             let question = Question {
                 head_first,
                 is_navigation: true,
-                wants_body: &|content_type| {
-                    !fragments.is_empty() && content_type.is_some_and(is_html)
+                body_need: &|media_type| {
+                    if !fragments.is_empty() && is_html(media_type) {
+                        BodyNeed::Whole
+                    } else {
+                        BodyNeed::Nothing
+                    }
                 },
             };
             let outcome = self.client.fetch(&mut chain, &question).await;
@@ -185,8 +192,7 @@ impl Checker<'_> {
                 Some(Err(dead_end)) => break Ending::DeadEnd(dead_end),
                 None => break self.judge(&reply, fragments),
             }
-        };
-        (ending, chain.hops())
+        }
     }
 
     fn judge(&self, reply: &Reply, fragments: &[String]) -> Ending {
@@ -216,9 +222,4 @@ impl Checker<'_> {
             join_all(witnesses.map(|url| self.follow(url, &[], true))).await;
         }
     }
-}
-
-fn is_html(content_type: &str) -> bool {
-    let essence = content_type.split([';', ',']).next().unwrap_or_default().trim();
-    ["text/html", "application/xhtml+xml"].iter().any(|html| essence.eq_ignore_ascii_case(html))
 }

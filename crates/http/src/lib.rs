@@ -21,6 +21,7 @@
 mod client;
 mod crawl;
 mod dns;
+mod document;
 mod error;
 mod external;
 mod options;
@@ -33,6 +34,7 @@ mod served_site;
 pub use client::MAX_REDIRECTS;
 pub use crawl::{Body, Crawl, Hint, Reader, Response, crawl};
 pub use dns::{Dns, LookupError, SystemDns};
+pub use document::{FetchedDocument, fetch_document};
 pub use error::Error;
 pub use external::{
     Cache, CacheNotice, ExternalStatus, HasFragments, Request, check_external, check_external_links,

@@ -1,5 +1,7 @@
 //! A crawl as a source for the link graph.
 
+mod files;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
@@ -11,7 +13,13 @@ use linkproof_site::{
 };
 use url::Url;
 
-use crate::{Body, Crawl, Error, Hint, NetworkOptions, Progress, Reader, Response, crawl};
+use crate::client::without_credentials;
+use crate::crawl::without_start_query;
+use crate::{Crawl, Error, Hint, NetworkOptions, Progress, Reader, Response, crawl};
+use files::{ServedFile, path_from_root};
+
+/// What messages call a page that is served only for paths that do not exist.
+const CATCH_ALL_PAGE: &str = "its catch-all page";
 
 /// What a site served to a crawl. A file's path is its URL relative to the crawl's root.
 #[derive(Debug)]
@@ -20,17 +28,11 @@ pub struct ServedSite {
     site_url: SiteUrl,
     files: Vec<ServedFile>,
     ids: HashMap<Url, FileId>,
+    /// The sitemaps and `robots.txt`, which are read although no link may name them.
+    guessed: HashMap<FileId, Hint>,
     unreadable: Vec<Unreadable>,
     notices: Vec<CrawlNotice>,
     notice_texts: Vec<String>,
-}
-
-#[derive(Debug)]
-struct ServedFile {
-    path: String,
-    url: Url,
-    headers: Headers,
-    body: Option<Body>,
 }
 
 /// What a crawl takes in.
@@ -124,28 +126,39 @@ impl ServedSite {
                 root: crawl.root.clone(),
             });
         }
-        let (mut files, mut unreadable) = (Vec::new(), Vec::new());
+        let mut files = files::list(&crawl, scope)?;
+        let is_own_page = |it: &Response| matches!(it, Response::CatchAll { is_start_page: false });
+        if crawl.responses.values().any(is_own_page) {
+            let path = CATCH_ALL_PAGE.to_owned();
+            files.push(ServedFile {
+                path,
+                urls: Vec::new(),
+                headers: Headers::default(),
+                body: None,
+            });
+        }
+        files.sort_by(|left, right| left.path.cmp(&right.path));
+        let mut ids = HashMap::new();
+        for (file, id) in files.iter().zip(0..) {
+            ids.extend(file.urls.iter().map(|url| (url.clone(), FileId(id))));
+        }
+
+        let mut unreadable = Vec::new();
         for (url, response) in &crawl.responses {
-            let relative = url.as_str().strip_prefix(crawl.root.as_str());
-            match (response, relative) {
-                (Response::Document { headers, body }, _) => files.push(ServedFile {
-                    path: relative.unwrap_or(&url[url::Position::BeforePath..]).to_owned(),
-                    url: url.clone(),
-                    headers: headers.iter().cloned().collect(),
-                    body: *body,
-                }),
-                (Response::Unreadable { .. }, _)
-                    if relative.is_some_and(scope.is_excluded) || (scope.is_ignored)(url) => {}
-                (Response::Unreadable { reason }, None) => {
-                    notices.push(CrawlNotice::UncheckedOutsideRoot {
-                        url: url.clone(),
-                        reason: reason.clone(),
-                    })
+            let Response::Unreadable { reason } = response else { continue };
+            let path = path_from_root(url, &crawl.root);
+            if ids.contains_key(url)
+                || path.is_some_and(scope.is_excluded)
+                || (scope.is_ignored)(url)
+            {
+                continue;
+            }
+            let reason = reason.clone();
+            match path {
+                Some(path) => unreadable.push(Unreadable { path: path.to_owned(), cause: reason }),
+                None => {
+                    notices.push(CrawlNotice::UncheckedOutsideRoot { url: url.clone(), reason })
                 }
-                (Response::Unreadable { reason }, Some(path)) => {
-                    unreadable.push(Unreadable { path: path.to_owned(), cause: reason.clone() })
-                }
-                _ => {}
             }
         }
         if crawl.cut_short {
@@ -154,9 +167,18 @@ impl ServedSite {
             );
             unreadable.push(Unreadable { path: String::new(), cause });
         }
-        files.sort_by(|left, right| left.path.cmp(&right.path));
-        let ids = files.iter().zip(0..).map(|(file, id)| (file.url.clone(), FileId(id))).collect();
-        Ok(Self { crawl, site_url, files, ids, unreadable, notices, notice_texts: Vec::new() })
+        let guessed =
+            crawl.guessed.iter().filter_map(|(url, hint)| Some((*ids.get(url)?, *hint))).collect();
+        Ok(Self {
+            crawl,
+            site_url,
+            files,
+            ids,
+            guessed,
+            unreadable,
+            notices,
+            notice_texts: Vec::new(),
+        })
     }
 
     fn file(&self, file: FileId) -> &ServedFile {
@@ -185,14 +207,16 @@ impl Source for ServedSite {
     }
 
     fn format(&self, file: FileId) -> Option<Format> {
-        let file = Some(self.file(file)).filter(|file| file.body.is_some())?;
-        let is_seed = |format: &Format| matches!(format, Format::Sitemap | Format::Robots);
-        let seed = format_by_name(file.path.as_bytes()).filter(is_seed);
-        seed.or_else(|| format_of(&file.headers, Hint::Page))
+        if !self.has_content(file) {
+            return None;
+        }
+        let ServedFile { headers, .. } = self.file(file);
+        let guessed = self.guessed.get(&file).and_then(|&hint| format_of(headers, hint));
+        guessed.or_else(|| format_of(headers, Hint::Page))
     }
 
     fn url(&self, file: FileId) -> Option<Url> {
-        Some(self.file(file).url.clone())
+        self.file(file).urls.first().cloned()
     }
 
     fn headers(&self, file: FileId, _: Option<&Url>) -> Cow<'_, Headers> {
@@ -200,15 +224,23 @@ impl Source for ServedSite {
     }
 
     fn answer(&self, url: &Url) -> Answer {
+        let url = &without_credentials(url);
+        if let Some(&file) = self.ids.get(url) {
+            return Answer::File(file);
+        }
         match self.crawl.response(url) {
-            Some(Response::Document { .. }) => {
-                self.ids.get(url).map_or(Answer::NoVerdict, |&file| Answer::File(file))
+            Some(Response::CatchAll { is_start_page }) => {
+                let start_page = self.ids.get(&self.crawl.start).copied();
+                let page = if *is_start_page { start_page } else { self.file_at(CATCH_ALL_PAGE) };
+                page.map_or(Answer::Missing, Answer::Fallback)
             }
             Some(Response::Redirect { location, .. }) => {
                 Answer::Redirect { location: location.clone(), is_fixed: false }
             }
             Some(Response::Gone { .. }) => Answer::Missing,
-            Some(Response::Unreadable { .. }) | None => Answer::NoVerdict,
+            Some(Response::Document { .. } | Response::Unreadable { .. }) | None => {
+                Answer::NoVerdict
+            }
         }
     }
 
@@ -266,7 +298,7 @@ impl Reader for CrawlScope<'_> {
     ) -> Vec<(Url, Hint)> {
         let headers: Headers = headers.iter().cloned().collect();
         let Some(format) = format_of(&headers, hint) else { return Vec::new() };
-        if (self.is_excluded)(url.as_str().strip_prefix(root.as_str()).unwrap_or_default()) {
+        if path_from_root(&without_start_query(url), root).is_some_and(self.is_excluded) {
             return Vec::new();
         }
         let site = SiteUrl::exactly(root.clone()).also_at(self.published_at.clone());

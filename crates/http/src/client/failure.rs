@@ -19,6 +19,8 @@ pub(crate) enum Failure {
     Lookup(LookupError),
     #[error("the proxy {0} could not be reached")]
     ProxyDown(String),
+    #[error("the proxy for {0} links is not a valid http:// or https:// address")]
+    InvalidProxy(&'static str),
     #[error("the proxy would not connect to the host")]
     ProxyRefused,
     #[error("there is no route to the host")]
@@ -37,6 +39,10 @@ pub(crate) enum Failure {
     TimedOut,
     #[error("the server gave no valid answer")]
     NoAnswer,
+    #[error("the server refused the version of HTTP")]
+    Http1Required,
+    #[error("the body is compressed with {0}, which was not asked for and cannot be read")]
+    UnsupportedEncoding(&'static str),
     #[error("the body timed out")]
     BodyTimedOut,
     #[error("the body was cut off or damaged")]
@@ -61,6 +67,8 @@ impl Failure {
             Self::proxy_down(proxy)
         } else if let Some(fault) = causes(error).find_map(|cause| cause.downcast_ref()) {
             Self::Tls(describe_tls(fault))
+        } else if causes(error).any(asks_for_http1) {
+            Self::Http1Required
         } else if !error.is_connect() {
             if error.is_timeout() { Self::TimedOut } else { Self::NoAnswer }
         } else if error.is_timeout() {
@@ -112,6 +120,10 @@ fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn
         Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
         None => error.source(),
     })
+}
+
+fn asks_for_http1(cause: &(dyn Error + 'static)) -> bool {
+    cause.downcast_ref().and_then(h2::Error::reason) == Some(h2::Reason::HTTP_1_1_REQUIRED)
 }
 
 fn describe_tls(fault: &rustls::Error) -> &'static str {

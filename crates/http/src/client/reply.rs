@@ -1,18 +1,10 @@
-//! What a server answered, read within the limits.
+//! What a server answered.
 
 use std::borrow::Cow;
-use std::time::Duration;
 
 use percent_encoding::{CONTROLS, percent_encode};
+use reqwest::StatusCode;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
-use reqwest::{Response, StatusCode};
-use tokio::time::timeout;
-
-use super::Failure;
-
-/// An unwanted body is read to its end if that costs less than a new connection would.
-const DRAIN_BYTES: usize = 32 << 10;
-const DRAIN_TIME: Duration = Duration::from_millis(200);
 
 pub(crate) struct Reply {
     pub(crate) status: StatusCode,
@@ -22,7 +14,23 @@ pub(crate) struct Reply {
 
 impl Reply {
     pub(crate) fn content_type(&self) -> Option<Cow<'_, str>> {
-        self.headers.get(CONTENT_TYPE).map(|value| String::from_utf8_lossy(value.as_bytes()))
+        let value = self.headers.get_all(CONTENT_TYPE).into_iter().next_back()?;
+        Some(String::from_utf8_lossy(value.as_bytes()))
+    }
+
+    /// The `Content-Type` in lower case, without parameters.
+    pub(crate) fn media_type(&self) -> Option<String> {
+        Some(self.content_type()?.split([';', ',']).next()?.trim().to_ascii_lowercase())
+    }
+
+    pub(crate) fn header_texts(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
+        self.headers
+            .iter()
+            .map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())))
+    }
+
+    pub(crate) fn is_temporary_failure(&self) -> bool {
+        matches!(self.status.as_u16(), 408 | 429 | 500 | 502..=599)
     }
 
     /// Where a browser would go next, if this is a redirect.
@@ -49,21 +57,6 @@ impl Reply {
     }
 }
 
-pub(super) async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Failure> {
-    if response.content_length().is_some_and(|length| length > limit as u64) {
-        return Err(Failure::BodyTooLarge(limit));
-    }
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|error| Failure::of_body(&error))? {
-        if chunk.len() > limit - body.len() {
-            return Err(Failure::BodyTooLarge(limit));
-        }
-        body.extend_from_slice(&chunk);
-    }
-    Ok(body)
-}
-
-pub(super) async fn discard_body(response: Response) {
-    // Whatever goes wrong here costs only the connection.
-    let _ = timeout(DRAIN_TIME, read_body(response, DRAIN_BYTES)).await;
+pub(crate) fn is_html(media_type: Option<&str>) -> bool {
+    matches!(media_type, Some("text/html" | "application/xhtml+xml"))
 }

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, SystemTime};
 
-use reqwest::StatusCode;
 use reqwest::header::{DATE, RETRY_AFTER};
 
 use super::{Failure, Reply};
@@ -35,20 +34,16 @@ impl Backoff {
 
 pub(super) fn is_worth_retrying(outcome: &Result<Reply, Failure>) -> bool {
     match outcome {
-        Ok(reply) => is_temporary(reply.status),
+        Ok(reply) => reply.is_temporary_failure(),
         Err(failure) => failure.is_worth_retrying(),
     }
-}
-
-fn is_temporary(status: StatusCode) -> bool {
-    matches!(status.as_u16(), 408 | 429 | 500 | 502..=599)
 }
 
 /// The wait that `Retry-After` asks for, in seconds or as a date (RFC 9110, section 10.2.3).
 pub(super) fn requested_wait(reply: &Reply) -> Option<Duration> {
     let header = |name| Some(reply.headers.get(name)?.to_str().ok()?.trim());
     let value =
-        header(RETRY_AFTER).filter(|value| is_temporary(reply.status) && !value.is_empty())?;
+        header(RETRY_AFTER).filter(|value| reply.is_temporary_failure() && !value.is_empty())?;
     if value.bytes().all(|byte| byte.is_ascii_digit()) {
         return Some(Duration::from_secs(value.parse().unwrap_or(u64::MAX)));
     }
@@ -59,6 +54,8 @@ pub(super) fn requested_wait(reply: &Reply) -> Option<Duration> {
 
 #[cfg(test)]
 mod tests {
+    use reqwest::StatusCode;
+
     use super::*;
 
     #[test]

@@ -4,10 +4,15 @@ use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::{ClientBuilder, NoProxy, Proxy};
 use url::Url;
 
-use crate::{Error, Proxies};
+use super::Failure;
+use crate::Proxies;
 
 /// A proxy's loopback is not the user's, so a dev server is always reached directly.
 const ALWAYS_DIRECT: &str = "localhost,127.0.0.0/8,::1";
+
+/// Stands in for a proxy that cannot be used, such as a SOCKS one, so that only the URLs that would
+/// go through it fail. It is never contacted.
+const UNUSABLE: &str = "http://unusable-proxy.invalid/";
 
 pub(super) struct Routes {
     proxies: Vec<Proxy>,
@@ -17,27 +22,35 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub(super) fn new(wanted: &Proxies) -> Result<Self, Error> {
+    pub(super) fn new(wanted: &Proxies) -> Self {
         let direct = format!("{ALWAYS_DIRECT},{}", wanted.no_proxy);
         let mut matcher = Matcher::builder().no(&direct);
         let mut proxies = Vec::new();
         if let Some(address) = &wanted.http {
-            let (url, proxy) = parse(address, "http", Proxy::http)?;
+            let url = parse(address);
             matcher = matcher.http(url.as_str());
-            proxies.push(proxy.no_proxy(NoProxy::from_string(&direct)));
+            proxies.extend(Proxy::http(url).ok());
         }
         if let Some(address) = &wanted.https {
-            let (url, proxy) = parse(address, "https", Proxy::https)?;
+            let url = parse(address);
             matcher = matcher.https(url.as_str());
-            proxies.push(proxy.no_proxy(NoProxy::from_string(&direct)));
+            proxies.extend(Proxy::https(url).ok());
         }
-        Ok(Self { proxies, matcher: matcher.build_lossy() })
+        let exempt = |proxy: Proxy| proxy.no_proxy(NoProxy::from_string(&direct));
+        Self { proxies: proxies.into_iter().map(exempt).collect(), matcher: matcher.build_lossy() }
     }
 
     /// The address of the proxy for `url`, without its credentials.
-    pub(super) fn proxy_for(&self, url: &Url) -> Option<Url> {
-        let origin = url.origin().ascii_serialization().parse().ok()?;
-        self.matcher.intercept(&origin)?.uri().to_string().parse().ok()
+    pub(super) fn proxy_for(&self, url: &Url) -> Result<Option<Url>, Failure> {
+        // The matcher has a URL type of its own, which only text converts to.
+        let origin = url.origin().ascii_serialization().parse().ok();
+        let Some(proxy) = origin.and_then(|origin| self.matcher.intercept(&origin)) else {
+            return Ok(None);
+        };
+        match Url::parse(&proxy.uri().to_string()) {
+            Ok(proxy) if proxy.as_str() != UNUSABLE => Ok(Some(proxy)),
+            _ => Err(Failure::InvalidProxy(if url.scheme() == "https" { "https" } else { "http" })),
+        }
     }
 
     /// Gives `builder` these proxies in place of those that it would take from the environment.
@@ -46,17 +59,12 @@ impl Routes {
     }
 }
 
-fn parse(
-    address: &str,
-    scheme: &'static str,
-    to_proxy: fn(Url) -> reqwest::Result<Proxy>,
-) -> Result<(Url, Proxy), Error> {
+fn parse(address: &str) -> Url {
     let implied_scheme = if address.contains("://") { "" } else { "http://" };
-    Url::parse(&format!("{implied_scheme}{address}"))
-        .ok()
-        .filter(super::is_http)
-        .and_then(|url| Some((url.clone(), to_proxy(url).ok()?)))
-        .ok_or(Error::InvalidProxy { scheme })
+    match Url::parse(&format!("{implied_scheme}{address}")) {
+        Ok(url) if super::is_http(&url) => url,
+        _ => Url::parse(UNUSABLE).expect("the stand-in is a URL"),
+    }
 }
 
 #[cfg(test)]
@@ -69,8 +77,7 @@ mod tests {
             http: Some("user:secret@plain.test:3128".into()),
             https: Some("https://secure.test".into()),
             no_proxy: "direct.test".into(),
-        })
-        .unwrap();
+        });
         for (url, proxy) in [
             ("http://a.test/", Some("http://plain.test:3128/")),
             ("https://a.test/", Some("https://secure.test/")),
@@ -79,7 +86,7 @@ mod tests {
             ("http://127.0.0.2/", None),
             ("http://[::1]/", None),
         ] {
-            let chosen = routes.proxy_for(&url.parse().unwrap());
+            let chosen = routes.proxy_for(&url.parse().unwrap()).unwrap();
             assert_eq!(chosen.as_ref().map(Url::as_str), proxy, "{url}");
         }
     }
@@ -88,7 +95,9 @@ mod tests {
     fn an_unusable_proxy_is_an_error_and_not_a_direct_connection() {
         for address in ["socks5://proxy.test", "http://", "http://proxy.test:port"] {
             let proxies = Proxies { https: Some(address.into()), ..Proxies::default() };
-            assert!(matches!(Routes::new(&proxies), Err(Error::InvalidProxy { scheme: "https" })));
+            let proxy_for = |url: &str| Routes::new(&proxies).proxy_for(&url.parse().unwrap());
+            assert_eq!(proxy_for("https://a.test/"), Err(Failure::InvalidProxy("https")));
+            assert_eq!(proxy_for("https://localhost/"), Ok(None));
         }
     }
 }

@@ -24,10 +24,9 @@ impl Tls {
             .map_err(|error| Error::Setup(io::Error::other(error)))?;
         let with_roots = builder.clone().with_platform_verifier();
         let has_roots = with_roots.is_ok();
-        let mut config = with_roots
+        let config = with_roots
             .unwrap_or_else(|_| builder.with_root_certificates(RootCertStore::empty()))
             .with_no_client_auth();
-        config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
         Ok(Self { config, has_roots })
     }
 }

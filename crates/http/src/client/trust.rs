@@ -37,6 +37,16 @@ pub(crate) fn has_credentials(url: &Url) -> bool {
     !url.username().is_empty() || url.password().is_some()
 }
 
+/// `url` without user name, password or fragment: the form in which a crawl knows it.
+pub(crate) fn without_credentials(url: &Url) -> Url {
+    let mut url = url.clone();
+    url.set_fragment(None);
+    // These fail only for a URL that cannot have credentials.
+    let _ = url.set_username("");
+    let _ = url.set_password(None);
+    url
+}
+
 fn basic_credentials(url: &Url) -> Option<HeaderValue> {
     if !has_credentials(url) {
         return None;

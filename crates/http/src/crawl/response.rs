@@ -1,10 +1,6 @@
 //! What the site answered for one URL.
 
-use reqwest::header::SET_COOKIE;
-
-use super::spool::{Body, Spool};
-use crate::Error;
-use crate::client::{Failure, Reply};
+use super::spool::Body;
 
 /// What the site answered for one URL.
 #[derive(Clone, Debug)]
@@ -23,10 +19,15 @@ pub enum Response {
         /// The `Location` as sent, not resolved. If it is not UTF-8, it is percent-encoded.
         location: String,
     },
-    /// A 404 or 410.
+    /// A 404 or 410, or a redirect to the site's error page.
     Gone {
         /// The status code.
         status: u16,
+    },
+    /// The same answer as for a path that cannot exist.
+    CatchAll {
+        /// Whether that answer is the start page.
+        is_start_page: bool,
     },
     /// Any other status, no answer, or a wanted body beyond the limits.
     Unreadable {
@@ -36,30 +37,6 @@ pub enum Response {
 }
 
 impl Response {
-    pub(super) fn new(outcome: &Result<Reply, Failure>, spool: &Spool) -> Result<Self, Error> {
-        let reply = match outcome {
-            Ok(reply) => reply,
-            Err(failure) => return Ok(Self::Unreadable { reason: failure.to_string() }),
-        };
-        let status = reply.status.as_u16();
-        Ok(if reply.status.is_success() {
-            let headers = (reply.headers.iter())
-                .filter(|&(name, _)| name != SET_COOKIE)
-                .map(|(name, value)| {
-                    (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into())
-                })
-                .collect();
-            let body = reply.body.as_ref().map(|bytes| spool.append(bytes));
-            Self::Document { headers, body: body.transpose().map_err(Error::Spool)? }
-        } else if let Some(location) = reply.location() {
-            Self::Redirect { status, location }
-        } else if reply.is_gone() {
-            Self::Gone { status }
-        } else {
-            Self::Unreadable { reason: reply.describe_status() }
-        })
-    }
-
     pub(super) fn has_body(&self) -> bool {
         matches!(self, Self::Document { body: Some(_), .. })
     }

@@ -2,10 +2,13 @@
 
 use url::Url;
 
-use super::site::{Site, canonical, directory_of};
+use super::site::{Site, directory_of, is_under};
 use super::{Hint, Response};
 use crate::Error;
-use crate::client::{Chain, Cookies, Failure};
+use crate::client::{Chain, Cookies, without_credentials};
+use crate::error::without_secrets;
+
+const SITEMAPS: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.xml"];
 
 /// A URL that no page need name, already followed to its end.
 pub(super) struct Seed {
@@ -15,51 +18,71 @@ pub(super) struct Seed {
     pub(super) hops: Vec<(Url, Response)>,
 }
 
-/// Follows the start URL to its page, and moves the site's root there. Also returns the cookies
-/// that were set on the way, which is how a protected preview lets the rest of the crawl in.
-pub(super) async fn enter(site: &mut Site<'_>, start: &Url) -> Result<(Seed, Cookies), Error> {
+/// The page that the start URL led to.
+pub(super) struct StartPage {
+    pub(super) url: Url,
+    pub(super) body: Vec<u8>,
+    pub(super) hops: Vec<(Url, Response)>,
+    /// Those set on the way, which is how a protected preview lets the rest of the crawl in.
+    pub(super) cookies: Cookies,
+}
+
+/// Follows the start URL to its page, and settles the site's root.
+pub(super) async fn follow_start(site: &mut Site<'_>, start: &Url) -> Result<StartPage, Error> {
+    let leaves = |target: &Url| Error::StartLeaves {
+        url: without_secrets(start),
+        target: without_secrets(target),
+    };
     let mut chain = Chain::new(start.clone(), Cookies::default());
     let mut hops = Vec::new();
     loop {
-        let url = canonical(&chain.url);
-        let unreadable = |reason| Error::StartUnreadable { url: url.to_string(), reason };
-        site.root = directory_of(&url);
+        let url = without_credentials(&chain.url);
+        site.root = root_for(start, &url);
         let outcome = site.fetch(&mut chain, Hint::Page, false).await;
-        hops.push((url.clone(), Response::new(&outcome, &site.spool)?));
+        hops.push((url.clone(), site.response_for(&url, Hint::Page, &outcome)?));
 
-        let reply = outcome.map_err(|failure| match failure {
-            Failure::Private => {
-                Error::PrivateAddress { url: url[..url::Position::AfterPath].to_owned() }
-            }
-            _ => unreadable(failure.to_string()),
-        })?;
-        // A sign-in page would otherwise be checked in the site's place, and pass.
-        if reply.status.is_success() && !url.path().starts_with(directory_of(start).path()) {
-            return Err(leaves(start, url));
-        }
+        let reply = outcome.map_err(|failure| Error::of_failure(&url, failure))?;
         if reply.status.is_success() {
-            return Ok((Seed { url, hint: Hint::Page, hops }, chain.cookies));
+            // Another part of the host would otherwise be checked in the site's place, and pass.
+            if !is_under(&url, &site.root) {
+                return Err(leaves(&url));
+            }
+            let body = reply.body.unwrap_or_default();
+            return Ok(StartPage { url, body, hops, cookies: chain.cookies });
         }
-        let location = reply.location().ok_or_else(|| unreadable(reply.describe_status()))?;
-        chain.follow(&location).map_err(|dead_end| unreadable(dead_end.to_string()))?;
+        let location =
+            reply.location().ok_or_else(|| Error::unreadable(&url, reply.describe_status()))?;
+        chain.follow(&location).map_err(|dead_end| Error::unreadable(&url, dead_end))?;
         if chain.url.host() != start.host() {
-            return Err(leaves(start, canonical(&chain.url)));
+            return Err(leaves(&chain.url));
         }
     }
 }
 
-fn leaves(start: &Url, mut target: Url) -> Error {
-    target.set_query(None);
-    Error::StartLeaves { url: start[..url::Position::AfterPath].to_owned(), target: target.into() }
+/// The directory of `start`, on the origin of the `page` that it led to. A redirect from `/` to
+/// `/intro/` does not narrow it, but one from `/docs` to `/docs/` shows that `/docs` is a directory.
+fn root_for(start: &Url, page: &Url) -> Url {
+    let mut root = directory_of(page);
+    let as_directory = format!("{}/", start.path());
+    if page.path().starts_with(&as_directory) {
+        root.set_path(&as_directory);
+    } else {
+        root.set_path(directory_of(start).path());
+    }
+    root
 }
 
-/// The sitemap and `robots.txt`, if the site has them.
-pub(super) async fn guess(site: &Site<'_>, cookies: &Cookies) -> Result<Vec<Seed>, Error> {
-    let robots = (site.root.path() == "/").then_some(("robots.txt", Hint::Robots));
+/// The sitemaps and `robots.txt` that the site has in `directory`.
+pub(super) async fn guess(
+    site: &Site<'_>,
+    directory: &Url,
+    cookies: &Cookies,
+) -> Result<Vec<Seed>, Error> {
+    let robots = (directory.path() == "/").then_some(("robots.txt", Hint::Robots));
     let mut seeds = Vec::new();
-    for (name, hint) in [("sitemap.xml", Hint::Sitemap)].into_iter().chain(robots) {
-        if let Ok(url) = site.root.join(name) {
-            seeds.extend(probe(site, Chain::new(url, cookies.clone()), hint).await?);
+    for (name, hint) in SITEMAPS.map(|name| (name, Hint::Sitemap)).into_iter().chain(robots) {
+        if let Ok(url) = directory.join(name) {
+            seeds.extend(try_guess(site, Chain::new(url, cookies.clone()), hint).await?);
         }
     }
     Ok(seeds)
@@ -67,14 +90,17 @@ pub(super) async fn guess(site: &Site<'_>, cookies: &Cookies) -> Result<Vec<Seed
 
 /// A guess that is absent, refused or redirected to nowhere leaves no trace. One that fails in
 /// another way is kept as unreadable, since it may name pages that nothing else does.
-async fn probe(site: &Site<'_>, mut chain: Chain, hint: Hint) -> Result<Option<Seed>, Error> {
+async fn try_guess(site: &Site<'_>, mut chain: Chain, hint: Hint) -> Result<Option<Seed>, Error> {
     let mut seed = Seed { url: chain.url.clone(), hint, hops: Vec::new() };
     loop {
         let outcome = site.fetch(&mut chain, hint, false).await;
-        if outcome.as_ref().is_ok_and(|reply| reply.status.is_client_error()) {
+        let is_refused = (outcome.as_ref())
+            .is_ok_and(|reply| reply.status.is_client_error() && !reply.is_temporary_failure());
+        let response = site.response_for(&chain.url, hint, &outcome)?;
+        if is_refused || matches!(response, Response::Gone { .. } | Response::CatchAll { .. }) {
             return Ok(None);
         }
-        seed.hops.push((chain.url.clone(), Response::new(&outcome, &site.spool)?));
+        seed.hops.push((chain.url.clone(), response));
         let Some(location) = outcome.ok().and_then(|reply| reply.location()) else {
             return Ok(Some(seed));
         };

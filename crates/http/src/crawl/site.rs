@@ -1,16 +1,26 @@
 //! The site as the crawl sees it: which URLs belong to it, and how each is asked for.
 
+use std::mem;
+
+use reqwest::header::{HeaderValue, SET_COOKIE};
 use url::Url;
 
+use super::catch_all::{CatchAll, redirects_to_404_page};
 use super::spool::Spool;
-use super::{Hint, Reader};
-use crate::client::{Chain, Client, Failure, Question, Reply};
+use super::start_query::StartQuery;
+use super::{Hint, Reader, Response};
+use crate::Error;
+use crate::client::{
+    BodyNeed, Chain, Client, Failure, Question, Reply, is_html, without_credentials,
+};
 
 pub(super) struct Site<'a> {
     pub(super) client: Client<'a>,
     pub(super) reader: &'a dyn Reader,
     pub(super) spool: Spool,
     pub(super) root: Url,
+    pub(super) start_query: StartQuery,
+    pub(super) catch_alls: Vec<CatchAll>,
 }
 
 impl Site<'_> {
@@ -24,7 +34,7 @@ impl Site<'_> {
     }
 
     fn is_under_root(&self, url: &Url) -> bool {
-        self.shares_origin(url) && url.path().starts_with(self.root.path())
+        self.shares_origin(url) && is_under(url, &self.root)
     }
 
     /// Whether the body will probably be wanted, so that HEAD would be a wasted request.
@@ -38,28 +48,100 @@ impl Site<'_> {
         hint: Hint,
         head_first: bool,
     ) -> Result<Reply, Failure> {
-        // Credentials that a page or a redirect writes into a URL are neither sent nor shown.
-        chain.url = canonical(&chain.url);
-        let url = chain.url.clone();
-        let question = Question {
-            head_first,
-            is_navigation: hint == Hint::Page,
-            wants_body: &|content_type| self.wants_body(&url, content_type, hint),
+        let url = without_credentials(&chain.url);
+        let body_need = |media_type: Option<&str>| {
+            let may_be_catch_all = self.catch_alls.iter().any(|it| it.serves(media_type));
+            if self.wants_body(&url, media_type, hint) || (may_be_catch_all && is_html(media_type))
+            {
+                BodyNeed::Whole
+            } else if may_be_catch_all {
+                BodyNeed::Beginning
+            } else {
+                BodyNeed::Nothing
+            }
         };
-        self.client.fetch(chain, &question).await
+        let is_navigation = hint == Hint::Page;
+        self.send(chain, &Question { head_first, is_navigation, body_need: &body_need }).await
     }
-}
 
-/// The form in which a crawl knows a URL: without fragment, user name or password.
-pub(super) fn canonical(url: &Url) -> Url {
-    let mut url = url.clone();
-    url.set_fragment(None);
-    // These fail only for a URL that cannot have credentials.
-    let _ = url.set_username("");
-    let _ = url.set_password(None);
-    url
+    pub(super) async fn fetch_page_with_body(&self, chain: &mut Chain) -> Result<Reply, Failure> {
+        let body_need = &|_: Option<&str>| BodyNeed::Whole;
+        self.send(chain, &Question { head_first: false, is_navigation: true, body_need }).await
+    }
+
+    /// The only place where a crawl handles the real values of the start URL's query.
+    async fn send(&self, chain: &mut Chain, question: &Question<'_>) -> Result<Reply, Failure> {
+        // Credentials that a page or a redirect writes into a URL are neither sent nor shown.
+        chain.url = without_credentials(&chain.url);
+        if self.start_query.is_empty() {
+            return self.client.fetch(chain, question).await;
+        }
+        let restored = self.start_query.restore(&chain.url);
+        let redacted = mem::replace(&mut chain.url, restored);
+        let outcome = self.client.fetch(chain, question).await;
+        chain.url = redacted;
+
+        let mut reply = outcome?;
+        for value in reply.headers.values_mut() {
+            let redacted = self.start_query.redact(value.as_bytes().to_vec());
+            *value = HeaderValue::try_from(redacted).map_err(|_| Failure::NoAnswer)?;
+        }
+        self.client.unpack_gzip_file(&mut reply)?;
+        reply.body = reply.body.map(|body| self.start_query.redact(body));
+        Ok(reply)
+    }
+
+    /// What to record for `url`. A body that the reader wants goes to the spool.
+    pub(super) fn response_for(
+        &self,
+        url: &Url,
+        hint: Hint,
+        outcome: &Result<Reply, Failure>,
+    ) -> Result<Response, Error> {
+        let reply = match outcome {
+            Ok(reply) => reply,
+            Err(failure) => return Ok(Response::Unreadable { reason: failure.to_string() }),
+        };
+        let status = reply.status.as_u16();
+        if reply.is_gone() || redirects_to_404_page(url, reply) {
+            return Ok(Response::Gone { status });
+        }
+        if let Some(response) = self.catch_alls.iter().find_map(|it| it.recognise(url, reply)) {
+            return Ok(response);
+        }
+        if let Some(location) = reply.location() {
+            return Ok(Response::Redirect { status, location });
+        }
+        if !reply.status.is_success() {
+            return Ok(Response::Unreadable { reason: reply.describe_status() });
+        }
+        let headers = reply.header_texts().filter(|(name, _)| *name != SET_COOKIE.as_str());
+        let headers = headers.map(|(name, value)| (name.to_owned(), value.into_owned())).collect();
+        let body = match &reply.body {
+            Some(bytes) if self.wants_body(url, reply.media_type().as_deref(), hint) => {
+                Some(self.spool.append(bytes).map_err(Error::Spool)?)
+            }
+            _ => None,
+        };
+        Ok(Response::Document { headers, body })
+    }
 }
 
 pub(super) fn directory_of(url: &Url) -> Url {
     url.join("./").unwrap_or_else(|_| url.clone())
+}
+
+/// Goes by the path alone. `/docs` counts as under `/docs/`.
+pub(crate) fn is_under(url: &Url, directory: &Url) -> bool {
+    url.path().starts_with(directory.path())
+        || directory.path().strip_suffix('/') == Some(url.path())
+}
+
+/// The part of a path that the usual names of one page share: `/a` for `/a/`, `/a.html` and
+/// `/a/index.html`.
+pub(crate) fn page_key(url: &Url) -> &str {
+    let path = url.path();
+    let stem = [".html", ".htm", ".php"].iter().find_map(|extension| path.strip_suffix(extension));
+    let stem = stem.unwrap_or(path);
+    stem.strip_suffix("/index").unwrap_or(stem).trim_end_matches('/')
 }

@@ -13,9 +13,9 @@ use url::Url;
 use super::frontier::{Frontier, Visit};
 use super::response::content_type;
 use super::seeds::Seed;
-use super::site::{Site, canonical};
+use super::site::Site;
 use super::{Hint, Response};
-use crate::client::{Chain, Cookies};
+use crate::client::{Chain, Cookies, without_credentials};
 use crate::{Error, Progress};
 
 /// How far requests may run ahead of the oldest unanswered one.
@@ -158,7 +158,7 @@ impl<'a> Walk<'a> {
                 let bytes = site.spool.read(*body, &mut self.buffer).map_err(Error::Spool)?;
                 for (link, hint) in site.reader.links(&site.root, url, headers, bytes, visit.hint) {
                     if site.shares_origin(&link) {
-                        self.frontier.offer(self.visit(canonical(&link), hint));
+                        self.frontier.offer(self.visit(without_credentials(&link), hint));
                     }
                 }
             }
@@ -166,7 +166,7 @@ impl<'a> Walk<'a> {
                 if visit.chain.follow(location).is_err() || !site.shares_origin(&visit.chain.url) {
                     return Ok(());
                 }
-                visit.chain.url = canonical(&visit.chain.url);
+                visit.chain.url = without_credentials(&visit.chain.url);
                 if self.has_new_cookies(&visit) {
                     self.frontier.insist(visit);
                 } else {
@@ -185,5 +185,6 @@ async fn fetch(
     head_first: bool,
 ) -> Result<(Visit, Response), Error> {
     let outcome = site.fetch(&mut visit.chain, visit.hint, head_first).await;
-    Ok((visit, Response::new(&outcome, &site.spool)?))
+    let response = site.response_for(&visit.chain.url, visit.hint, &outcome)?;
+    Ok((visit, response))
 }

@@ -1,7 +1,7 @@
 //! Good answers, kept in a file between runs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -14,6 +14,12 @@ use crate::Error;
 use crate::client::has_credentials;
 
 const VERSION: u64 = 1;
+
+/// Room for about half a million URLs.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// How many damaged files may lie beside the cache.
+const MAX_DAMAGED_FILES: u32 = 100;
 
 /// The external URLs that were good a short while ago, with the fragments found in them.
 ///
@@ -43,7 +49,7 @@ pub enum CacheNotice {
         /// The cache file.
         path: PathBuf,
     },
-    /// The file could not be read, or not be set aside. It will not be overwritten.
+    /// The file could not be read or set aside, or is too large. It will not be overwritten.
     #[error("the cache {} is neither used nor changed: {cause}", path.display())]
     Unusable {
         /// The cache file.
@@ -108,7 +114,12 @@ impl Cache {
         fs::create_dir_all(directory)?;
         let mut json = serde_json::to_vec_pretty(&self.contents)?;
         json.push(b'\n');
-        let mut file = AtomicWriteFile::open(path)?;
+        if json.len() as u64 > MAX_BYTES {
+            return Err(too_large());
+        }
+        // A symbolic link stays, and the cache that it names is replaced.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let mut file = AtomicWriteFile::open(target)?;
         file.write_all(&json)?;
         file.commit()
     }
@@ -139,23 +150,49 @@ impl Cache {
 
 fn read_entries(path: &Path) -> Result<BTreeMap<String, Entry>, CacheNotice> {
     let unusable = |cause| CacheNotice::Unusable { path: path.to_owned(), cause };
+    let is_link = path.is_symlink();
     let json = match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(BTreeMap::new()),
+        Err(error) if error.kind() == ErrorKind::NotFound && !is_link => return Ok(BTreeMap::new()),
         // A pipe would never end, and a device must not be renamed or replaced.
         Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
+        Ok(metadata) if metadata.len() > MAX_BYTES => Err(too_large()),
         _ => fs::read(path),
     }
     .map_err(unusable)?;
+    let json = json.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&json);
 
-    if let Ok(Contents { version: VERSION, urls }) = serde_json::from_slice(&json) {
+    if let Ok(Contents { version: VERSION, urls }) = serde_json::from_slice(json) {
         return Ok(urls);
     }
-    if serde_json::from_slice(&json).is_ok_and(|file: Versioned| file.version > VERSION) {
+    if serde_json::from_slice(json).is_ok_and(|file: Versioned| file.version > VERSION) {
         return Err(CacheNotice::Newer { path: path.to_owned() });
     }
-    let moved_to = path.with_added_extension("damaged");
-    fs::rename(path, &moved_to).map_err(unusable)?;
+    // A checkout could otherwise name any file of this machine to be renamed or replaced.
+    if is_link {
+        return Err(unusable(io::Error::other("it is a link to something that is not a cache")));
+    }
+    let moved_to = set_aside(path).map_err(unusable)?;
     Err(CacheNotice::SetAside { path: path.to_owned(), moved_to })
+}
+
+/// Renames `path` to the first free name of `FILE.damaged`, `FILE.damaged.2` and so on.
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
+    let first = path.with_added_extension("damaged");
+    let later =
+        (2..=MAX_DAMAGED_FILES).map(|number| first.with_added_extension(number.to_string()));
+    for name in [first.clone()].into_iter().chain(later) {
+        // Renaming replaces what is there, so the name is reserved first.
+        match File::create_new(&name).map(drop) {
+            Ok(()) => return fs::rename(path, &name).map(|()| name),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Err(io::Error::other("it is damaged, and too many damaged caches lie beside it"))
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20))
 }
 
 fn now() -> u64 {

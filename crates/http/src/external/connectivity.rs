@@ -13,6 +13,7 @@ const SILENT_HOSTS_THAT_MEAN_NO_NETWORK: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Connectivity {
+    machine_error: Cell<Option<Error>>,
     any_host_reacted: Cell<bool>,
     any_name_resolved: Cell<bool>,
     any_name_was_missing: Cell<bool>,
@@ -24,18 +25,21 @@ pub(super) struct Connectivity {
 impl Connectivity {
     /// Takes note of a request for `url`, and how it failed if it did.
     pub(super) fn observe(&self, client: &Client<'_>, url: &Url, failure: Option<&Failure>) {
+        if let Some(error) = failure.and_then(Error::of_machine) {
+            self.machine_error.set(Some(error));
+            return;
+        }
         if client.is_nearby(url) {
             return;
         }
         match failure {
             // Nothing was sent. A private name may come from the hosts file, so it is no sign
             // that names resolve.
-            Some(
-                Failure::InvalidUrl
-                | Failure::Private
-                | Failure::NoRootCertificates
-                | Failure::GivenUp,
-            ) => return,
+            Some(Failure::InvalidUrl | Failure::Private | Failure::GivenUp) => return,
+            Some(Failure::ProxyRefused) => {
+                self.any_proxy_reacted.set(true);
+                self.silent_hosts.borrow_mut().extend(url.host_str().map(str::to_owned));
+            }
             Some(Failure::ProxyDown(proxy)) => {
                 self.silent_proxies.borrow_mut().insert(proxy.clone());
             }
@@ -65,6 +69,9 @@ impl Connectivity {
 
     /// Fails if the answers say more about this machine than about the links.
     pub(super) fn verify(&self) -> Result<(), Error> {
+        if let Some(error) = self.machine_error.take() {
+            return Err(error);
+        }
         if !self.any_proxy_reacted.get()
             && let Some(proxy) = self.silent_proxies.borrow().first()
         {

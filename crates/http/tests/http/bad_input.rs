@@ -4,18 +4,28 @@ use std::io::Write;
 use std::time::Duration;
 
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::write::{DeflateEncoder, GzEncoder, ZlibEncoder};
 use linkproof_http::NetworkOptions;
 
 use crate::server::{Act, Server, document, page, redirect, status};
 use crate::setup::{
-    GOOD, broken, check, check_one, guarded, impatient, options, outline, try_crawl, unverified,
+    GOOD, broken, check, check_one, crawl_from, guarded, impatient, options, outline, try_crawl,
+    unverified,
 };
 
 fn gzipped(body: &[u8]) -> Act {
+    page(gzip(body)).header("Content-Encoding", "gzip")
+}
+
+pub(crate) fn gzip(body: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(body).unwrap();
-    page(encoder.finish().unwrap()).header("Content-Encoding", "gzip")
+    encoder.finish().unwrap()
+}
+
+/// The crawl's own guesses are the only paths with more than a few letters.
+fn is_guess(path: &str) -> bool {
+    path.len() > 10
 }
 
 fn number_in(path: &str) -> usize {
@@ -98,7 +108,7 @@ fn twenty_redirects_are_followed_and_no_more() {
 #[test]
 fn an_endless_calendar_is_cut_short() {
     let server = Server::start(|asked| match asked.path.as_str() {
-        "/sitemap.xml" | "/robots.txt" => status(404),
+        path if is_guess(path) => status(404),
         path => page(format!("/{}", number_in(path) + 1)),
     });
     let crawl = try_crawl(&server.url("/0"), 3, &guarded()).unwrap();
@@ -120,7 +130,7 @@ fn a_site_of_exactly_the_limit_is_not_cut_short() {
 fn endless_resources_are_cut_short() {
     let server = Server::start(|asked| match asked.path.as_str() {
         "/" => page("src=/1"),
-        "/sitemap.xml" | "/robots.txt" => status(404),
+        path if is_guess(path) => status(404),
         path => {
             let first = number_in(path) * 100;
             let imports: String = (first..first + 100).map(|n| format!("src=/{n} ")).collect();
@@ -138,10 +148,44 @@ fn endless_redirects_in_a_crawl_stop_twenty_hops_from_the_nearest_link() {
         "/" => page("/100 /ping /later"),
         "/later" => page("/102"),
         "/ping" => redirect("/ping").header("Set-Cookie", "again=1"),
-        "/sitemap.xml" | "/robots.txt" => status(404),
+        path if is_guess(path) => status(404),
         path => redirect(format!("/{}", number_in(path) + 1)),
     });
     let crawl = try_crawl(&server.url("/"), 5, &guarded()).unwrap();
     assert!(!crawl.cut_short);
     assert_eq!(outline(&crawl)[23..], ["/122: 302 /123", "/later: read", "/ping: 302 /ping"]);
+}
+
+#[test]
+fn a_compressed_body_is_decoded_or_unreadable() {
+    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::fast());
+    let mut raw = DeflateEncoder::new(Vec::new(), Compression::fast());
+    zlib.write_all(b"/gone").unwrap();
+    raw.write_all(b"/gone").unwrap();
+    let serve = |coding: &'static str, body: Vec<u8>| {
+        Server::start(move |asked| match asked.path.as_str() {
+            "/" => page(body.clone()).header("Content-Encoding", coding),
+            _ => status(404),
+        })
+    };
+    for (coding, body) in [
+        ("GZIP", gzip(b"/gone")),
+        ("x-gzip", gzip(b"/gone")),
+        ("gzip, gzip", gzip(&gzip(b"/gone"))),
+        ("deflate", zlib.finish().unwrap()),
+        ("deflate", raw.finish().unwrap()),
+        ("identity", b"/gone".into()),
+    ] {
+        let server = serve(coding, body);
+        assert_eq!(
+            outline(&crawl_from(&server.url("/"))),
+            ["/: read", "/gone: gone 404"],
+            "{coding}"
+        );
+    }
+    for coding in ["br", "zstd", "compress"] {
+        let server = serve(coding, b"packed".into());
+        let error = try_crawl(&server.url("/"), 5, &guarded()).unwrap_err();
+        assert!(error.to_string().contains("compressed with"), "{error}");
+    }
 }

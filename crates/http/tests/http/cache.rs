@@ -91,16 +91,24 @@ fn dead_names_stay_broken_when_everything_else_is_cached() {
 }
 
 #[test]
-fn a_damaged_file_is_set_aside() {
+fn a_damaged_file_is_set_aside_and_replaces_no_other() {
     let directory = tempdir().unwrap();
     let path = directory.path().join("cache.json");
-    for damaged in [&b""[..], b"\xff\xfe", br#"{"version": 1, "urls": {"#, br#"{"version": 1}"#] {
+    let files = [
+        ("cache.json.damaged", &b""[..]),
+        ("cache.json.damaged.2", b"\xff\xfe"),
+        ("cache.json.damaged.3", br#"{"version": 1, "urls": {"#),
+        ("cache.json.damaged.4", br#"{"version": 1}"#),
+    ];
+    for (_, damaged) in files {
         fs::write(&path, damaged).unwrap();
         let (cache, notice) = Cache::load(&path, DAY);
         assert!(matches!(notice, Some(CacheNotice::SetAside { .. })), "{notice:?}");
         cache.save().unwrap();
-        assert_eq!(fs::read(directory.path().join("cache.json.damaged")).unwrap(), damaged);
         assert!(path.exists() && Cache::load(&path, DAY).1.is_none());
+    }
+    for (name, damaged) in files {
+        assert_eq!(fs::read(directory.path().join(name)).unwrap(), damaged);
     }
 }
 
@@ -118,4 +126,48 @@ fn a_newer_file_or_a_directory_is_left_alone() {
     cache.save().unwrap();
 
     assert_eq!(fs::read_to_string(&path).unwrap(), newer);
+}
+
+#[test]
+fn a_file_over_the_size_limit_is_neither_read_nor_changed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let length = (64 << 20) + 1;
+    file.as_file().set_len(length).unwrap();
+    let (cache, notice) = Cache::load(file.path(), DAY);
+    assert!(notice.unwrap().to_string().contains("limit of 64 MiB"));
+    cache.save().unwrap();
+    assert_eq!(fs::metadata(file.path()).unwrap().len(), length);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_is_written_through_only_to_a_cache() {
+    let (server, directory) = (site(), tempdir().unwrap());
+    let (link, target) = (directory.path().join("cache.json"), directory.path().join("target"));
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    for content in [None, Some("not a cache")] {
+        content.inspect(|content| fs::write(&target, content).unwrap());
+        let (cache, notice) = Cache::load(&link, DAY);
+        assert!(matches!(notice, Some(CacheNotice::Unusable { .. })), "{notice:?}");
+        cache.save().unwrap();
+        assert_eq!(fs::read_to_string(&target).ok().as_deref(), content);
+    }
+    fs::write(&target, r#"{"version": 1, "urls": {}}"#).unwrap();
+    run(&link, &[server.url("/good")]);
+    assert!(link.is_symlink() && fs::read_to_string(&target).unwrap().contains("/good"));
+}
+
+#[test]
+fn a_file_of_format_1_opens_whole() {
+    let fixture = include_str!("cache-1.json");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, fixture).unwrap();
+    let (mut cache, notice) = Cache::load(file.path(), Duration::MAX);
+    assert!(notice.is_none(), "{notice:?}");
+    // These names do not resolve, so only the cache can make them good.
+    let urls = ["https://a.missing.test/", "https://b.missing.test/guide?v=2#intro,usage"];
+    let answers = try_check(&urls.map(|url| url.parse().unwrap()), &options(), Some(&mut cache));
+    assert_eq!(answers.unwrap(), [GOOD; 2]);
+    cache.save().unwrap();
+    assert_eq!(fs::read_to_string(&file).unwrap(), fixture.replace("\r\n", "\n"));
 }

@@ -62,13 +62,24 @@ fn the_sitemap_and_robots_txt_lead_to_unlinked_pages() {
         "/sitemap.xml" => document("application/xml", "/one"),
         "/robots.txt" => document("text/plain", "map=/more.xml"),
         "/more.xml" => document("application/xml", "/two"),
-        _ => page(""),
+        "/sitemap-index.xml" => document("application/xml", "/three"),
+        "/docs" | "/one" | "/two" | "/three" => page(""),
+        _ => status(404),
     });
-    let crawl = crawl_from(&server.url("/docs?from=here#top"));
+    let crawl = crawl_from(&server.url("/docs#top"));
     assert_eq!(crawl.root, server.url("/"));
-    let paths = ["/docs?from=here", "/more.xml", "/one", "/robots.txt", "/sitemap.xml", "/two"];
+    let paths = [
+        "/docs",
+        "/more.xml",
+        "/one",
+        "/robots.txt",
+        "/sitemap-index.xml",
+        "/sitemap.xml",
+        "/three",
+        "/two",
+    ];
     assert_eq!(outline(&crawl), paths.map(|path| format!("{path}: read")));
-    assert_eq!(server.asked().len(), paths.len());
+    assert!(paths.iter().all(|path| server.methods_for(path) == ["GET"]));
 }
 
 #[test]
@@ -113,7 +124,11 @@ fn a_url_is_read_if_any_of_its_hints_wants_it_in_any_order() {
         });
         let outline = outline(&crawl_from(&server.url("/")));
         assert!(outline.contains(&"/post: read".to_owned()), "{links}: {outline:?}");
-        assert_eq!(server.methods_for("/old").len(), 1, "{links}");
+        assert_eq!(
+            server.methods_for("/old").iter().filter(|method| *method == "GET").count(),
+            1,
+            "{links}"
+        );
     }
 }
 
@@ -165,7 +180,7 @@ fn a_start_that_leads_to_no_page_on_its_host_is_an_error() {
     });
     let error = |path| try_crawl(&server.url(path), 10, &guarded()).unwrap_err();
     assert!(
-        matches!(error("/away"), Error::StartLeaves { target, .. } if target == "http://sso.missing.test/in")
+        matches!(error("/away"), Error::StartLeaves { target, .. } if target.as_str() == "http://sso.missing.test/in")
     );
     for (path, reason) in
         [("/loop", "the redirects form a loop"), ("/", "the server answered 404 Not Found")]
@@ -180,8 +195,10 @@ fn a_start_that_leads_to_no_page_on_its_host_is_an_error() {
 #[test]
 fn headers_and_bodies_can_be_read_back_from_many_threads() {
     let server = Server::start(|asked| match asked.path.as_str() {
-        "/sitemap.xml" | "/robots.txt" => status(404),
-        path => page(format!("{path} /a /bb /ccc")).header("Link", "<a>").header("Link", "<b>"),
+        path @ ("/" | "/a" | "/bb" | "/ccc") => {
+            page(format!("{path} /a /bb /ccc")).header("Link", "<a>").header("Link", "<b>")
+        }
+        _ => status(404),
     });
     let crawl = &crawl_from(&server.url("/"));
     assert_eq!(crawl.responses.len(), 4);
@@ -200,4 +217,30 @@ fn headers_and_bodies_can_be_read_back_from_many_threads() {
             });
         }
     });
+}
+
+#[test]
+fn a_redirected_head_is_confirmed_by_get() {
+    let server = Server::start(|asked| match (asked.method.as_str(), asked.path.as_str()) {
+        (_, "/") => page("src=dead src=alive"),
+        ("HEAD", "/dead") => redirect("/"),
+        ("HEAD", "/alive") => redirect("/dead"),
+        (_, "/alive") => status(200),
+        _ => status(404),
+    });
+    assert_eq!(
+        outline(&crawl_from(&server.url("/"))),
+        ["/: read", "/alive: exists", "/dead: gone 404"]
+    );
+}
+
+#[test]
+fn a_rate_limited_sitemap_is_not_taken_for_absent() {
+    let server = Server::start(|asked| match asked.path.as_str() {
+        "/" => page(""),
+        "/sitemap.xml" => status(429),
+        _ => status(404),
+    });
+    let expected = ["/: read", "/sitemap.xml: the server answered 429 Too Many Requests"];
+    assert_eq!(outline(&crawl_from(&server.url("/"))), expected);
 }

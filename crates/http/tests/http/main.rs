@@ -4,6 +4,7 @@
 mod bad_input;
 mod cache;
 mod crawl;
+mod document;
 mod manners;
 mod network;
 mod safety;

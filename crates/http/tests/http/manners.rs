@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use linkproof_http::{Answer, Error, NetworkOptions};
+use linkproof_http::{Error, ExternalStatus, NetworkOptions};
 use url::Url;
 
 use crate::server::{Act, Server, page, redirect, status};
@@ -109,7 +109,7 @@ fn retries_are_bounded_and_only_for_what_is_worth_retrying() {
         check(&["/flaky", "/down", "/forbidden"].map(|path| server.url(path)), &options());
     assert!(matches!(
         answers[..],
-        [Answer::Good { .. }, Answer::Unverified(_), Answer::Unverified(_)]
+        [ExternalStatus::Good { .. }, ExternalStatus::Unverified(_), ExternalStatus::Unverified(_)]
     ));
     assert_eq!(server.methods_for("/down"), ["HEAD", "GET", "GET", "GET"]);
     assert_eq!(server.methods_for("/forbidden"), ["HEAD", "GET"]);

@@ -96,3 +96,22 @@ fn a_proxy_that_is_down_is_one_error_without_its_password() {
         }
     }
 }
+
+#[test]
+fn a_proxy_that_refuses_every_host_is_no_network() {
+    let proxy = Server::start(|_| status(407));
+    let urls = ["http://a.missing.test/", "https://b.missing.test/"].map(url);
+    let result = try_check(&urls, &through(proxy.url("").as_str()), None);
+    assert!(matches!(result, Err(Error::NoNetwork { hosts: 2 })), "{result:?}");
+}
+
+#[test]
+fn a_socks_proxy_fails_only_a_run_that_needs_it() {
+    let (server, (_held, port)) = (Server::start(|_| status(200)), closed_port());
+    let options =
+        NetworkOptions { allow_private: true, ..through(&format!("socks5://127.0.0.1:{port}")) };
+    assert_eq!(check_one(server.url("/"), &options), GOOD);
+    let result = try_check(&[server.url_at("a.test", "/proxied")], &options, None);
+    assert!(matches!(result, Err(Error::InvalidProxy { scheme: "http" })), "{result:?}");
+    assert!(server.methods_for("/proxied").is_empty());
+}

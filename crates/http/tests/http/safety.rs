@@ -1,6 +1,6 @@
 //! A link cannot aim the machine at its own network, nor carry off the user's secrets.
 
-use linkproof_http::{ExternalStatus, NetworkOptions, Proxies};
+use linkproof_http::{Error, ExternalStatus, NetworkOptions, Proxies};
 
 use crate::server::{Server, page, redirect, status};
 use crate::setup::{GOOD, check, check_one, guarded, options, outline, try_crawl, unverified};
@@ -100,4 +100,13 @@ fn a_start_url_cannot_redirect_to_another_private_port() {
     let error = try_crawl(&site.url("/"), 10, &guarded()).unwrap_err();
     assert!(error.to_string().contains("--allow-private"), "{error}");
     assert_eq!(other.connections(), 0);
+}
+
+#[test]
+fn a_start_url_that_the_user_did_not_name_may_not_be_private() {
+    let site = Server::start(|_| page(""));
+    let options = NetworkOptions { allow_private_origin: false, ..guarded() };
+    let error = try_crawl(&site.url("/?token=hunter2"), 10, &options).unwrap_err();
+    assert!(matches!(error, Error::PrivateAddress { url } if *url == site.url("/")));
+    assert_eq!(site.connections(), 0);
 }

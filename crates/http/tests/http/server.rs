@@ -36,6 +36,9 @@ pub(crate) enum Act {
     },
     /// These bytes, and then the connection closes.
     Raw(&'static [u8]),
+    /// These HTTP/2 frames, once the first request has come.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    Http2(Vec<u8>),
     /// Nothing, until the client leaves.
     Silence,
 }
@@ -156,10 +159,26 @@ fn serve(stream: impl Read + Write, log: &Log, handler: &dyn Fn(&Asked) -> Act) 
                 }
             }
             Act::Raw(bytes) => return stream.write_all(bytes),
+            Act::Http2(frames) => return serve_http2(&mut reader, &frames),
             Act::Silence => {}
         }
     }
     Ok(())
+}
+
+fn serve_http2(reader: &mut BufReader<impl Read + Write>, frames: &[u8]) -> io::Result<()> {
+    const EMPTY_SETTINGS: [u8; 9] = [0, 0, 0, 4, 0, 0, 0, 0, 0];
+    const HEADERS: u8 = 1;
+    reader.read_exact(&mut [0; b"SM\r\n\r\n".len()])?;
+    reader.get_mut().write_all(&EMPTY_SETTINGS)?;
+    loop {
+        let mut head = [0; 9];
+        reader.read_exact(&mut head)?;
+        reader.read_exact(&mut vec![0; usize::from(u16::from_be_bytes([head[1], head[2]]))])?;
+        if head[3] == HEADERS {
+            reader.get_mut().write_all(frames)?;
+        }
+    }
 }
 
 fn read_request(reader: &mut impl BufRead) -> Option<Asked> {

@@ -127,6 +127,7 @@ pub(crate) fn outline(crawl: &Crawl) -> Vec<String> {
             Response::Document { body: None, .. } => "exists".to_owned(),
             Response::Redirect { status, location } => format!("{status} {location}"),
             Response::Gone { status } => format!("gone {status}"),
+            Response::CatchAll { .. } => "catch-all".to_owned(),
             Response::Unreadable { reason } => reason.clone(),
         };
         format!("{}: {what}", &url[url::Position::BeforePath..])

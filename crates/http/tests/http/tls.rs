@@ -10,17 +10,38 @@ use url::Url;
 use crate::server::{Server, page};
 use crate::setup::{check_one, options};
 
-fn serve(identity: &CertifiedKey<KeyPair>) -> Server {
+fn tls_config(identity: &CertifiedKey<KeyPair>) -> ServerConfig {
     let key = identity.signing_key.serialize_der().try_into().unwrap();
     #[allow(deprecated, reason = "ring is the provider that the crate is built with")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let config = ServerConfig::builder_with_provider(provider)
+    ServerConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .unwrap()
         .with_no_client_auth()
         .with_single_cert(vec![identity.cert.der().clone()], key)
-        .unwrap();
-    Server::start_with_tls(Some(Arc::new(config)), |_| page("top"))
+        .unwrap()
+}
+
+fn serve(identity: &CertifiedKey<KeyPair>) -> Server {
+    Server::start_with_tls(Some(Arc::new(tls_config(identity))), |_| page("<a id=top> top"))
+}
+
+/// Answers the first request of an HTTP/2 connection with `frames`, and HTTP/1.1 with a page.
+#[cfg(target_os = "linux")]
+fn serve_http2(identity: &CertifiedKey<KeyPair>, frames: Vec<u8>) -> Server {
+    let mut config = tls_config(identity);
+    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+    // To this server, HTTP/2's preface looks like a request with the method `PRI`.
+    Server::start_with_tls(Some(Arc::new(config)), move |asked| match asked.method.as_str() {
+        "PRI" => crate::server::Act::Http2(frames.clone()),
+        _ => page("<a id=top> top"),
+    })
+}
+
+/// A frame for stream 1 (RFC 9113, section 4.1).
+#[cfg(target_os = "linux")]
+fn frame(kind: u8, flags: u8, payload: &[u8]) -> Vec<u8> {
+    [&(payload.len() as u32).to_be_bytes()[1..], &[kind, flags, 0, 0, 0, 1], payload].concat()
 }
 
 fn https(server: &Server, host: &str) -> Url {
@@ -41,20 +62,31 @@ fn an_unknown_certificate_is_unverified_and_gets_no_request() {
 /// The system's store is chosen by the environment, which only a child process can safely be given.
 #[cfg(target_os = "linux")]
 #[test]
-fn the_systems_certificates_are_used_and_http_needs_none() {
+fn the_systems_certificates_are_used_with_either_version_of_http() {
     use std::{env, fs, process::Command};
 
     const URL: &str = "LINKPROOF_TEST_URL";
     if let Ok(url) = env::var(URL) {
-        return println!("{:?}", check_one(url.parse().unwrap(), &options()));
+        return println!(
+            "{:?}",
+            crate::setup::try_check(&[url.parse().unwrap()], &options(), None)
+        );
     }
     let identity = rcgen::generate_simple_self_signed(["a.test".into()]).unwrap();
     let (secure, plain) = (serve(&identity), Server::start(|_| page("")));
+    // RST_STREAM with HTTP_1_1_REQUIRED.
+    let wants_http1 = serve_http2(&identity, frame(3, 0, &[0, 0, 0, 0xD]));
+    // HEADERS with `:status: 200`, and two CONTINUATION frames with 120 headers of 120 bytes each.
+    let headers = [&[0, 1, b'x', 120][..], &[b'a'; 120]].concat().repeat(120);
+    let frames = [frame(1, 1, &[0x88]), frame(9, 0, &headers), frame(9, 4, &headers)];
+    let long_headers = serve_http2(&identity, frames.concat());
     let store = tempfile::NamedTempFile::new().unwrap();
     for (roots, url, expected) in [
         (identity.cert.pem(), https(&secure, "a.test"), "Good { missing_fragments: [] }"),
         (identity.cert.pem(), https(&secure, "b.test"), "certificate is for another host"),
-        (String::new(), https(&secure, "a.test"), "no root certificates"),
+        (identity.cert.pem(), https(&wants_http1, "a.test"), "Good"),
+        (identity.cert.pem(), https(&long_headers, "a.test"), "Good"),
+        (String::new(), https(&secure, "a.test"), "Err(NoRootCertificates)"),
         (String::new(), plain.url("/"), "Good"),
     ] {
         fs::write(&store, roots).unwrap();

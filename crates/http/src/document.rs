@@ -1,0 +1,50 @@
+//! Fetches one document, such as a sitemap.
+
+use url::Url;
+
+use crate::client::{BodyNeed, Chain, Client, Cookies, Question};
+use crate::{Error, NetworkOptions, runtime};
+
+/// A document that [`fetch_document`] read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FetchedDocument {
+    /// Where the redirects ended. Its query may repeat a token of the URL that was asked for.
+    pub url: Url,
+    /// The `Content-Type`, if there is one.
+    pub content_type: Option<String>,
+    /// The bytes. A gzip file, such as `sitemap.xml.gz`, is unpacked.
+    pub body: Vec<u8>,
+}
+
+/// Reads the document at `url`, following redirects, within the limits of `options`. Only
+/// [`NetworkOptions::trusted_origin`] may be private or gets the request headers, so a URL that
+/// another document names is safe to pass.
+///
+/// # Errors
+///
+/// [`Error::Unreadable`] if the URL leads to no document, [`Error::PrivateAddress`] if it or a
+/// redirect is refused, or an error for bad options.
+pub fn fetch_document(url: &Url, options: &NetworkOptions) -> Result<FetchedDocument, Error> {
+    let client = Client::new(options, options.trusted_origin.as_ref())?;
+    let question =
+        Question { head_first: false, is_navigation: false, body_need: &|_| BodyNeed::Whole };
+    let mut chain = Chain::new(url.clone(), Cookies::default());
+    runtime::block_on(async {
+        loop {
+            let outcome = client.fetch(&mut chain, &question).await;
+            let failed = |failure| Error::of_failure(&chain.url, failure);
+            let mut reply = outcome.map_err(failed)?;
+            if reply.status.is_success() {
+                client.unpack_gzip_file(&mut reply).map_err(failed)?;
+                let content_type = reply.content_type().map(Into::into);
+                let body = reply.body.unwrap_or_default();
+                return Ok(FetchedDocument { url: chain.url, content_type, body });
+            }
+            let Some(location) = reply.location() else {
+                return Err(Error::unreadable(&chain.url, reply.describe_status()));
+            };
+            chain.follow(&location).map_err(|dead_end| Error::unreadable(url, dead_end))?;
+        }
+    })
+}

@@ -1,0 +1,96 @@
+//! Servers that do not say 404.
+
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+use super::server::{Server, page, redirect};
+
+#[test]
+fn one_page_for_every_path_passes_no_dead_link() {
+    let server = Server::start(|_| {
+        page(
+            "<a href=/></a><a href=/index.html></a><a href=/?tab=2></a><a href=deeper/></a><img src=no.png>",
+        )
+    });
+    let findings = server.findings("/", &["--max-pages", "20"]);
+    assert_eq!(findings[..2], ["catch-all-link deeper/", "missing-file no.png"]);
+    assert!(findings.iter().all(|it| it.ends_with("deeper/") || it.ends_with("no.png")));
+    assert!(server.requests().len() < 20, "{:?}", server.requests());
+}
+
+#[test]
+fn a_soft_404_is_told_from_real_pages_in_the_same_changing_layout() {
+    let requests = AtomicU64::new(0);
+    let server = Server::start(move |path| {
+        let count = requests.fetch_add(1, SeqCst);
+        let content = match path {
+            "/" => {
+                "<a href=/one></a><a href=/two></a><a href=/a/gone?x=1></a><img src=/no.png>".into()
+            }
+            "/one" => "Chapter 1".into(),
+            "/two" => "<a href=/lost></a>".into(),
+            _ => format!("Nothing at {path}."),
+        };
+        page(format!(
+            "<link rel=alternate href='{path}'><script nonce='n{:x}'></script><main>{content}</main>Made at 10:00:{:02}",
+            count * 7919,
+            count / 4
+        ))
+    });
+    let expected = ["catch-all-link /a/gone?x=1", "missing-file /no.png", "catch-all-link /lost"];
+    assert_eq!(server.findings("/", &[]), expected);
+}
+
+#[test]
+fn a_soft_404_whose_layout_varies_is_known_by_its_title() {
+    let server = Server::start(|path| match path {
+        "/" => page("<title>Home</title><a href=/gone></a><a href=/404-explained></a>"),
+        "/404-explained" => page("<title>Why pages are not found</title>"),
+        _ => page(format!("<title>Page not found</title>{}", "<li>".repeat(path.len()))),
+    });
+    assert_eq!(server.findings("/", &[]), ["catch-all-link /gone"]);
+}
+
+#[test]
+fn a_catch_all_also_covers_links_that_leave_the_crawled_directory() {
+    let server = Server::start(|path| match path {
+        "/docs/" => page("<a href=/></a><a href=/blog></a><a href=/gone></a>"),
+        "/blog" => page("<p>Blog"),
+        _ => page("<div id=app>"),
+    });
+    assert_eq!(server.findings("/docs/", &[]), ["catch-all-link /gone"]);
+}
+
+#[test]
+fn a_redirect_to_the_error_page_is_a_missing_file() {
+    for error_page in ["/404.html", "/oops"] {
+        let server = Server::start(move |path| match path {
+            "/" => page(format!("<a href=gone></a><img src=no.png><a href={error_page}></a>")),
+            _ if path.starts_with(error_page) => page("<title>Not found</title>"),
+            _ => redirect(302, &format!("{error_page}?from={path}")),
+        });
+        assert_eq!(server.findings("/", &[]), ["missing-file gone", "missing-file no.png"]);
+    }
+}
+
+#[test]
+fn a_redirect_home_is_a_catch_all_unless_the_page_has_moved_there() {
+    let server = Server::start(|path| match path {
+        "/" => {
+            page("<a href=index.html></a><a href=old-home></a><a href=gone></a><img src=no.png>")
+        }
+        "/old-home" => redirect(301, "/"),
+        _ => redirect(302, "/"),
+    });
+    assert_eq!(server.findings("/", &[]), ["catch-all-link gone", "missing-file no.png"]);
+}
+
+#[test]
+fn a_language_prefix_for_every_path_is_no_catch_all() {
+    let server = Server::start(|path| match path {
+        "/en/" => page("<a href=/></a><a href=/about></a><a href=/gone></a>"),
+        "/en/about" => page("<p>About"),
+        _ if path.starts_with("/en/") => None,
+        _ => redirect(302, &format!("/en{path}")),
+    });
+    assert_eq!(server.findings("/", &[]), ["missing-file /gone"]);
+}
