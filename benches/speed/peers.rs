@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use linkproof::site::ReadBuffer;
+use linkproof_site::ReadBuffer;
 use rayon::prelude::*;
 
 use crate::measure::{LINKPROOF, medians};

@@ -138,7 +138,15 @@ fn a_mistake_is_named_with_its_line_and_the_nearest_spelling() {
             "linkproof.toml:3: an [[ignore]] needs a url",
         ),
         ("[rules]\ncase-clash = 'warn'", r#"did you mean "warning"?"#),
-        ("request-header = 'A: secret'", "linkproof.toml:1: expected a list of strings"),
+        ("request-header = 'A: secret'", "linkproof.toml:1: expected a list, in square brackets"),
+        ("\nverbose = 'yes'", "linkproof.toml:2: expected true or false"),
+        ("jobs = 0", "linkproof.toml:1: expected a whole number, 1 or more"),
+        ("retries = -1", "linkproof.toml:1: expected a whole number, 0 or more"),
+        ("site = 1", "linkproof.toml:1: expected a string, in quotes"),
+        ("rules = 'all'", "linkproof.toml:1: expected a table of keys and values"),
+        ("ignore = ['/a']", "linkproof.toml:1: expected a table of keys and values"),
+        ("format = 'pdf'", "linkproof.toml:1: unknown value, expected one of `text`, `json`"),
+        ("timeout = '0s'", "--timeout must be more than 0"),
         ("exclude = [\n'a[']", "linkproof.toml:2: the glob \"a[\" is malformed"),
         ("host = ", "linkproof.toml:1: "),
     ] {
@@ -159,4 +167,161 @@ fn every_option_is_a_key() {
     let flags_only: Vec<_> =
         options.into_iter().filter(|option| !keys.contains(&format!("`{option}`"))).collect();
     assert_eq!(flags_only, ["update-baseline", "config", "help", "no-external"]);
+}
+
+#[test]
+fn a_dash_is_standard_output() {
+    let project = Project::with_page("");
+    let run = project.write("ci/links.toml", "output = '-'").check(&["--config", "ci/links.toml"]);
+    assert!(run.stdout.starts_with("No broken links"));
+    assert!(!project.path("ci/-").exists());
+}
+
+#[test]
+fn a_command_refuses_a_flag_that_it_would_not_use() {
+    let project = Project::with_page("");
+    for (flag, value) in [("--host", "netlify"), ("--site-url", "/docs/")] {
+        let run = project.run(&["links", "public/index.html", flag, value]);
+        run.assert_refused(&format!("`linkproof links` does not take {flag}"));
+        assert!(!project.run(&["links", "--help"]).stdout.contains(flag));
+    }
+    project.run(&["graph", "public", "--baseline", "b.json"]).assert_refused("not take --baseline");
+    let completions = project.run(&["generate", "fish"]).stdout;
+    assert_eq!(completions.lines().filter(|line| line.contains("-l baseline ")).count(), 1);
+}
+
+#[test]
+fn no_refusal_repeats_a_password_or_a_token() {
+    let project = Project::with_page("");
+    let assert_silent = |args: &[&str]| {
+        let run = project.run(args);
+        assert!(run.status == 2 && !run.stderr.contains("hunter2"), "{args:?}: {}", run.stderr);
+    };
+    for url in ["https://me:hunter2@site.test:port/", "htps://site.test:port/?token=hunter2"] {
+        assert_silent(&["check", "public", "--site-url", url]);
+        assert_silent(&["check", "public", "--host", url]);
+        assert_silent(&["check", "public", url]);
+        assert_silent(&["check", url]);
+        assert_silent(&["links", "public/index.html", "--url", url]);
+        assert_silent(&["resolve", url, "a"]);
+        assert_silent(&[url]);
+        for key in ["site", "site-url", "host", "header", "request-header", "jobs", "timeout"] {
+            project.write("named.toml", format!("{key} = '{url}'"));
+            assert_silent(&["check", "--config", "named.toml"]);
+        }
+    }
+    assert_silent(&["check", "public", "--header", "Authorization hunter2"]);
+}
+
+#[test]
+fn the_config_and_the_baseline_have_a_size_limit() {
+    let project = Project::with_page("");
+    std::fs::File::create(project.path("big.json")).unwrap().set_len((256 << 20) + 1).unwrap();
+    project.check(&["--baseline", "big.json"]).assert_refused("over the limit of 256 MiB");
+    project.write("linkproof.toml", "\n".repeat((1 << 20) + 1));
+    project.check(&[]).assert_refused("linkproof.toml: it is over the limit of 1 MiB");
+}
+
+/// A config that was found, and not named, may come from a stranger.
+#[cfg(unix)]
+mod found {
+    use std::os::unix::fs::symlink;
+
+    use crate::project::Project;
+
+    const TRUST: &str = "--config trusts the file";
+
+    #[test]
+    fn writes_only_below_its_own_directory() {
+        let (project, outside) = (Project::with_page(""), tempfile::tempdir().unwrap());
+        let (old, new) = (outside.path().join("old"), outside.path().join("new"));
+        std::fs::write(&old, "precious").unwrap();
+        symlink(&old, project.path("link")).unwrap();
+        symlink(&new, project.path("dangling")).unwrap();
+        symlink(outside.path(), project.path("directory")).unwrap();
+        project.write(".git/hooks/pre-commit", "precious");
+        symlink(".git/hooks", project.path("hooks")).unwrap();
+        let sibling = outside.path().file_name().unwrap().to_str().unwrap();
+        for path in [
+            old.to_str().unwrap(),
+            &format!("../{sibling}/old"),
+            &format!("absent/../../{sibling}/new"),
+            &format!("directory/../{sibling}/new"),
+            "link",
+            "dangling",
+            "directory/new",
+            "directory/deeper/new",
+            ".git/hooks/pre-commit",
+            "hooks/pre-push",
+        ] {
+            for (key, flags) in [
+                ("output", &[][..]),
+                ("graph", &[]),
+                ("cache", &["--external"]),
+                ("baseline", &["--update-baseline"]),
+            ] {
+                project.write("linkproof.toml", format!("{key} = '{path}'"));
+                project.check(flags).assert_refused(TRUST);
+            }
+        }
+        assert_eq!(std::fs::read_to_string(&old).unwrap(), "precious");
+        assert_eq!(outside.path().read_dir().unwrap().count(), 1);
+
+        project.write("linkproof.toml", "output = 'link'\ngraph = 'public/../graph.json'");
+        assert_eq!(project.check(&["--output", "report.txt"]).status, 0);
+        assert_eq!(project.check(&["--config", "linkproof.toml"]).status, 0);
+        assert!(project.read("link").starts_with("No broken links"));
+    }
+
+    #[cfg(feature = "http")]
+    #[test]
+    fn reaches_no_private_address_and_directs_no_secret() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let url = format!("http://{}/", listener.local_addr().unwrap());
+        let project = Project::with_page(&format!("<a href={url}></a>"));
+        let quick = "timeout = '1s'\nretries = 0";
+        project.write("linkproof.toml", format!("{quick}\nexternal = true\nallow-private = true"));
+        project.check(&[]).assert_refused(TRUST);
+        project.write("linkproof.toml", format!("{quick}\nsite = '{url}'"));
+        project.run(&["check"]).assert_refused(TRUST);
+        project.run(&["graph"]).assert_refused(TRUST);
+        let secret = ["check", "--allow-private", "--request-header", "X-Token: hunter2"];
+        project.run(&secret).assert_refused(TRUST);
+        assert!(listener.accept().is_err());
+
+        project.run(&["check", "--config", "linkproof.toml"]);
+        assert!(listener.accept().is_ok());
+    }
+
+    #[test]
+    fn a_linked_config_or_baseline_is_not_quoted_and_cannot_hang() {
+        for (name, flags, secret) in [
+            ("linkproof.toml", &[][..], "hunter2 = 1"),
+            ("baseline.json", &["--baseline", "baseline.json"], r#"{"version":1,"hunter2":1}"#),
+        ] {
+            let project = Project::with_page("");
+            project.write("secret", secret);
+            let mkfifo = std::process::Command::new("mkfifo").arg(project.path("fifo")).status();
+            assert!(mkfifo.unwrap().success());
+            for target in ["secret", "fifo", "/dev/null", "nothing"] {
+                symlink(target, project.path(name)).unwrap();
+                let run = project.check(flags);
+                run.assert_refused(name);
+                assert!(!run.stderr.contains("hunter2"), "{}", run.stderr);
+                std::fs::remove_file(project.path(name)).unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn a_link_to_a_valid_config_and_a_named_stream_are_read() {
+        let project = Project::with_page("<a href=no></a>");
+        project.write("shared.toml", "allow = ['missing-file']");
+        symlink("shared.toml", project.path("linkproof.toml")).unwrap();
+        assert_eq!(project.check(&[]).status, 0);
+        assert_eq!(project.check(&["--config", "/dev/null"]).status, 1);
+        let args = ["check", "public", "--config", "/dev/stdin"];
+        assert_eq!(project.run_with_input(&args, b"warn = ['missing-file']").status, 0);
+    }
 }

@@ -83,3 +83,136 @@ fn a_link_a_mode_and_a_device_stay_what_they_are() {
     assert_eq!(project.path("real.txt").metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(std::fs::read("/dev/null").unwrap(), b"");
 }
+
+/// Runs `linkproof ARGUMENTS` in a shell, for its redirections.
+fn in_shell(project: &Project, arguments: &str) -> Option<i32> {
+    let script = format!("exec '{}' {arguments}", env!("CARGO_BIN_EXE_linkproof"));
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script]).current_dir(project.path("")).output().unwrap().status.code()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_open_descriptor_is_appended_to() {
+    let project = Project::with_page("");
+    symlink("/dev/stdout", project.path("link")).unwrap();
+    for output in [
+        "/dev/stdout >>log",
+        "link >>log",
+        "/dev/stderr 2>>log",
+        "/dev/fd/5 5>>log",
+        "/proc/self/fd/5 5>>log",
+    ] {
+        project.write("log", "earlier\n");
+        assert_eq!(in_shell(&project, &format!("check public -o {output}")), Some(0));
+        let log = project.read("log");
+        assert!(log.starts_with("earlier\n") && log.contains("No broken links"), "{output}: {log}");
+    }
+    project.write("log", "earlier\n");
+    assert_eq!(in_shell(&project, "check public --graph log >>log"), Some(2));
+    assert_eq!(project.read("log"), "earlier\n");
+}
+
+#[test]
+fn standard_output_takes_one_document() {
+    for graph in ["-", "/dev/stdout"] {
+        let run = Project::with_page("").check_json(&["--graph", graph]);
+        run.assert_refused("would both go to standard output");
+        assert_eq!(run.stdout, "");
+    }
+}
+
+#[test]
+fn no_output_replaces_an_input_under_any_spelling() {
+    let inputs = [
+        (
+            "linkproof.toml",
+            "baseline = 'b.json'\ncache = 'c.json'\nhost = 'netlify'\nsources = 'docs'",
+        ),
+        ("b.json", r#"{"version":1,"entries":[]}"#),
+        ("c.json", r#"{"version":1,"urls":{}}"#),
+        ("netlify.toml", "[build]"),
+        ("docs/index.md", "# Home"),
+        ("public/index.html", "<h1>Home</h1>"),
+        ("public/style.css", "a {}"),
+        ("public/_redirects", "/a /"),
+        ("public/_headers", "/*\n  X-A: b"),
+    ];
+    let project = Project::with_site(&[]);
+    for (path, text) in inputs {
+        project.write(path, text);
+    }
+    for (index, (path, text)) in inputs.into_iter().enumerate() {
+        let (link, hard_link) = (format!("link{index}"), format!("hard{index}"));
+        symlink(path, project.path(&link)).unwrap();
+        std::fs::hard_link(project.path(path), project.path(&hard_link)).unwrap();
+        for name in [path, &link, &hard_link, &format!("public/../{path}")] {
+            for args in [
+                ["check", "public", "-o"],
+                ["check", "public", "--graph"],
+                ["graph", "public", "-o"],
+            ] {
+                assert_eq!(
+                    project.run(&[&args[..], &[name]].concat()).status,
+                    2,
+                    "{args:?} {name}"
+                );
+                assert_eq!(project.read(path), text);
+            }
+        }
+    }
+    project.check(&["--external", "--cache", "public/index.html"]).assert_refused("would replace");
+    for command in [&["links", "public/index.html"][..], &["rules"], &["resolve", "a:/", "b"]] {
+        for path in ["linkproof.toml", "b.json", "c.json"] {
+            project.run(&[command, &["-o", path]].concat()).assert_refused("two different things");
+        }
+    }
+    let page = "public/index.html";
+    project.run(&["links", page, "-o", page]).assert_refused("which this run reads");
+    assert_eq!(in_shell(&project, &format!("links - -o {page} <{page}")), Some(2));
+}
+
+#[test]
+fn two_outputs_are_not_one_new_file() {
+    let project = Project::with_page("");
+    symlink("new.json", project.path("dangling")).unwrap();
+    symlink(".", project.path("here")).unwrap();
+    for name in ["dangling", "here/new.json", "public/../new.json"] {
+        project.check(&["-o", "new.json", "--graph", name]).assert_refused("two different things");
+    }
+}
+
+#[test]
+fn a_report_inside_the_site_is_replaced_by_the_next_run() {
+    for (format, name) in
+        [("html", "report.html"), ("text", "report.html"), ("markdown", "report.md")]
+    {
+        let project = Project::with_page("<a href=no></a>");
+        let args = [
+            "check",
+            ".",
+            "--sources",
+            "public/..",
+            "-f",
+            format,
+            "-o",
+            name,
+            "--graph",
+            "links.json",
+        ];
+        for _ in 0..2 {
+            let run = project.run(&args);
+            assert_eq!(run.status, 1, "{format}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_file_behind_a_dangling_link_gets_the_ordinary_mode() {
+    let project = Project::with_page("");
+    symlink("real.txt", project.path("link.txt")).unwrap();
+    assert_eq!(project.check(&["-o", "link.txt", "--graph", "plain.json"]).status, 0);
+    let mode = |path| project.path(path).metadata().unwrap().permissions().mode();
+    assert_eq!(mode("real.txt"), mode("plain.json"));
+    assert!(project.path("link.txt").is_symlink());
+}

@@ -1,4 +1,4 @@
-//! One module for each format.
+//! One module for each format, and the one list of them.
 
 pub(crate) mod dot;
 pub(crate) mod github;
@@ -11,3 +11,110 @@ pub(crate) mod link_list;
 pub(crate) mod markdown;
 pub(crate) mod sarif;
 pub(crate) mod text;
+
+use std::io::{self, Write};
+
+use crate::Report;
+use crate::inert_json::InertJson;
+use crate::without_colours::WithoutColours;
+
+/// The first format of each [`Content`] is its default.
+const FORMATS: &[ReportFormat] = {
+    use {Content::*, Syntax::*};
+    &[
+        ReportFormat::new(Findings, "text", Coloured, text::write),
+        ReportFormat::new(Findings, "json", Json, json::write_findings),
+        ReportFormat::new(Findings, "github", Other, github::write),
+        ReportFormat::new(Findings, "sarif", Json, sarif::write),
+        ReportFormat::new(Findings, "gitlab", Json, gitlab::write),
+        ReportFormat::new(Findings, "junit", Other, junit::write),
+        ReportFormat::new(Findings, "markdown", Other, markdown::write),
+        ReportFormat::new(Findings, "html", Other, html::write),
+        ReportFormat::new(Graph, "json", Json, json::write_graph),
+        ReportFormat::new(Graph, "jsonl", Json, jsonl::write),
+        ReportFormat::new(Graph, "dot", Other, dot::write),
+        ReportFormat::new(Document, "text", Coloured, link_list::write),
+        ReportFormat::new(Document, "json", Json, json::write_document),
+    ]
+};
+
+/// What a report is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Content {
+    /// A site's findings.
+    Findings,
+    /// A site's link graph.
+    Graph,
+    /// The base, links, anchors and findings of a single document.
+    Document,
+}
+
+impl Content {
+    /// The format that is used when none is named.
+    pub fn default_format(self) -> ReportFormat {
+        ReportFormat::all(self).next().expect("each content has a format")
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Syntax {
+    /// Text with ANSI colours.
+    Coloured,
+    Json,
+    Other,
+}
+
+type Writer = fn(&Report<'_>, &mut dyn Write) -> io::Result<()>;
+
+/// A way to write a report.
+#[derive(Clone, Copy, Debug)]
+pub struct ReportFormat {
+    content: Content,
+    name: &'static str,
+    syntax: Syntax,
+    writer: Writer,
+    keeps_colours: bool,
+}
+
+impl ReportFormat {
+    const fn new(content: Content, name: &'static str, syntax: Syntax, writer: Writer) -> Self {
+        Self { content, name, syntax, writer, keeps_colours: false }
+    }
+
+    /// The formats for `content`.
+    pub fn all(content: Content) -> impl Iterator<Item = Self> {
+        FORMATS.iter().copied().filter(move |format| format.content == content)
+    }
+
+    /// The format for `content` that `--format` knows by `name`.
+    pub fn named(content: Content, name: &str) -> Option<Self> {
+        Self::all(content).find(|format| format.name == name)
+    }
+
+    /// The name that `--format` takes.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The same format with ANSI colours, if it is one for a terminal.
+    #[must_use]
+    pub fn with_colours(self) -> Self {
+        Self { keeps_colours: true, ..self }
+    }
+
+    /// Writes `report` to `out`, which should be buffered.
+    ///
+    /// # Errors
+    ///
+    /// If `out` fails.
+    pub fn write(self, report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+        match self.syntax {
+            Syntax::Json => (self.writer)(report, &mut InertJson(out)),
+            Syntax::Coloured if !self.keeps_colours => {
+                (self.writer)(report, &mut WithoutColours::new(out))
+            }
+            Syntax::Coloured | Syntax::Other => (self.writer)(report, out),
+        }
+    }
+}

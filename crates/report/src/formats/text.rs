@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::report::Group;
 use crate::summary::{Summary, counted, grouped};
-use crate::{Report, plain};
+use crate::{Report, RunStatus, plain};
 
 const WARNINGS_PER_RULE: usize = 3;
 const FIXED_ENTRIES: usize = 20;
@@ -57,11 +57,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     }
     write_fixed(report, out)?;
     let summary = Summary::of(report);
-    let style = if summary.errors > 0 || !report.graph.unreadable().is_empty() {
-        style_of(Level::Error)
-    } else {
-        GOOD
-    };
+    let style = if report.status() == RunStatus::Passed { GOOD } else { style_of(Level::Error) };
     writeln!(out, "{style}{summary}{style:#}")
 }
 

@@ -1,15 +1,13 @@
 //! `rules`: the table of rules, or one explained.
 
-use linkproof::Rule;
+use linkproof::{Rule, RunStatus};
 
-use crate::Status;
-use crate::args::RulesArgs;
-use crate::output::Output;
-use crate::values::PlainFormat;
+use super::open_output;
+use crate::args::{PlainFormat, RulesArgs};
 
-pub(crate) fn run(args: &RulesArgs) -> anyhow::Result<Status> {
+pub(super) fn run(args: &RulesArgs) -> anyhow::Result<RunStatus> {
     let all: Vec<_> = Rule::ALL.iter().map(|rule| rule.text()).collect();
-    Output::open(args.output.as_deref())?.write(|out| {
+    open_output(args.output.clone())?.write(|out| {
         match (args.name.map(Rule::text), args.format) {
             (None, PlainFormat::Text) => all.iter().try_for_each(|rule| {
                 writeln!(out, "{:<22} {:<8} {}", rule.name, rule.level, rule.summary)
@@ -28,5 +26,5 @@ pub(crate) fn run(args: &RulesArgs) -> anyhow::Result<Status> {
             }
         }
     })?;
-    Ok(Status::Clean)
+    Ok(RunStatus::Passed)
 }

@@ -1,17 +1,16 @@
 //! `resolve`: references against a base, as the URL Standard joins them.
 
-use linkproof::Url;
+use linkproof::{RunStatus, Url};
 use serde_json::{Value, json};
 
-use crate::args::ResolveArgs;
-use crate::output::Output;
-use crate::values::PlainFormat;
-use crate::{Status, console};
+use super::open_output;
+use crate::args::{PlainFormat, ResolveArgs};
+use crate::console;
 
-pub(crate) fn run(args: &ResolveArgs) -> anyhow::Result<Status> {
+pub(super) fn run(args: &ResolveArgs) -> anyhow::Result<RunStatus> {
     let resolved: Vec<_> =
         args.references.iter().map(|reference| (reference, args.base.join(reference))).collect();
-    Output::open(args.output.as_deref())?.write(|out| match args.format {
+    open_output(args.output.clone())?.write(|out| match args.format {
         PlainFormat::Text => {
             resolved.iter().flat_map(|(_, url)| url).try_for_each(|url| writeln!(out, "{url}"))
         }
@@ -23,11 +22,11 @@ pub(crate) fn run(args: &ResolveArgs) -> anyhow::Result<Status> {
             writeln!(out, "{:#}", Value::from_iter(resolved.iter().map(object)))
         }
     })?;
-    let mut status = Status::Clean;
+    let mut status = RunStatus::Passed;
     for (reference, url) in resolved {
         if let Err(error) = url {
-            console::error(&format!("\"{reference}\" is no valid URL: {error}"));
-            status = Status::Findings;
+            console::error(&format!("\"{reference}\" is not a valid URL: {error}"));
+            status = RunStatus::Failed;
         }
     }
     Ok(status)

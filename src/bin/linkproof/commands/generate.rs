@@ -2,15 +2,14 @@
 
 use std::io;
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use linkproof::{Output, RunStatus};
 
-use crate::Status;
 use crate::args::{Cli, Generated};
-use crate::output::Output;
 
-pub(crate) fn run(what: Generated) -> anyhow::Result<Status> {
+pub(super) fn run(what: Generated) -> anyhow::Result<RunStatus> {
     let shell = match what {
         Generated::Man => None,
         Generated::Bash => Some(Shell::Bash),
@@ -21,11 +20,22 @@ pub(crate) fn run(what: Generated) -> anyhow::Result<Status> {
     // clap_complete panics if its writer fails.
     let mut text = Vec::new();
     match shell {
-        Some(shell) => clap_complete::generate(shell, &mut Cli::command(), "linkproof", &mut text),
+        Some(shell) => {
+            clap_complete::generate(shell, &mut without_hidden_flags(), "linkproof", &mut text)
+        }
         None => man_page(&mut text)?,
     }
-    Output::open(None)?.write(|out| out.write_all(&text))?;
-    Ok(Status::Clean)
+    Output::stdout().write(|out| out.write_all(&text))?;
+    Ok(RunStatus::Passed)
+}
+
+/// clap_complete would offer the hidden flags, which a command refuses.
+fn without_hidden_flags() -> Command {
+    Cli::command().mut_subcommands(|command| {
+        Command::new(&*command.get_name().to_owned().leak())
+            .about(command.get_about().cloned().unwrap_or_default())
+            .args(command.get_arguments().filter(|arg| !arg.is_hide_set()))
+    })
 }
 
 /// One page, with a section for each command.

@@ -1,0 +1,84 @@
+//! Why a run could not be done. A broken link is a finding, and never an error.
+
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use linkproof_rules::BaselineError;
+use linkproof_site::{OpenError, Unreadable};
+
+/// Why a run could not be done. No message repeats a password or a token.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error("{0}")]
+    InvalidOptions(&'static str),
+    #[error("the URL to crawl is not valid: {0}")]
+    InvalidStartUrl(url::ParseError),
+    #[error("{}:{line}: {message}", path.display())]
+    InvalidFile { path: PathBuf, line: usize, message: String },
+    #[error("{} is a symbolic link to a file that is not a valid {role}", path.display())]
+    InvalidLinkedFile { path: PathBuf, role: FileRole },
+    #[error("{} was found, not named, so it may not {action}; --config trusts the file", config.display())]
+    UntrustedConfig { config: PathBuf, action: String },
+    #[error("{} is named for two different things: the {first} and the {second}", path.display())]
+    SameFile { path: PathBuf, first: FileRole, second: FileRole },
+    #[error("the {role} would replace {}, which this run reads", input.display())]
+    ReplacesInput { input: PathBuf, role: FileRole },
+    #[error("the {first} and the {second} would both go to standard output; give one a file")]
+    SharedStandardOutput { first: FileRole, second: FileRole },
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("the baseline {} does not exist; --update-baseline writes it", .0.display())]
+    MissingBaseline(PathBuf),
+    #[error("{}: {cause}", path.display())]
+    Baseline { path: PathBuf, cause: BaselineError },
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error("found no page in {}; give the directory that the site was built into", .0.display())]
+    NoPages(PathBuf),
+    #[error("found no page under {0}")]
+    NoPagesServed(String),
+    #[error("every page is excluded, so nothing was checked")]
+    AllPagesExcluded,
+    #[error(transparent)]
+    Refused(#[from] Unreadable),
+    #[cfg(feature = "http")]
+    #[error(transparent)]
+    Network(#[from] linkproof_http::Error),
+    #[cfg(feature = "http")]
+    #[error(transparent)]
+    RequestHeader(#[from] linkproof_http::InvalidHeader),
+    #[error("cannot {0}: this linkproof was built without its \"http\" feature")]
+    NoHttpFeature(&'static str),
+}
+
+/// What a run uses a file for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileRole {
+    /// The config file.
+    Config,
+    /// `--baseline`.
+    Baseline,
+    /// `--cache`.
+    Cache,
+    /// `--graph`.
+    Graph,
+    /// `--output`.
+    Output,
+}
+
+impl fmt::Display for FileRole {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Config => "config",
+            Self::Baseline => "baseline",
+            Self::Cache => "cache",
+            Self::Graph => "graph",
+            Self::Output => "output",
+        })
+    }
+}

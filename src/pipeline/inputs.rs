@@ -1,0 +1,59 @@
+//! Keeps a run from replacing a file that it reads.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use linkproof_report::is_report;
+use linkproof_rules::Sources;
+use linkproof_site::Graph;
+use rayon::prelude::*;
+
+use crate::files::destination::{Destination, FileIdentity, STANDARD_STREAM, Target};
+use crate::{Error, Settings};
+
+pub(super) fn refuse_replacing_site(
+    settings: &Settings,
+    graph: &Graph,
+    site: &Path,
+    sources: Option<&Sources>,
+) -> Result<(), Error> {
+    let source = graph.source();
+    let documents = graph
+        .files()
+        .filter(|&file| graph.node(file).is_some() || source.format(file).is_some())
+        .map(|file| site.join(&*source.path(file)));
+    let source_files = sources.into_iter().flat_map(Sources::paths).map(Path::to_owned);
+    let outputs = settings.written_files.iter().filter(|file| earlier_report(file).is_none());
+    refuse_replacing(outputs, documents.chain(source_files))
+}
+
+pub(super) fn refuse_replacing_document(settings: &Settings, file: &Path) -> Result<(), Error> {
+    let path = if file == STANDARD_STREAM { Path::new("/dev/stdin") } else { file };
+    refuse_replacing(settings.written_files.iter(), std::iter::once(path.to_owned()))
+}
+
+fn refuse_replacing<'a>(
+    outputs: impl Iterator<Item = &'a Destination>,
+    inputs: impl Iterator<Item = PathBuf>,
+) -> Result<(), Error> {
+    let replaced: Vec<_> =
+        outputs.filter_map(|output| Some((output.replaced_file()?, output.role))).collect();
+    if replaced.is_empty() {
+        return Ok(());
+    }
+    let conflict = inputs.collect::<Vec<_>>().into_par_iter().find_map_first(|input| {
+        let identity = FileIdentity::of(&input)?;
+        let &(_, role) = replaced.iter().find(|(file, _)| **file == identity)?;
+        Some(Error::ReplacesInput { input, role })
+    });
+    conflict.map_or(Ok(()), Err)
+}
+
+/// The real path of `output`, if it holds the report of an earlier run. That is not an input, even
+/// if it lies in the site under a page's name.
+pub(super) fn earlier_report(output: &Destination) -> Option<&Path> {
+    match &output.target {
+        Target::File(path) if File::open(path).and_then(is_report).unwrap_or(false) => Some(path),
+        _ => None,
+    }
+}

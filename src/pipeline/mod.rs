@@ -1,0 +1,136 @@
+//! A run from start to end: read the site, check external links, apply the rules and the baseline.
+
+mod baseline_file;
+mod inputs;
+#[cfg(feature = "http")]
+mod network;
+#[cfg(not(feature = "http"))]
+#[path = "no_network.rs"]
+mod network;
+pub(crate) mod notice;
+pub(crate) mod observer;
+pub(crate) mod outcome;
+mod read;
+
+use std::path::Path;
+
+use linkproof_rules::{Findings, Policy};
+use linkproof_site::Graph;
+use url::Url;
+
+use crate::settings::values::as_url;
+use crate::{Config, Error, Options, Settings};
+use baseline_file::BaselineFile;
+use notice::Notice;
+use observer::{Observer, RunLog};
+use outcome::Outcome;
+
+/// Checks the site that was built into `directory`. It reads no config file.
+///
+/// # Errors
+///
+/// As [`Settings::new`] and [`run`].
+pub fn check(directory: &Path, options: Options) -> Result<Outcome, Error> {
+    let options = Options { site: Some(directory.to_owned()), ..options };
+    run(&Settings::new(options, Config::default())?)
+}
+
+/// Checks a site. It works on the current rayon pool, which the caller sizes, and writes no file
+/// but the baseline and the cache.
+///
+/// # Errors
+///
+/// If nothing can be checked. A single file that cannot be read is in [`Outcome::unreadable`].
+pub fn run(settings: &Settings) -> Result<Outcome, Error> {
+    run_observed(settings, &mut ())
+}
+
+/// Like [`run`], and tells `observer` of each stage and notice at once, even if the run then fails.
+///
+/// # Errors
+///
+/// As [`run`].
+pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<Outcome, Error> {
+    let (options, policy) = (&settings.options, &settings.policy);
+    let mut log = RunLog::new(observer);
+    let baseline = BaselineFile::open(settings)?;
+    let site = options.site.as_deref().unwrap_or(Path::new("."));
+    let sources = read::sources(settings, site)?;
+
+    let (graph, root) = if let Some(start) = as_url(site) {
+        let graph = network::crawl(start, settings, &mut log)?;
+        let root = graph.site_url().to_string();
+        (graph, root)
+    } else {
+        (read::directory(site, settings, &mut log)?, read::path_prefix(site))
+    };
+    notice::about_reading(&graph, options.verbose, &mut log);
+    inputs::refuse_replacing_site(settings, &graph, site, sources.as_ref())?;
+
+    let external = if options.external {
+        Some(network::check_external(&graph, settings, &mut log)?)
+    } else {
+        None
+    };
+    let mut findings = linkproof_rules::check(&graph, policy, external.as_ref());
+    if findings.excluded_pages > 0 && findings.excluded_pages == graph.totals().pages {
+        return Err(Error::AllPagesExcluded);
+    }
+    note_unused_patterns(&graph, policy, &findings, options, &mut log);
+    let fixed = match baseline {
+        Some(baseline) => baseline.apply(&graph, policy, &mut findings, &mut log)?,
+        None => Vec::new(),
+    };
+    let (notices, verbose) = (log.into_notices(), options.verbose);
+    Ok(Outcome { graph, findings, root, external, sources, fixed, notices, verbose })
+}
+
+/// Checks one document, and looks at no other file. `file` is `-` for standard input. `url` is the
+/// document's address, which is otherwise the file's own `file:` URL.
+///
+/// # Errors
+///
+/// If the file cannot be read, or the output would replace it.
+pub fn check_document(
+    file: &Path,
+    url: Option<Url>,
+    settings: &Settings,
+    observer: &mut dyn Observer,
+) -> Result<Outcome, Error> {
+    let mut log = RunLog::new(observer);
+    inputs::refuse_replacing_document(settings, file)?;
+    let graph = read::document(file, url, &settings.options)?;
+    notice::about_reading(&graph, settings.options.verbose, &mut log);
+    Ok(Outcome {
+        findings: linkproof_rules::check(&graph, &settings.policy, None),
+        graph,
+        root: String::new(),
+        external: None,
+        sources: None,
+        fixed: Vec::new(),
+        notices: log.into_notices(),
+        verbose: settings.options.verbose,
+    })
+}
+
+fn note_unused_patterns(
+    graph: &Graph,
+    policy: &Policy,
+    findings: &Findings,
+    options: &Options,
+    log: &mut RunLog<'_>,
+) {
+    for &index in &findings.unused_ignores {
+        let ignore = policy.ignores[index].clone();
+        log.notice(Notice::UnusedIgnore { ignore, checked_external: options.external });
+    }
+    // A crawl never reads an excluded page, so it cannot tell.
+    if options.site.as_deref().and_then(as_url).is_some() {
+        return;
+    }
+    for glob in &policy.exclude {
+        if !graph.documents().any(|(file, _)| glob.matches(&graph.source().path(file))) {
+            log.notice(Notice::UnusedExclude(glob.clone()));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Crawling and external links: the only part of a run that opens connections.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use linkproof_http::{
+    Cache, CrawlScope, ExternalStatus, NetworkOptions, Request, ServedSite, check_external_links,
+};
+use linkproof_rules::{ExternalAnswer, ExternalAnswers, external_urls};
+use linkproof_site::{Graph, Progress};
+use url::Url;
+
+use super::notice::Notice;
+use super::observer::{RunLog, Stage};
+use super::read::read_options;
+use crate::files::destination::Target;
+use crate::settings::values::as_url;
+use crate::{Error, FileRole, Settings};
+
+const DEFAULT_MAX_PAGES: usize = 100_000;
+const DEFAULT_CACHE_MAX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub(super) fn crawl(
+    start: &str,
+    settings: &Settings,
+    log: &mut RunLog<'_>,
+) -> Result<Graph, Error> {
+    let (options, policy) = (&settings.options, &settings.policy);
+    let (start, network) = (parse_start(start)?, network_options(settings)?);
+    if options.host.is_some() || !options.header.is_empty() || !options.index_file.is_empty() {
+        log.notice(Notice::DirectoryOptionsInCrawl);
+    }
+    let read = read_options(options);
+    let scope = CrawlScope {
+        published_at: options.site_url.clone(),
+        max_pages: options.max_pages.map_or(DEFAULT_MAX_PAGES, Into::into),
+        is_excluded: &|path| policy.excludes(path),
+        is_ignored: &|url| policy.ignores_url(url),
+        options: linkproof_extract::Options {
+            parser: read.parser,
+            url_attributes: &read.url_attributes,
+            ..Default::default()
+        },
+    };
+    let crawled = log.stage(Stage::Crawling, |progress| {
+        ServedSite::from_crawl(&start, &scope, &network, &reporting_to(&progress))
+    });
+    let site = crawled.map_err(|error| match (error, &settings.site_chosen_by) {
+        (linkproof_http::Error::PrivateAddress { url }, Some(config)) => Error::UntrustedConfig {
+            config: config.clone(),
+            action: format!("crawl {url}, which is a private address"),
+        },
+        (error, _) => Error::Network(error),
+    })?;
+    for notice in site.crawl_notices() {
+        log.notice(Notice::Crawl(notice.clone()));
+    }
+    let graph = Graph::read(Box::new(site), read);
+    if graph.totals().pages == 0 && graph.unreadable().is_empty() {
+        return Err(Error::NoPagesServed(graph.site_url().to_string()));
+    }
+    Ok(graph)
+}
+
+pub(super) fn check_external(
+    graph: &Graph,
+    settings: &Settings,
+    log: &mut RunLog<'_>,
+) -> Result<ExternalAnswers, Error> {
+    let network = network_options(settings)?;
+    let (urls, mut answers) = external_urls(graph, &settings.policy);
+    let request = |(url, fragments): (&String, &std::collections::BTreeSet<String>)| Request {
+        url: url.parse().expect("an external link was resolved to a URL"),
+        fragments: fragments.iter().cloned().collect(),
+    };
+    let requests: Vec<_> = urls.iter().map(request).collect();
+    let mut cache = load_cache(settings, log);
+    let statuses = log.stage(Stage::CheckingExternalLinks, |progress| {
+        check_external_links(&requests, &network, cache.as_mut(), &reporting_to(&progress))
+    })?;
+    if let Some(Err(error)) = cache.map(|cache| cache.save()) {
+        log.notice(Notice::CacheNotSaved(error));
+    }
+    answers.by_url.extend(urls.into_keys().zip(statuses.into_iter().map(|status| match status {
+        ExternalStatus::Good { missing_fragments } => {
+            ExternalAnswer::Good(missing_fragments.into_iter().collect())
+        }
+        ExternalStatus::Broken(why) => ExternalAnswer::Broken(why),
+        ExternalStatus::Unverified(why) => ExternalAnswer::Unverified(why),
+    })));
+    Ok(answers)
+}
+
+fn load_cache(settings: &Settings, log: &mut RunLog<'_>) -> Option<Cache> {
+    let file = settings.written_file(FileRole::Cache)?;
+    let Target::File(path) = &file.target else {
+        log.notice(Notice::CacheIsNotAFile(file.path.clone()));
+        return None;
+    };
+    let max_age = settings.options.cache_max_age.unwrap_or(DEFAULT_CACHE_MAX_AGE);
+    let (cache, notice) = Cache::load(path, max_age);
+    if let Some(notice) = notice {
+        log.notice(Notice::CacheNotLoaded(notice));
+    }
+    Some(cache)
+}
+
+/// The URL may hold a password, so the error does not repeat it.
+fn parse_start(start: &str) -> Result<Url, Error> {
+    start.parse().map_err(Error::InvalidStartUrl)
+}
+
+fn network_options(settings: &Settings) -> Result<NetworkOptions, Error> {
+    let (options, defaults) = (&settings.options, NetworkOptions::default());
+    let start = options.site.as_deref().and_then(as_url);
+    let request_headers = options.request_header.iter().map(|header| header.0.parse());
+    Ok(NetworkOptions {
+        user_agent: options.user_agent.clone().unwrap_or(defaults.user_agent.clone()),
+        timeout: options.timeout.unwrap_or(defaults.timeout),
+        retries: options.retries.unwrap_or(defaults.retries),
+        connections_per_host: options
+            .connections_per_host
+            .map_or(defaults.connections_per_host, Into::into),
+        allow_private: options.allow_private,
+        allow_private_origin: settings.site_chosen_by.is_none(),
+        request_headers: request_headers.collect::<Result<_, _>>()?,
+        trusted_origin: start.map(parse_start).transpose()?,
+        ..defaults
+    })
+}
+
+fn reporting_to(shared: &Progress) -> impl Fn(linkproof_http::Progress) {
+    |progress| {
+        shared.done.store(progress.done, Relaxed);
+        shared.total.store(progress.total, Relaxed);
+    }
+}

@@ -1,0 +1,73 @@
+//! What a run tells the user besides its findings.
+
+use std::path::PathBuf;
+
+use linkproof_rules::{Ignore, PathGlob, jekyll_notice};
+use linkproof_site::Graph;
+
+use super::observer::RunLog;
+
+/// Something that the user should know, and that does not change whether the run passes.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Notice {
+    /// How the site was read, such as what was inferred about it.
+    #[error("{0}")]
+    Site(String),
+    #[error("{path} was read only up to a syntax error: {cause}")]
+    SyntaxError { path: String, cause: String },
+    #[error(
+        "the scanner handed {pages} of {all_pages} pages to html5ever, {percent:.2}% of the bytes"
+    )]
+    Html5everPages { pages: usize, all_pages: usize, percent: f64 },
+    #[error("  {pages} for: {reason}")]
+    Html5everReason { pages: usize, reason: &'static str },
+    #[error(
+        "an ignore matched nothing{}: {ignore}",
+        if *checked_external { "" } else { " among internal links" }
+    )]
+    UnusedIgnore { ignore: Ignore, checked_external: bool },
+    #[error("the exclude \"{0}\" matched nothing; it is relative to the site")]
+    UnusedExclude(PathGlob),
+    #[error(
+        "--host, --header and --index-file do not apply to a crawl, which asks the real server"
+    )]
+    DirectoryOptionsInCrawl,
+    #[error("recorded the current findings in {}", .0.display())]
+    BaselineUpdated(PathBuf),
+    #[error("{} was not updated, because some pages could not be read", .0.display())]
+    BaselineNotUpdated(PathBuf),
+    #[error("the cache {} is neither used nor changed: it is not a regular file", .0.display())]
+    CacheIsNotAFile(PathBuf),
+    #[cfg(feature = "http")]
+    #[error(transparent)]
+    Crawl(linkproof_http::CrawlNotice),
+    #[cfg(feature = "http")]
+    #[error(transparent)]
+    CacheNotLoaded(linkproof_http::CacheNotice),
+    #[cfg(feature = "http")]
+    #[error(transparent)]
+    CacheNotSaved(linkproof_http::Error),
+}
+
+pub(super) fn about_reading(graph: &Graph, verbose: bool, log: &mut RunLog<'_>) {
+    let of_directory = graph.source().notices().iter().filter(|_| graph.source().host().is_some());
+    for text in of_directory.cloned().chain(jekyll_notice(graph)) {
+        log.notice(Notice::Site(text));
+    }
+    for (file, cause) in graph.syntax_errors() {
+        let path = graph.source().path(file).into_owned();
+        log.notice(Notice::SyntaxError { path, cause: cause.to_owned() });
+    }
+    if verbose {
+        let totals = graph.totals();
+        let pages = totals.handed_over.values().map(|(pages, _)| pages).sum();
+        let bytes: usize = totals.handed_over.values().map(|(_, bytes)| bytes).sum();
+        let percent = 100.0 * bytes as f64 / totals.page_bytes.max(1) as f64;
+        log.notice(Notice::Html5everPages { pages, all_pages: totals.pages, percent });
+        for (reason, (pages, _)) in totals.handed_over {
+            log.notice(Notice::Html5everReason { pages, reason });
+        }
+    }
+}

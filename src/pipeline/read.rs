@@ -1,0 +1,94 @@
+//! Reads what a run checks from the disk: a directory, its sources, or one document.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
+use linkproof_rules::Sources;
+use linkproof_site::{Directory, DirectoryOptions, Graph, Headers, LoneDocument, ReadOptions};
+use url::Url;
+
+use super::observer::{RunLog, Stage};
+use crate::files::destination::STANDARD_STREAM;
+use crate::{Error, Options, Settings};
+
+pub(super) fn directory(
+    site: &Path,
+    settings: &Settings,
+    log: &mut RunLog<'_>,
+) -> Result<Graph, Error> {
+    let options = &settings.options;
+    let mut published = DirectoryOptions {
+        site_url: options.site_url.clone(),
+        host: options.host.unwrap_or_default(),
+        headers: response_headers(options),
+        ..DirectoryOptions::default()
+    };
+    if !options.index_file.is_empty() {
+        published.index_files.clone_from(&options.index_file);
+    }
+    let directory = Directory::open(site, published)?;
+    let graph = log.stage(Stage::Reading, |progress| {
+        Graph::read(Box::new(directory), ReadOptions { progress, ..read_options(options) })
+    });
+    let has_page = graph.documents().any(|(file, _)| graph.is_page(file));
+    if !has_page && graph.unreadable().is_empty() {
+        return Err(Error::NoPages(site.to_owned()));
+    }
+    Ok(graph)
+}
+
+pub(super) fn sources(settings: &Settings, site: &Path) -> Result<Option<Sources>, Error> {
+    let Some(directory) = &settings.options.sources else { return Ok(None) };
+    let sources = Sources::read(&Path::new(".").join(path_prefix(directory)), Some(site))
+        .map_err(|cause| Error::Read { path: directory.clone(), cause })?;
+    Ok(Some(sources))
+}
+
+pub(super) fn document(file: &Path, url: Option<Url>, options: &Options) -> Result<Graph, Error> {
+    let (bytes, url) = if file == STANDARD_STREAM {
+        (read_up_to_limit(io::stdin()), url)
+    } else {
+        (File::open(file).and_then(read_up_to_limit), url.or_else(|| file_url(file)))
+    };
+    let bytes = bytes.map_err(|cause| Error::Read { path: file.to_owned(), cause })?;
+    let name = file.to_string_lossy().into_owned();
+    let document = LoneDocument::new(name, bytes, url, response_headers(options));
+    Ok(Graph::read(Box::new(document), read_options(options)))
+}
+
+fn file_url(file: &Path) -> Option<Url> {
+    let url = Url::from_file_path(std::path::absolute(file).ok()?).ok()?;
+    // Parsing it again takes out any `..`, as it does in the links.
+    Url::parse(url.as_str()).ok()
+}
+
+fn read_up_to_limit(input: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_FILE_BYTES {
+        return Err(io::Error::other(LimitExceeded::FileSize));
+    }
+    Ok(bytes)
+}
+
+pub(super) fn read_options(options: &Options) -> ReadOptions {
+    ReadOptions {
+        parser: options.parser.unwrap_or_default(),
+        url_attributes: options.url_attribute.clone(),
+        ..ReadOptions::default()
+    }
+}
+
+fn response_headers(options: &Options) -> Headers {
+    options.header.iter().map(|header| (&header.name, &header.value)).collect()
+}
+
+/// A directory as a prefix for paths that an editor or a CI system can open.
+pub(super) fn path_prefix(directory: &Path) -> String {
+    let working_directory = std::env::current_dir().unwrap_or_default();
+    let relative = directory.strip_prefix(working_directory).unwrap_or(directory);
+    let path: PathBuf = relative.components().filter(|step| *step != Component::CurDir).collect();
+    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if path.is_empty() || path.ends_with('/') { path } else { path + "/" }
+}

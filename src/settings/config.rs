@@ -1,0 +1,109 @@
+//! `linkproof.toml`.
+
+use std::path::{Path, PathBuf};
+
+use linkproof_extract::LineCounter;
+use linkproof_rules::Ignore;
+use toml::de::{DeTable, Deserializer};
+
+use super::options::Options;
+use super::values::as_url;
+use crate::files::destination::{Destination, STANDARD_STREAM};
+use crate::files::settings_file::{in_plain_words, mistake, read_text};
+use crate::{Error, FileRole};
+
+const FILE_NAME: &str = "linkproof.toml";
+const MAX_MEBIBYTES: u64 = 1;
+
+/// The options of a config file. The default is no file.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub(super) options: Options,
+    /// The file's path, if it was found and not named. It may then come from anyone.
+    pub(super) found_at: Option<PathBuf>,
+    /// The config itself and the stored files that it names, which no output may replace.
+    pub(super) protected_files: Vec<Destination>,
+}
+
+impl Config {
+    /// Reads the config at `path`, and trusts it as much as the caller's own options.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or has a mistake.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let mut options = parse(path, &read_text(path, MAX_MEBIBYTES)?)?;
+        let directory = path.parent().unwrap_or(path);
+        for path in options.paths_mut().filter(|path| *path != STANDARD_STREAM) {
+            *path = directory.join(&*path);
+        }
+        if let Some(site) = options.site.as_mut().filter(|site| as_url(site).is_none()) {
+            *site = directory.join(&*site);
+        }
+        let files = [
+            (FileRole::Config, Some(path)),
+            (FileRole::Baseline, options.baseline.as_deref()),
+            (FileRole::Cache, options.cache.as_deref()),
+        ];
+        let protected_files = files
+            .into_iter()
+            .filter_map(|(role, path)| Destination::resolve(role, path?).ok())
+            .collect();
+        Ok(Self { options, found_at: None, protected_files })
+    }
+
+    /// Reads `linkproof.toml` in `directory`, if there is one, and does not trust it: it may write
+    /// only below `directory`, reach no private address, and direct no secret of the caller's.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or has a mistake.
+    pub fn find(directory: &Path) -> Result<Self, Error> {
+        let path = directory.join(FILE_NAME);
+        if !path.exists() && !path.is_symlink() {
+            return Ok(Self::default());
+        }
+        let config = Self::read(&path)?;
+        Ok(Self { found_at: Some(path), ..config })
+    }
+
+    /// Drops `format`, `output`, `graph` and `baseline`, which apply to `check` only.
+    #[must_use]
+    pub fn without_check_options(self) -> Self {
+        let options =
+            Options { format: None, output: None, graph: None, baseline: None, ..self.options };
+        Self { options, ..self }
+    }
+
+    /// Also drops the options that need a whole site, for a command that reads none.
+    #[must_use]
+    pub fn without_site_options(self) -> Self {
+        let config = self.without_check_options();
+        let options =
+            Options { site: None, exclude: Vec::new(), external: false, ..config.options };
+        Self { options, ..config }
+    }
+}
+
+fn parse(path: &Path, text: &str) -> Result<Options, Error> {
+    let mistake_at = |offset: usize, message: &str| {
+        let line = LineCounter::new(text).position(offset as u32).line;
+        mistake(FileRole::Config, path, line as usize, message)
+    };
+    let reword = |error: toml::de::Error| {
+        mistake_at(error.span().map_or(0, |span| span.start), &in_plain_words(error.message()))
+    };
+    let table = DeTable::parse(text).map_err(reword)?;
+    let ignore_tables = table.get_ref().get("ignore").and_then(|list| list.get_ref().as_array());
+    let ignore_offsets: Vec<_> =
+        ignore_tables.into_iter().flatten().map(|table| table.span().start).collect();
+    let options: Options =
+        serde::Deserialize::deserialize(Deserializer::from(table)).map_err(reword)?;
+    let matches_everything =
+        |ignore: &Ignore| ignore.url.is_none() && ignore.path.is_none() && ignore.rule.is_none();
+    if let Some(index) = options.ignore.iter().position(matches_everything) {
+        let message = "an [[ignore]] needs a url, a path or a rule";
+        return Err(mistake_at(ignore_offsets[index], message));
+    }
+    Ok(options)
+}

@@ -1,0 +1,72 @@
+//! What a config that was found, and not named, may not do. It comes with the checkout, which in
+//! CI can be a stranger's pull request.
+
+use std::path::Path;
+
+use super::options::Options;
+use super::values::as_url;
+use crate::files::destination::{Destination, Target, real_path};
+use crate::{Error, FileRole};
+
+/// Their hooks and config files run programs, and their contents cannot be checked out again.
+const VERSION_CONTROL_DIRECTORIES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
+
+/// Fails if an option that the run takes from the config at `config_path` could harm the machine.
+/// `given` holds the caller's own options, and `merged` the config's as well.
+pub(super) fn refuse_unsafe_options(
+    config_path: &Path,
+    given: &Options,
+    merged: &Options,
+    written_files: &[Destination],
+) -> Result<(), Error> {
+    let refuse =
+        |action: String| Err(Error::UntrustedConfig { config: config_path.into(), action });
+    let is_crawl = merged.site.as_deref().and_then(as_url).is_some();
+    if (is_crawl || merged.external) && merged.allow_private && !given.allow_private {
+        return refuse("set allow-private".to_owned());
+    }
+    if is_crawl && given.site.is_none() && !given.request_header.is_empty() {
+        return refuse("choose the site that --request-header is sent to".to_owned());
+    }
+    if let (None, Some(baseline)) = (&given.baseline, &merged.baseline)
+        && baseline.exists()
+        && !baseline.is_file()
+    {
+        return refuse(format!("read {}, which is not a regular file", baseline.display()));
+    }
+    let directory = real_path(&config_path.with_file_name("."))
+        .map_err(|cause| Error::Read { path: config_path.into(), cause })?;
+    for file in written_files {
+        let given_path = match file.role {
+            FileRole::Baseline => &given.baseline,
+            FileRole::Cache => &given.cache,
+            FileRole::Graph => &given.graph,
+            FileRole::Output => &given.output,
+            FileRole::Config => &None,
+        };
+        if given_path.is_none()
+            && let Some(reason) = why_forbidden(&file.target, &directory)
+        {
+            return refuse(format!("write {}, which {reason}", file.path.display()));
+        }
+    }
+    Ok(())
+}
+
+fn why_forbidden(target: &Target, directory: &Path) -> Option<&'static str> {
+    let is_version_control = |name: &std::ffi::OsStr| {
+        VERSION_CONTROL_DIRECTORIES.iter().any(|known| name.eq_ignore_ascii_case(known))
+    };
+    match target {
+        Target::Stdout | Target::Stderr => None,
+        Target::Stream(path) if path == "/dev/null" => None,
+        Target::Stream(_) => Some("is not a regular file"),
+        Target::File(path) => match path.strip_prefix(directory) {
+            Err(_) => Some("is outside its directory"),
+            Ok(inside) if inside.iter().any(is_version_control) => {
+                Some("belongs to version control")
+            }
+            Ok(_) => None,
+        },
+    }
+}

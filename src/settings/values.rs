@@ -1,0 +1,212 @@
+//! The values that options take, read in the same way from a flag and from the config file.
+
+use std::convert::Infallible;
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use linkproof_extract::Parser;
+use linkproof_report::{Content, ReportFormat};
+use linkproof_rules::{Ignore, PathGlob, Rule, TextGlob};
+use linkproof_site::{BadHeader, Headers, Host};
+use serde::de::{Error, Visitor};
+use serde::{Deserialize, Deserializer};
+
+/// A response header, parsed from `Name: value`.
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub(crate) name: String,
+    pub(crate) value: String,
+}
+
+impl FromStr for Header {
+    type Err = BadHeader;
+
+    fn from_str(line: &str) -> Result<Self, BadHeader> {
+        let (name, value) = Headers::split_line(line)?;
+        Ok(Self { name: name.to_owned(), value: value.to_owned() })
+    }
+}
+
+/// Text that no message and no `Debug` output shows.
+#[derive(Clone)]
+pub struct Secret(#[cfg_attr(not(feature = "http"), expect(dead_code))] pub(crate) String);
+
+impl FromStr for Secret {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(Self(text.to_owned()))
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Secret")
+    }
+}
+
+/// Whether `text` could be a URL, even a mistyped one, with a password or a token in it. An error
+/// message should not repeat such text.
+pub fn may_hold_credentials(text: &str) -> bool {
+    (text.contains(':') && text.contains('@')) || text.contains('?')
+}
+
+/// The text of `site`, if it is a URL to crawl and not a directory.
+pub(crate) fn as_url(site: &Path) -> Option<&str> {
+    let text = site.to_str()?;
+    let (scheme, _) = text.split_once("://")?;
+    ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)).then_some(text)
+}
+
+/// What `deny`, `warn` and `allow` apply to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RuleSelector {
+    /// Every rule that is a warning.
+    Warnings,
+    /// One rule.
+    Rule(Rule),
+}
+
+impl FromStr for RuleSelector {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if name == "warnings" { Ok(Self::Warnings) } else { Rule::named(name).map(Self::Rule) }
+    }
+}
+
+pub(super) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    const MILLISECONDS: [(&str, u64); 6] =
+        [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000), ("d", 86_400_000), ("", 1000)];
+    for (unit, milliseconds) in MILLISECONDS {
+        if let Some(Ok(count)) = text.strip_suffix(unit).map(str::parse::<u32>) {
+            return Ok(Duration::from_millis(u64::from(count) * milliseconds));
+        }
+    }
+    Err("a time is a whole number and one of ms, s, m, h or d")
+}
+
+/// A value that is chosen by name from a fixed list.
+pub(super) trait Choice: Copy + Send + Sync + 'static {
+    fn choices() -> Vec<(&'static str, Self)>;
+
+    fn chosen(name: &str) -> Option<Self> {
+        Self::choices().into_iter().find(|choice| choice.0 == name).map(|(_, value)| value)
+    }
+}
+
+impl Choice for Host {
+    fn choices() -> Vec<(&'static str, Self)> {
+        Self::ALL.iter().map(|&host| (host.name(), host)).collect()
+    }
+}
+
+impl Choice for Parser {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![("auto", Self::Auto), ("html5ever", Self::Html5ever)]
+    }
+}
+
+impl Choice for ReportFormat {
+    fn choices() -> Vec<(&'static str, Self)> {
+        Self::all(Content::Findings).map(|format| (format.name(), format)).collect()
+    }
+}
+
+/// Reads a [`Choice`] from a flag.
+#[cfg(feature = "cli")]
+pub(super) fn choice<T: Choice>() -> impl clap::builder::TypedValueParser<Value = T> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    PossibleValuesParser::new(T::choices().into_iter().map(|(name, _)| name))
+        .try_map(|name| T::chosen(&name).ok_or("unknown value"))
+}
+
+/// Reads a [`Choice`] from the config.
+pub(super) fn chosen<'de, D: Deserializer<'de>, T: Choice>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    T::chosen(&name).map(Some).ok_or_else(|| {
+        let known: Vec<_> = T::choices().iter().map(|(name, _)| format!("`{name}`")).collect();
+        D::Error::custom(format!("unknown value `{name}`, expected one of {}", known.join(", ")))
+    })
+}
+
+pub(super) fn duration<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Duration>, D::Error> {
+    parse_duration(&String::deserialize(deserializer)?).map(Some).map_err(D::Error::custom)
+}
+
+/// Reads a string from the config as the flag of the same name would.
+pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    Ok(Some(Parsed::deserialize(deserializer)?.0))
+}
+
+pub(super) fn parsed_list<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    Ok(Vec::deserialize(deserializer)?.into_iter().map(|Parsed(value)| value).collect())
+}
+
+struct Parsed<T>(T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(ParsingVisitor(PhantomData))
+    }
+}
+
+/// An error from within a visitor is placed at its string, and not at the array around it.
+struct ParsingVisitor<T>(PhantomData<T>);
+
+impl<T: FromStr<Err: Display>> Visitor<'_> for ParsingVisitor<T> {
+    type Value = Parsed<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Parsed<T>, E> {
+        text.parse().map(Parsed).map_err(E::custom)
+    }
+}
+
+pub(super) fn ignores<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Ignore>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct IgnoreTable {
+        url: Option<Parsed<TextGlob>>,
+        path: Option<Parsed<PathGlob>>,
+        rule: Option<Parsed<RuleGlob>>,
+        reason: Option<String>,
+    }
+    let ignore = |table: IgnoreTable| Ignore {
+        url: table.url.map(|Parsed(glob)| glob),
+        path: table.path.map(|Parsed(glob)| glob),
+        rule: table.rule.map(|Parsed(RuleGlob(glob))| glob),
+        reason: table.reason,
+    };
+    Ok(Vec::deserialize(deserializer)?.into_iter().map(ignore).collect())
+}
+
+/// A glob that matches at least one rule.
+struct RuleGlob(TextGlob);
+
+impl FromStr for RuleGlob {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let glob = text.parse::<TextGlob>().map_err(|error| error.to_string())?;
+        if !Rule::ALL.iter().any(|rule| glob.matches(rule.name())) {
+            Rule::named(text)?;
+        }
+        Ok(Self(glob))
+    }
+}
