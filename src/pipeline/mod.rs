@@ -121,7 +121,7 @@ fn note_unused_patterns(
     log: &mut RunLog<'_>,
 ) {
     for &index in &findings.unused_ignores {
-        let ignore = policy.ignores[index].clone();
+        let ignore = Box::new(policy.ignores[index].clone());
         log.notice(Notice::UnusedIgnore { ignore, checked_external: options.external });
     }
     // A crawl never reads an excluded page, so it cannot tell.

@@ -27,7 +27,7 @@ pub enum Notice {
         "an ignore matched nothing{}: {ignore}",
         if *checked_external { "" } else { " among internal links" }
     )]
-    UnusedIgnore { ignore: Ignore, checked_external: bool },
+    UnusedIgnore { ignore: Box<Ignore>, checked_external: bool },
     #[error("the exclude \"{0}\" matched nothing; it is relative to the site")]
     UnusedExclude(PathGlob),
     #[error(
