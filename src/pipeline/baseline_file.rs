@@ -1,7 +1,9 @@
 //! Reads, applies and updates the file of accepted findings.
 
+use std::io::Write as _;
 use std::path::Path;
 
+use linkproof_report::InertJson;
 use linkproof_rules::{Baseline, BaselineEntry, BaselineError, Findings, Policy};
 use linkproof_site::Graph;
 
@@ -45,7 +47,8 @@ impl<'a> BaselineFile<'a> {
         match self.update {
             Some(output) if graph.unreadable().is_empty() => {
                 self.baseline = self.baseline.updated(graph, policy, findings);
-                output.write(|out| out.write_all(self.baseline.to_json().as_bytes()))?;
+                let json = self.baseline.to_json();
+                output.write(|out| InertJson(out).write_all(json.as_bytes()))?;
                 log.notice(Notice::BaselineUpdated(self.path.to_owned()));
             }
             Some(_) => log.notice(Notice::BaselineNotUpdated(self.path.to_owned())),

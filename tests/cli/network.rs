@@ -245,3 +245,17 @@ fn no_answer_does_not_fix_a_baselined_link() {
     project.check(&update);
     assert!(project.read("baseline.json").contains("broken-external"));
 }
+
+#[test]
+fn the_sarif_of_a_crawl_has_relative_locations_which_github_requires() {
+    let server = Server::serving(&[
+        ("/docs/", HTML, "<a href='a b?c'></a>"),
+        ("/docs/a%20b?c", HTML, "<a href=gone></a>"),
+    ]);
+    let run = Project::with_site(&[]).run(&["check", &server.url("/docs/"), "-f", "sarif"]);
+    let result = &run.json()["runs"][0]["results"][0];
+    let location = &result["locations"][0]["physicalLocation"]["artifactLocation"];
+    assert_eq!(location["uri"], "127.0.0.1/docs/a%20b%3Fc");
+    let message = result["message"]["text"].as_str().unwrap();
+    assert!(message.starts_with(&format!("On {}: ", server.url("/docs/a%20b?c"))), "{message}");
+}

@@ -133,3 +133,13 @@ fn links_as_text() {
             .stdout
     );
 }
+
+#[test]
+fn resolve_and_the_baseline_escape_bidirectional_controls() {
+    let project = Project::with_site(&[("a\u{202E}.html", "<a href=gone></a>")]);
+    let resolved = project.run(&["resolve", "https://a.test/", "a\u{202E}", "--format", "json"]);
+    project.check(&["--baseline", "baseline.json", "--update-baseline"]);
+    for json in [resolved.stdout, project.read("baseline.json")] {
+        assert!(json.contains("a\\u202e") && !json.contains('\u{202E}'), "{json}");
+    }
+}

@@ -13,9 +13,9 @@ static COMMAND: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("##"));
 /// The first bytes in UTF-8 of the unsafe characters outside ASCII.
 const UNSAFE_LEADS: [u8; 3] = [0xC2, 0xD8, 0xE2];
 
-/// Takes JSON text. What it escapes can only stand inside a string, and is never split between
-/// writes, as serde_json writes each run of unescaped characters at once.
-pub(crate) struct InertJson<'a>(pub(crate) &'a mut dyn Write);
+/// Passes JSON text on with control characters, bidirectional controls and `##` escaped. None of
+/// them may be split between writes, which serde_json never does.
+pub struct InertJson<'a>(pub &'a mut dyn Write);
 
 impl Write for InertJson<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

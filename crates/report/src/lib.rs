@@ -16,6 +16,7 @@ mod without_colours;
 
 pub use earlier_report::is_report;
 pub use formats::{Content, ReportFormat};
+pub use inert_json::InertJson;
 pub use report::Report;
 pub use run_status::RunStatus;
 pub use terminal::plain;

@@ -1,6 +1,9 @@
 //! `resolve`: references against a base, as the URL Standard joins them.
 
+use std::io::Write as _;
+
 use linkproof::{RunStatus, Url};
+use linkproof_report::InertJson;
 use serde_json::{Value, json};
 
 use super::open_output;
@@ -19,7 +22,7 @@ pub(super) fn run(args: &ResolveArgs) -> anyhow::Result<RunStatus> {
                 Ok(url) => components(reference, url),
                 Err(error) => json!({ "href": reference, "error": format!("{error}") }),
             };
-            writeln!(out, "{:#}", Value::from_iter(resolved.iter().map(object)))
+            writeln!(InertJson(out), "{:#}", Value::from_iter(resolved.iter().map(object)))
         }
     })?;
     let mut status = RunStatus::Passed;
