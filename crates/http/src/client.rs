@@ -1,16 +1,16 @@
-//! Asks for one URL: safely, in its turn, and again if the answer may get better.
+//! Requests one URL: past the private-address guard, within the connection limits, and with retries.
 
 mod address;
 mod body;
-mod chain;
 mod failure;
 mod guard;
-mod names;
-mod pace;
+mod pinned_dns;
 mod pools;
+mod redirect_chain;
 mod reply;
 mod retry;
 mod routes;
+mod throttle;
 mod tls;
 mod trust;
 
@@ -26,19 +26,19 @@ use tokio::time::sleep;
 use url::{Origin, Url};
 
 pub(crate) use body::BodyNeed;
-pub use chain::MAX_REDIRECTS;
-pub(crate) use chain::{Chain, Cookies, DeadEnd};
 pub(crate) use failure::Failure;
+pub use redirect_chain::MAX_REDIRECTS;
+pub(crate) use redirect_chain::{Cookies, RedirectChain, RedirectError};
 pub(crate) use reply::{Reply, is_html};
 pub(crate) use trust::{has_credentials, without_credentials};
 
 use crate::{Error, NetworkOptions};
 use guard::Guard;
-use names::Names;
-use pace::Pace;
+use pinned_dns::PinnedDns;
 use pools::{Pool, Pools};
 use retry::Backoff;
 use routes::Routes;
+use throttle::Throttle;
 use tls::Tls;
 use trust::Trust;
 
@@ -54,9 +54,9 @@ enum Protocols {
 }
 
 /// What the caller wants of a URL.
-pub(crate) struct Question<'a> {
-    /// Whether to try HEAD before GET.
-    pub(crate) head_first: bool,
+pub(crate) struct RequestPlan<'a> {
+    /// GET, or HEAD, which GET follows unless it settles the matter.
+    pub(crate) first_method: Method,
     /// Whether a visitor would navigate there. Some applications answer 404 unless asked for HTML.
     pub(crate) is_navigation: bool,
     /// Given the media type of a successful answer, how much of its body to read.
@@ -71,7 +71,7 @@ pub(crate) struct Client<'a> {
     routes: Routes,
     tls: Tls,
     pools: Pools,
-    paces: RefCell<HashMap<Origin, Rc<Pace>>>,
+    throttles: RefCell<HashMap<Origin, Rc<Throttle>>>,
 }
 
 pub(crate) fn is_http(url: &Url) -> bool {
@@ -84,11 +84,14 @@ impl<'a> Client<'a> {
             options,
             user_agent: options.user_agent.parse().map_err(|_| Error::InvalidUserAgent)?,
             trust: Trust::new(trusted, &options.request_headers),
-            guard: Guard { names: Arc::new(Names::new(options)), backoff: Backoff::new(options) },
+            guard: Guard {
+                names: Arc::new(PinnedDns::new(options)),
+                backoff: Backoff::new(options),
+            },
             routes: Routes::new(&options.proxies),
             tls: Tls::from_system()?,
             pools: Pools::new(options),
-            paces: RefCell::default(),
+            throttles: RefCell::default(),
         };
         // Options that reqwest rejects should fail the run, not each of its links.
         client
@@ -104,7 +107,7 @@ impl<'a> Client<'a> {
     }
 
     /// Whether `url` may well answer on a machine that has no network.
-    pub(crate) fn is_nearby(&self, url: &Url) -> bool {
+    pub(crate) fn needs_no_network(&self, url: &Url) -> bool {
         address::is_loopback(url) || self.trust.covers(url)
     }
 
@@ -121,8 +124,8 @@ impl<'a> Client<'a> {
     /// passes the guard and gets only the headers that are meant for it.
     pub(crate) async fn fetch(
         &self,
-        chain: &mut Chain,
-        question: &Question<'_>,
+        chain: &mut RedirectChain,
+        plan: &RequestPlan<'_>,
     ) -> Result<Reply, Failure> {
         let url = &chain.url;
         if !is_http(url) {
@@ -139,19 +142,19 @@ impl<'a> Client<'a> {
         if url.scheme() == "https" && !self.tls.has_roots {
             return Err(Failure::NoRootCertificates);
         }
-        let pace = Rc::clone(self.paces.borrow_mut().entry(url.origin()).or_default());
-        if pace.is_given_up() {
+        let throttle = Rc::clone(self.throttles.borrow_mut().entry(url.origin()).or_default());
+        if throttle.is_given_up() {
             return Err(Failure::GivenUp);
         }
 
-        let mut outcome = self.send_until_settled(turn.http, &pace, chain, question).await;
+        let mut outcome = self.send_until_settled(turn.http, &throttle, chain, plan).await;
         // IIS asks for this where it wants Windows authentication or a client certificate.
         if matches!(outcome, Err(Failure::Http1Required))
             && let Ok(http1) = self.open_pool(Protocols::Http1Only)
         {
-            outcome = self.send_until_settled(&http1, &pace, chain, question).await;
+            outcome = self.send_until_settled(&http1, &throttle, chain, plan).await;
         }
-        pace.record(&outcome);
+        throttle.record(&outcome);
         outcome
     }
 
@@ -168,22 +171,22 @@ impl<'a> Client<'a> {
     async fn send_until_settled(
         &self,
         http: &reqwest::Client,
-        pace: &Pace,
-        chain: &mut Chain,
-        question: &Question<'_>,
+        throttle: &Throttle,
+        chain: &mut RedirectChain,
+        plan: &RequestPlan<'_>,
     ) -> Result<Reply, Failure> {
-        let mut method = if question.head_first { Method::HEAD } else { Method::GET };
+        let mut method = plan.first_method.clone();
         let mut backoff = Backoff::new(self.options);
         let cookies_before = Rc::clone(&chain.cookies);
         loop {
-            pace.wait_out_pause().await;
-            let outcome = self.send(http, &method, chain, question).await;
+            throttle.wait_out_pause().await;
+            let outcome = self.send(http, &method, chain, plan).await;
             match outcome.as_ref().ok().and_then(retry::requested_wait) {
                 Some(wait) if wait > retry::LONGEST_WAIT => return outcome,
-                Some(wait) => pace.pause_for(wait),
+                Some(wait) => throttle.pause_for(wait),
                 None => {}
             }
-            if method == Method::HEAD && !head_is_enough(&outcome, question) {
+            if method == Method::HEAD && !head_is_enough(&outcome, plan) {
                 method = Method::GET;
                 chain.cookies = Rc::clone(&cookies_before);
             } else if retry::is_worth_retrying(&outcome)
@@ -200,11 +203,11 @@ impl<'a> Client<'a> {
         &self,
         http: &reqwest::Client,
         method: &Method,
-        chain: &mut Chain,
-        question: &Question<'_>,
+        chain: &mut RedirectChain,
+        plan: &RequestPlan<'_>,
     ) -> Result<Reply, Failure> {
         let mut headers = self.trust.headers_for(&chain.url);
-        if question.is_navigation {
+        if plan.is_navigation {
             let html_first = "text/html,application/xhtml+xml,*/*;q=0.8";
             headers.entry(ACCEPT).or_insert(HeaderValue::from_static(html_first));
         }
@@ -223,7 +226,7 @@ impl<'a> Client<'a> {
         let mut reply =
             Reply { status: response.status(), headers: response.headers().clone(), body: None };
         if method == Method::GET {
-            let need = question.body_need_of(&reply);
+            let need = plan.body_need_of(&reply);
             reply.body = body::read(response, need, self.options.body_limit).await?;
         }
         Ok(reply)
@@ -257,7 +260,7 @@ impl<'a> Client<'a> {
     }
 }
 
-impl Question<'_> {
+impl RequestPlan<'_> {
     fn body_need_of(&self, reply: &Reply) -> BodyNeed {
         if reply.status.is_success() {
             (self.body_need)(reply.media_type().as_deref())
@@ -268,9 +271,9 @@ impl Question<'_> {
 }
 
 /// Servers mishandle HEAD in every way, from a redirect to hanging up, so only a success is believed.
-fn head_is_enough(outcome: &Result<Reply, Failure>, question: &Question<'_>) -> bool {
+fn head_is_enough(outcome: &Result<Reply, Failure>, plan: &RequestPlan<'_>) -> bool {
     match outcome {
-        Ok(reply) => reply.status.is_success() && question.body_need_of(reply) == BodyNeed::Nothing,
+        Ok(reply) => reply.status.is_success() && plan.body_need_of(reply) == BodyNeed::Nothing,
         // After any other failure, the server has not seen the method.
         Err(failure) => !matches!(failure, Failure::TimedOut | Failure::NoAnswer),
     }

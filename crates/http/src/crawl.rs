@@ -1,13 +1,13 @@
 //! Reads a served site, from one page and its sitemap.
 
 mod catch_all;
+mod fetcher;
 mod frontier;
 mod page_template;
 mod reader;
 mod response;
 mod seeds;
 mod sign_in;
-mod site;
 mod spool;
 mod start_query;
 mod walk;
@@ -19,9 +19,9 @@ use linkproof_site::ReadBuffer;
 use regex::bytes::{Regex, RegexBuilder};
 use url::Url;
 
-pub use reader::{Hint, Reader};
+pub(crate) use fetcher::{is_under, page_key};
+pub use reader::{Reader, UrlKind};
 pub use response::Response;
-pub(crate) use site::{is_under, page_key};
 pub use spool::Body;
 pub(crate) use start_query::{PLACEHOLDER_PATTERN, has_placeholder, without_start_query};
 
@@ -29,8 +29,8 @@ use crate::client::{Client, without_credentials};
 use crate::error::without_secrets;
 use crate::{Error, NetworkOptions, Progress, runtime};
 use catch_all::CatchAll;
+use fetcher::{Fetcher, directory_of};
 use seeds::Seed;
-use site::{Site, directory_of};
 use spool::Spool;
 use start_query::StartQuery;
 use walk::Walk;
@@ -48,7 +48,7 @@ pub struct Crawl {
     /// Whether a limit ended the crawl, so that some URLs have no answer.
     pub cut_short: bool,
     /// Where the sitemaps and `robots.txt` that were tried by name turned out to be.
-    pub(crate) guessed: Vec<(Url, Hint)>,
+    pub(crate) guessed: Vec<(Url, UrlKind)>,
     spool: Spool,
 }
 
@@ -79,7 +79,7 @@ impl Crawl {
 /// origin of `start` is the trusted one, whatever [`NetworkOptions::trusted_origin`] says.
 ///
 /// The crawl is cut short if it meets more than `max_pages` pages, or more URLs of any kind than
-/// ten times that (or 1,000, if that is more). A page is a body read for a [`Hint::Page`].
+/// ten times that (or 1,000, if that is more). A page is a body read for a [`UrlKind::Page`].
 ///
 /// # Errors
 ///
@@ -99,42 +99,42 @@ pub fn crawl(
         StartQuery::new(&without_credentials(start)).map_err(|_| Error::StartQueryTooLong)?;
     let requested = start_query.redacted_url.clone();
     let root = directory_of(&requested);
-    let mut site = Site { client, reader, spool, root, start_query, catch_alls: Vec::new() };
+    let mut fetcher = Fetcher { client, reader, spool, root, start_query, catch_alls: Vec::new() };
 
     runtime::block_on(async move {
-        let _open_connections = site.client.pool_of(&requested);
-        let start = seeds::follow_start(&mut site, &requested).await?;
+        let _open_connections = fetcher.client.pool_of(&requested);
+        let start = seeds::follow_start(&mut fetcher, &requested).await?;
 
         // Where `/` leads to `/en/`, either directory may have a catch-all and a sitemap.
-        let mut directories = vec![site.root.clone(), directory_of(&start.url)];
-        directories.retain(|directory| is_under(directory, &site.root));
+        let mut directories = vec![fetcher.root.clone(), directory_of(&start.url)];
+        directories.retain(|directory| is_under(directory, &fetcher.root));
         directories.dedup();
         for directory in &directories {
-            let catch_all = CatchAll::detect(&site, directory, &start).await;
-            site.catch_alls.extend(catch_all);
+            let catch_all = CatchAll::detect(&fetcher, directory, &start).await;
+            fetcher.catch_alls.extend(catch_all);
         }
-        if sign_in::blocks_start(&requested, &start, &site.catch_alls) {
+        if sign_in::blocks_start(&requested, &start, &fetcher.catch_alls) {
             let (url, page) = (without_secrets(&requested), without_secrets(&start.url));
             return Err(Error::SignInRequired { url, page });
         }
 
-        let mut walk = Walk::new(&site, start.cookies.clone(), max_pages);
-        walk.plant(Seed { url: start.url.clone(), hint: Hint::Page, hops: start.hops });
+        let mut walk = Walk::new(&fetcher, start.cookies.clone(), max_pages);
+        walk.add_seed(Seed { url: start.url.clone(), kind: UrlKind::Page, hops: start.hops });
         let mut guessed = Vec::new();
         for directory in &directories {
-            for seed in seeds::guess(&site, directory, &start.cookies).await? {
-                guessed.extend(seed.hops.last().map(|(url, _)| (url.clone(), seed.hint)));
-                walk.plant(seed);
+            for seed in seeds::guess(&fetcher, directory, &start.cookies).await? {
+                guessed.extend(seed.hops.last().map(|(url, _)| (url.clone(), seed.kind)));
+                walk.add_seed(seed);
             }
         }
         let (responses, cut_short) = walk.run(progress).await?;
         Ok(Crawl {
             start: start.url,
-            root: site.root,
+            root: fetcher.root,
             responses,
             cut_short,
             guessed,
-            spool: site.spool,
+            spool: fetcher.spool,
         })
     })
 }

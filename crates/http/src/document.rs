@@ -1,8 +1,9 @@
 //! Fetches one document, such as a sitemap.
 
+use reqwest::Method;
 use url::Url;
 
-use crate::client::{BodyNeed, Chain, Client, Cookies, Question};
+use crate::client::{BodyNeed, Client, Cookies, RedirectChain, RequestPlan};
 use crate::{Error, NetworkOptions, runtime};
 
 /// A document that [`fetch_document`] read.
@@ -27,12 +28,15 @@ pub struct FetchedDocument {
 /// redirect is refused, or an error for bad options.
 pub fn fetch_document(url: &Url, options: &NetworkOptions) -> Result<FetchedDocument, Error> {
     let client = Client::new(options, options.trusted_origin.as_ref())?;
-    let question =
-        Question { head_first: false, is_navigation: false, body_need: &|_| BodyNeed::Whole };
-    let mut chain = Chain::new(url.clone(), Cookies::default());
+    let plan = RequestPlan {
+        first_method: Method::GET,
+        is_navigation: false,
+        body_need: &|_| BodyNeed::Whole,
+    };
+    let mut chain = RedirectChain::new(url.clone(), Cookies::default());
     runtime::block_on(async {
         loop {
-            let outcome = client.fetch(&mut chain, &question).await;
+            let outcome = client.fetch(&mut chain, &plan).await;
             let failed = |failure| Error::of_failure(&chain.url, failure);
             let mut reply = outcome.map_err(failed)?;
             if reply.status.is_success() {
@@ -44,7 +48,7 @@ pub fn fetch_document(url: &Url, options: &NetworkOptions) -> Result<FetchedDocu
             let Some(location) = reply.location() else {
                 return Err(Error::unreadable(&chain.url, reply.describe_status()));
             };
-            chain.follow(&location).map_err(|dead_end| Error::unreadable(url, dead_end))?;
+            chain.follow(&location).map_err(|error| Error::unreadable(url, error))?;
         }
     })
 }

@@ -7,17 +7,20 @@ use std::collections::HashSet;
 
 use futures_util::future::join_all;
 use futures_util::stream::{FuturesUnordered, StreamExt};
+use reqwest::Method;
 use url::Url;
 
 pub use cache::{Cache, CacheNotice};
 
-use crate::client::{BodyNeed, Chain, Client, Cookies, DeadEnd, Failure, Question, Reply, is_html};
+use crate::client::{
+    BodyNeed, Client, Cookies, Failure, RedirectChain, RedirectError, Reply, RequestPlan, is_html,
+};
 use crate::crawl::has_placeholder;
 use crate::{Error, LookupError, NetworkOptions, Progress, runtime};
 use connectivity::Connectivity;
 
 /// How many cached URLs may be asked again, to tell dead hosts from a dead network.
-const MAX_WITNESSES: usize = 3;
+const MAX_RECHECKS: usize = 3;
 
 /// A distinct external URL, and what links ask of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,7 +100,7 @@ pub fn check_external(
             endings.push(ending);
             progress(Progress { done: cached.len() + endings.len(), total: requests.len() });
         }
-        checker.call_witnesses(cached.iter().map(|(_, request)| &request.url)).await;
+        checker.recheck_cached_hosts(cached.iter().map(|(_, request)| &request.url)).await;
         Ok(endings)
     })?;
     checker.connectivity.verify()?;
@@ -115,8 +118,8 @@ pub fn check_external(
 enum Ending {
     Found { missing_fragments: Vec<String> },
     Gone(String),
-    Withheld(String),
-    DeadEnd(DeadEnd),
+    Unproved(String),
+    RedirectError(RedirectError),
     Failed(Failure),
 }
 
@@ -126,9 +129,11 @@ impl Ending {
         match self {
             Self::Found { missing_fragments } => ExternalStatus::Good { missing_fragments },
             Self::Gone(reason) => ExternalStatus::Broken(reason),
-            Self::Withheld(reason) => ExternalStatus::Unverified(reason),
-            Self::DeadEnd(end @ DeadEnd::NotHttp) => ExternalStatus::Unverified(end.to_string()),
-            Self::DeadEnd(end) => ExternalStatus::Broken(end.to_string()),
+            Self::Unproved(reason) => ExternalStatus::Unverified(reason),
+            Self::RedirectError(end @ RedirectError::NotHttp) => {
+                ExternalStatus::Unverified(end.to_string())
+            }
+            Self::RedirectError(end) => ExternalStatus::Broken(end.to_string()),
             Self::Failed(Failure::Lookup(error @ LookupError::NoSuchName)) => {
                 if other_names_resolve {
                     ExternalStatus::Broken(error.to_string())
@@ -151,12 +156,15 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     async fn check(&self, Request { url, fragments }: &Request) -> Ending {
-        match self.follow(url, fragments, fragments.is_empty()).await {
+        match self
+            .follow(url, fragments, if fragments.is_empty() { Method::HEAD } else { Method::GET })
+            .await
+        {
             // The real value is for the crawled site alone, and the placeholder proves nothing.
-            Ending::Gone(_) | Ending::DeadEnd(_) | Ending::Failed(Failure::Lookup(_))
+            Ending::Gone(_) | Ending::RedirectError(_) | Ending::Failed(Failure::Lookup(_))
                 if has_placeholder(url.as_str()) =>
             {
-                Ending::Withheld(
+                Ending::Unproved(
                     "it repeats the start URL's query, which no other site is sent".into(),
                 )
             }
@@ -164,14 +172,14 @@ impl Checker<'_> {
         }
     }
 
-    async fn follow(&self, url: &Url, fragments: &[String], head_first: bool) -> Ending {
-        let mut chain = Chain::new(url.clone(), Cookies::default());
+    async fn follow(&self, url: &Url, fragments: &[String], first_method: Method) -> Ending {
+        let mut chain = RedirectChain::new(url.clone(), Cookies::default());
         let mut _open_connections;
         loop {
             _open_connections = self.client.pool_of(&chain.url);
             let fragments = if chain.has_replaced_fragment { &[] } else { fragments };
-            let question = Question {
-                head_first,
+            let plan = RequestPlan {
+                first_method: first_method.clone(),
                 is_navigation: true,
                 body_need: &|media_type| {
                     if !fragments.is_empty() && is_html(media_type) {
@@ -181,7 +189,7 @@ impl Checker<'_> {
                     }
                 },
             };
-            let outcome = self.client.fetch(&mut chain, &question).await;
+            let outcome = self.client.fetch(&mut chain, &plan).await;
             self.connectivity.observe(&self.client, &chain.url, outcome.as_ref().err());
             let reply = match outcome {
                 Ok(reply) => reply,
@@ -189,7 +197,7 @@ impl Checker<'_> {
             };
             match reply.location().map(|location| chain.follow(&location)) {
                 Some(Ok(())) => {}
-                Some(Err(dead_end)) => break Ending::DeadEnd(dead_end),
+                Some(Err(error)) => break Ending::RedirectError(error),
                 None => break self.judge(&reply, fragments),
             }
         }
@@ -200,7 +208,7 @@ impl Checker<'_> {
             return Ending::Gone(reply.describe_status());
         }
         if !reply.status.is_success() {
-            return Ending::Withheld(reply.describe_status());
+            return Ending::Unproved(reply.describe_status());
         }
         let mut missing_fragments = Vec::new();
         if let (Some(body), Some(content_type)) = (&reply.body, reply.content_type()) {
@@ -213,13 +221,13 @@ impl Checker<'_> {
 
     /// With a warm cache only the bad links are asked, and they alone look like having no network.
     /// A few of the run's own links that were good last time settle it.
-    async fn call_witnesses(&self, cached: impl Iterator<Item = &Url>) {
+    async fn recheck_cached_hosts(&self, cached: impl Iterator<Item = &Url>) {
         if self.connectivity.is_in_doubt() {
             let mut hosts = HashSet::new();
-            let witnesses = cached
-                .filter(|url| !self.client.is_nearby(url) && hosts.insert(url.host_str()))
-                .take(MAX_WITNESSES);
-            join_all(witnesses.map(|url| self.follow(url, &[], true))).await;
+            let rechecked = cached
+                .filter(|url| !self.client.needs_no_network(url) && hosts.insert(url.host_str()))
+                .take(MAX_RECHECKS);
+            join_all(rechecked.map(|url| self.follow(url, &[], Method::HEAD))).await;
         }
     }
 }

@@ -32,7 +32,7 @@ mod runtime;
 mod served_site;
 
 pub use client::MAX_REDIRECTS;
-pub use crawl::{Body, Crawl, Hint, Reader, Response, crawl};
+pub use crawl::{Body, Crawl, Reader, Response, UrlKind, crawl};
 pub use dns::{Dns, LookupError, SystemDns};
 pub use document::{FetchedDocument, fetch_document};
 pub use error::Error;
@@ -44,7 +44,3 @@ pub use progress::Progress;
 pub use proxies::Proxies;
 pub use request_header::{InvalidHeader, RequestHeader};
 pub use served_site::{CrawlNotice, CrawlScope, ServedSite};
-#[doc(hidden)]
-pub use {
-    external::ExternalStatus as Answer, options::NetworkOptions as Settings, served_site::Scope,
-};

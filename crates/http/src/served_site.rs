@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::client::without_credentials;
 use crate::crawl::without_start_query;
-use crate::{Crawl, Error, Hint, NetworkOptions, Progress, Reader, Response, crawl};
+use crate::{Crawl, Error, NetworkOptions, Progress, Reader, Response, UrlKind, crawl};
 use files::{ServedFile, path_from_root};
 
 /// What messages call a page that is served only for paths that do not exist.
@@ -29,10 +29,9 @@ pub struct ServedSite {
     files: Vec<ServedFile>,
     ids: HashMap<Url, FileId>,
     /// The sitemaps and `robots.txt`, which are read although no link may name them.
-    guessed: HashMap<FileId, Hint>,
+    guessed: HashMap<FileId, UrlKind>,
     unreadable: Vec<Unreadable>,
     notices: Vec<CrawlNotice>,
-    notice_texts: Vec<String>,
 }
 
 /// What a crawl takes in.
@@ -47,14 +46,6 @@ pub struct CrawlScope<'a> {
     /// Whether links to this URL are ignored. It need not be readable, but is crawled if it is.
     pub is_ignored: &'a dyn Fn(&Url) -> bool,
     /// How documents are read.
-    pub options: Options<'a>,
-}
-
-#[doc(hidden)]
-pub struct Scope<'a> {
-    pub published_at: Option<SiteUrl>,
-    pub max_pages: usize,
-    pub is_waived: &'a dyn Fn(&str, &Url) -> bool,
     pub options: Options<'a>,
 }
 
@@ -81,25 +72,6 @@ pub enum CrawlNotice {
 }
 
 impl ServedSite {
-    #[doc(hidden)]
-    pub fn crawl(
-        start: &Url,
-        scope: &Scope<'_>,
-        options: &NetworkOptions,
-        progress: &dyn Fn(Progress),
-    ) -> Result<Self, Error> {
-        let scope = CrawlScope {
-            published_at: scope.published_at.clone(),
-            max_pages: scope.max_pages,
-            is_excluded: &|path| (scope.is_waived)(path, start),
-            is_ignored: &|url| (scope.is_waived)("", url),
-            options: scope.options,
-        };
-        let mut site = Self::from_crawl(start, &scope, options, progress)?;
-        site.notice_texts = site.notices.iter().map(ToString::to_string).collect();
-        Ok(site)
-    }
-
     /// What the user should know about the crawl.
     pub fn crawl_notices(&self) -> &[CrawlNotice] {
         &self.notices
@@ -168,17 +140,8 @@ impl ServedSite {
             unreadable.push(Unreadable { path: String::new(), cause });
         }
         let guessed =
-            crawl.guessed.iter().filter_map(|(url, hint)| Some((*ids.get(url)?, *hint))).collect();
-        Ok(Self {
-            crawl,
-            site_url,
-            files,
-            ids,
-            guessed,
-            unreadable,
-            notices,
-            notice_texts: Vec::new(),
-        })
+            crawl.guessed.iter().filter_map(|(url, kind)| Some((*ids.get(url)?, *kind))).collect();
+        Ok(Self { crawl, site_url, files, ids, guessed, unreadable, notices })
     }
 
     fn file(&self, file: FileId) -> &ServedFile {
@@ -211,8 +174,8 @@ impl Source for ServedSite {
             return None;
         }
         let ServedFile { headers, .. } = self.file(file);
-        let guessed = self.guessed.get(&file).and_then(|&hint| format_of(headers, hint));
-        guessed.or_else(|| format_of(headers, Hint::Page))
+        let guessed = self.guessed.get(&file).and_then(|&kind| format_of(headers, kind));
+        guessed.or_else(|| format_of(headers, UrlKind::Page))
     }
 
     fn url(&self, file: FileId) -> Option<Url> {
@@ -256,33 +219,29 @@ impl Source for ServedSite {
     fn unreadable(&self) -> &[Unreadable] {
         &self.unreadable
     }
-
-    fn notices(&self) -> &[String] {
-        &self.notice_texts
-    }
 }
 
-fn format_of(headers: &Headers, hint: Hint) -> Option<Format> {
-    let named = match hint {
-        Hint::Sitemap => Format::Sitemap,
-        Hint::Feed => Format::Feed,
-        Hint::Manifest => Format::Manifest,
-        Hint::Robots => Format::Robots,
+fn format_of(headers: &Headers, kind: UrlKind) -> Option<Format> {
+    let named = match kind {
+        UrlKind::Sitemap => Format::Sitemap,
+        UrlKind::Feed => Format::Feed,
+        UrlKind::Manifest => Format::Manifest,
+        UrlKind::Robots => Format::Robots,
         // With no type, a browser goes by the content.
-        Hint::Page if headers.get("content-type").is_none() => return Some(Format::Html),
-        Hint::Page | Hint::Resource => return headers.format(),
+        UrlKind::Page if headers.get("content-type").is_none() => return Some(Format::Html),
+        UrlKind::Page | UrlKind::Resource => return headers.format(),
     };
     // A page in its place is a single-page fallback.
     headers.format().is_none().then_some(named)
 }
 
 impl Reader for CrawlScope<'_> {
-    fn wants_body(&self, url: &Url, content_type: Option<&str>, hint: Hint) -> bool {
+    fn wants_body(&self, url: &Url, content_type: Option<&str>, kind: UrlKind) -> bool {
         match content_type {
-            None if hint == Hint::Resource => format_by_name(url.path().as_bytes()).is_some(),
+            None if kind == UrlKind::Resource => format_by_name(url.path().as_bytes()).is_some(),
             _ => format_of(
                 &content_type.map(|value| ("content-type", value)).into_iter().collect(),
-                hint,
+                kind,
             )
             .is_some(),
         }
@@ -294,27 +253,27 @@ impl Reader for CrawlScope<'_> {
         url: &Url,
         headers: &[(String, String)],
         body: &[u8],
-        hint: Hint,
-    ) -> Vec<(Url, Hint)> {
+        kind: UrlKind,
+    ) -> Vec<(Url, UrlKind)> {
         let headers: Headers = headers.iter().cloned().collect();
-        let Some(format) = format_of(&headers, hint) else { return Vec::new() };
+        let Some(format) = format_of(&headers, kind) else { return Vec::new() };
         if path_from_root(&without_start_query(url), root).is_some_and(self.is_excluded) {
             return Vec::new();
         }
         let site = SiteUrl::exactly(root.clone()).also_at(self.published_at.clone());
-        let with_hint = |(url, role): (Url, Role)| {
-            let hint = match role {
-                Role::Sitemap => Hint::Sitemap,
-                Role::Feed => Hint::Feed,
-                Role::Manifest => Hint::Manifest,
-                Role::Resource | Role::Font => Hint::Resource,
-                _ => Hint::Page,
+        let with_kind = |(url, role): (Url, Role)| {
+            let kind = match role {
+                Role::Sitemap => UrlKind::Sitemap,
+                Role::Feed => UrlKind::Feed,
+                Role::Manifest => UrlKind::Manifest,
+                Role::Resource | Role::Font => UrlKind::Resource,
+                _ => UrlKind::Page,
             };
-            (site.unalias(&url).unwrap_or(url), hint)
+            (site.unalias(&url).unwrap_or(url), kind)
         };
         outgoing_links(url, &headers, body, format, &self.options)
             .into_iter()
-            .map(with_hint)
+            .map(with_kind)
             .collect()
     }
 }

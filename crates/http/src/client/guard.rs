@@ -7,11 +7,11 @@ use url::{Host, Url};
 
 use super::Failure;
 use super::address::{is_local_name, is_loopback, is_public};
-use super::names::Names;
+use super::pinned_dns::PinnedDns;
 use super::retry::Backoff;
 
 pub(super) struct Guard {
-    pub(super) names: Arc<Names>,
+    pub(super) names: Arc<PinnedDns>,
     pub(super) backoff: Backoff,
 }
 
@@ -65,7 +65,7 @@ mod tests {
 
     fn guard(dns: impl Dns + 'static) -> Guard {
         let options = NetworkOptions { dns: Arc::new(dns), ..NetworkOptions::default() };
-        Guard { names: Arc::new(Names::new(&options)), backoff: Backoff::NONE }
+        Guard { names: Arc::new(PinnedDns::new(&options)), backoff: Backoff::NONE }
     }
 
     fn admit(guard: &Guard, url: &str, proxy: Option<&Url>) -> Result<(), Failure> {

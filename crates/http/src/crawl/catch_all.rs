@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use url::Url;
 
+use super::fetcher::{Fetcher, page_key};
 use super::page_template::PageTemplate;
 use super::seeds::StartPage;
-use super::site::{Site, page_key};
 use super::{Response, byte_regex};
-use crate::client::{Chain, Reply};
+use crate::client::{RedirectChain, Reply};
 
 /// The name of a page that no site has. It is fixed, so that runs and server logs are repeatable.
 const IMPOSSIBLE_NAME: &str = "linkproofnosuchpage";
@@ -55,11 +55,11 @@ struct Probe {
 impl CatchAll {
     /// Asks for an impossible path in `directory`. `None` means that the server refuses it.
     pub(super) async fn detect(
-        site: &Site<'_>,
+        fetcher: &Fetcher<'_>,
         directory: &Url,
         start: &StartPage,
     ) -> Option<Self> {
-        let first = probe(site, directory, start, 1).await?;
+        let first = probe(fetcher, directory, start, 1).await?;
         let first_body = first.reply.as_ref().and_then(|reply| reply.body.clone());
         let first_body = first_body.unwrap_or_default();
         let says_not_found =
@@ -72,7 +72,7 @@ impl CatchAll {
             (Behaviour::Redirects { status, target, end: first.end, is_error_page }, is_start_page)
         } else {
             let content_type = first.reply?.media_type();
-            let second = probe(site, directory, start, 2).await;
+            let second = probe(fetcher, directory, start, 2).await;
             let second_body = second.and_then(|probe| probe.reply?.body);
             let second_body = second_body.unwrap_or_else(|| first_body.clone());
             let template =
@@ -83,7 +83,7 @@ impl CatchAll {
             let is_start_page = page.matches(&start.url, &start.body);
             (Behaviour::Serves { content_type, page, error_title }, is_start_page)
         };
-        let homes = start.hops.iter().map(|(url, _)| url).chain([&site.root, directory]);
+        let homes = start.hops.iter().map(|(url, _)| url).chain([&fetcher.root, directory]);
         let home_keys = homes.map(page_key).chain([""]).map(str::to_owned).collect();
         Some(Self {
             behaviour,
@@ -151,12 +151,17 @@ pub(super) fn redirects_to_404_page(url: &Url, reply: &Reply) -> bool {
         && target.is_some_and(|to| to.host() == url.host() && is_named_404(&to))
 }
 
-async fn probe(site: &Site<'_>, directory: &Url, start: &StartPage, number: u8) -> Option<Probe> {
+async fn probe(
+    fetcher: &Fetcher<'_>,
+    directory: &Url,
+    start: &StartPage,
+    number: u8,
+) -> Option<Probe> {
     let url = directory.join(&format!("{IMPOSSIBLE_NAME}{number}")).ok()?;
-    let mut chain = Chain::new(url, start.cookies.clone());
+    let mut chain = RedirectChain::new(url, start.cookies.clone());
     let mut redirect = None;
-    while site.shares_origin(&chain.url) {
-        let reply = site.fetch_page_with_body(&mut chain).await.ok()?;
+    while fetcher.shares_origin(&chain.url) {
+        let reply = fetcher.fetch_page_with_body(&mut chain).await.ok()?;
         if reply.status.is_success() {
             return Some(Probe { redirect, end: chain.url, reply: Some(reply) });
         }

@@ -4,19 +4,19 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use url::Url;
 
-use super::Hint;
-use crate::client::Chain;
+use super::UrlKind;
+use crate::client::RedirectChain;
 
 pub(super) struct Visit {
-    pub(super) chain: Chain,
-    pub(super) hint: Hint,
+    pub(super) chain: RedirectChain,
+    pub(super) kind: UrlKind,
 }
 
 pub(super) struct Frontier {
     queue: VecDeque<Visit>,
-    /// For each URL and hint, the fewest redirects by which it has been reached. A shorter way is
+    /// For each URL and kind, the fewest redirects by which it has been reached. A shorter way is
     /// visited again, because it may go further before it meets the limit on redirects.
-    named: HashMap<Url, BTreeMap<Hint, usize>>,
+    named: HashMap<Url, BTreeMap<UrlKind, usize>>,
     /// The URLs being fetched, each with the visits that wait for its answer.
     in_flight: HashMap<Url, Vec<Visit>>,
     max_urls: usize,
@@ -35,21 +35,21 @@ impl Frontier {
     }
 
     /// Queues a visit, unless one like it has been queued before.
-    pub(super) fn offer(&mut self, visit: Visit) {
-        let known_hops = self.named.get(&visit.chain.url).and_then(|hints| hints.get(&visit.hint));
+    pub(super) fn enqueue_if_new(&mut self, visit: Visit) {
+        let known_hops = self.named.get(&visit.chain.url).and_then(|kinds| kinds.get(&visit.kind));
         if known_hops.is_none_or(|&hops| visit.chain.hops() < hops) {
-            self.insist(visit);
+            self.enqueue(visit);
         }
     }
 
     /// Queues a visit even if it is a repeat.
-    pub(super) fn insist(&mut self, visit: Visit) {
+    pub(super) fn enqueue(&mut self, visit: Visit) {
         if self.named.len() >= self.max_urls && !self.named.contains_key(&visit.chain.url) {
             self.has_overflowed = true;
             return;
         }
-        let hints = self.named.entry(visit.chain.url.clone()).or_default();
-        let hops = hints.entry(visit.hint).or_insert(usize::MAX);
+        let kinds = self.named.entry(visit.chain.url.clone()).or_default();
+        let hops = kinds.entry(visit.kind).or_insert(usize::MAX);
         *hops = visit.chain.hops().min(*hops);
         self.queue.push_back(visit);
     }
@@ -73,7 +73,7 @@ impl Frontier {
         self.queue.extend(self.in_flight.remove(url).unwrap_or_default());
     }
 
-    pub(super) fn hints_of(&self, url: &Url) -> Vec<Hint> {
+    pub(super) fn kinds_of(&self, url: &Url) -> Vec<UrlKind> {
         self.named.get(url).into_iter().flat_map(BTreeMap::keys).copied().collect()
     }
 

@@ -4,7 +4,7 @@ use url::Url;
 
 /// How a URL was named, which says how its body should be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Hint {
+pub enum UrlKind {
     /// By a hyperlink or a frame, or as the start.
     Page,
     /// As something that a page loads: an image, a script, a style sheet.
@@ -23,11 +23,11 @@ pub enum Hint {
 pub trait Reader {
     /// Whether the body may hold links or anchors.
     ///
-    /// For a [`Hint::Resource`] this is also asked before the request, with no `content_type`.
+    /// For a [`UrlKind::Resource`] this is also asked before the request, with no `content_type`.
     /// The answer then only chooses between GET and HEAD, so a guess from the extension will do.
-    fn wants_body(&self, url: &Url, content_type: Option<&str>, hint: Hint) -> bool;
+    fn wants_body(&self, url: &Url, content_type: Option<&str>, kind: UrlKind) -> bool;
 
-    /// The URLs that a document under `root` names. It is asked for each hint that wants the body. Header names
+    /// The URLs that a document under `root` names. It is asked for each kind that wants the body. Header names
     /// are in lower case. The URLs may repeat, have fragments and be on any origin.
     fn links(
         &self,
@@ -35,6 +35,6 @@ pub trait Reader {
         url: &Url,
         headers: &[(String, String)],
         body: &[u8],
-        hint: Hint,
-    ) -> Vec<(Url, Hint)>;
+        kind: UrlKind,
+    ) -> Vec<(Url, UrlKind)>;
 }

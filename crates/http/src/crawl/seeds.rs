@@ -1,11 +1,12 @@
 //! Where a crawl begins: the start page, and the files that a site is expected to have.
 
+use reqwest::Method;
 use url::Url;
 
-use super::site::{Site, directory_of, is_under};
-use super::{Hint, Response};
+use super::fetcher::{Fetcher, directory_of, is_under};
+use super::{Response, UrlKind};
 use crate::Error;
-use crate::client::{Chain, Cookies, without_credentials};
+use crate::client::{Cookies, RedirectChain, without_credentials};
 use crate::error::without_secrets;
 
 const SITEMAPS: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.xml"];
@@ -13,7 +14,7 @@ const SITEMAPS: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.
 /// A URL that no page need name, already followed to its end.
 pub(super) struct Seed {
     pub(super) url: Url,
-    pub(super) hint: Hint,
+    pub(super) kind: UrlKind,
     /// Each hop's answer, in order.
     pub(super) hops: Vec<(Url, Response)>,
 }
@@ -28,23 +29,26 @@ pub(super) struct StartPage {
 }
 
 /// Follows the start URL to its page, and settles the site's root.
-pub(super) async fn follow_start(site: &mut Site<'_>, start: &Url) -> Result<StartPage, Error> {
+pub(super) async fn follow_start(
+    fetcher: &mut Fetcher<'_>,
+    start: &Url,
+) -> Result<StartPage, Error> {
     let leaves = |target: &Url| Error::StartLeaves {
         url: without_secrets(start),
         target: without_secrets(target),
     };
-    let mut chain = Chain::new(start.clone(), Cookies::default());
+    let mut chain = RedirectChain::new(start.clone(), Cookies::default());
     let mut hops = Vec::new();
     loop {
         let url = without_credentials(&chain.url);
-        site.root = root_for(start, &url);
-        let outcome = site.fetch(&mut chain, Hint::Page, false).await;
-        hops.push((url.clone(), site.response_for(&url, Hint::Page, &outcome)?));
+        fetcher.root = root_for(start, &url);
+        let outcome = fetcher.fetch(&mut chain, UrlKind::Page, Method::GET).await;
+        hops.push((url.clone(), fetcher.response_for(&url, UrlKind::Page, &outcome)?));
 
         let reply = outcome.map_err(|failure| Error::of_failure(&url, failure))?;
         if reply.status.is_success() {
             // Another part of the host would otherwise be checked in the site's place, and pass.
-            if !is_under(&url, &site.root) {
+            if !is_under(&url, &fetcher.root) {
                 return Err(leaves(&url));
             }
             let body = reply.body.unwrap_or_default();
@@ -52,7 +56,7 @@ pub(super) async fn follow_start(site: &mut Site<'_>, start: &Url) -> Result<Sta
         }
         let location =
             reply.location().ok_or_else(|| Error::unreadable(&url, reply.describe_status()))?;
-        chain.follow(&location).map_err(|dead_end| Error::unreadable(&url, dead_end))?;
+        chain.follow(&location).map_err(|error| Error::unreadable(&url, error))?;
         if chain.url.host() != start.host() {
             return Err(leaves(&chain.url));
         }
@@ -74,15 +78,15 @@ fn root_for(start: &Url, page: &Url) -> Url {
 
 /// The sitemaps and `robots.txt` that the site has in `directory`.
 pub(super) async fn guess(
-    site: &Site<'_>,
+    fetcher: &Fetcher<'_>,
     directory: &Url,
     cookies: &Cookies,
 ) -> Result<Vec<Seed>, Error> {
-    let robots = (directory.path() == "/").then_some(("robots.txt", Hint::Robots));
+    let robots = (directory.path() == "/").then_some(("robots.txt", UrlKind::Robots));
     let mut seeds = Vec::new();
-    for (name, hint) in SITEMAPS.map(|name| (name, Hint::Sitemap)).into_iter().chain(robots) {
+    for (name, kind) in SITEMAPS.map(|name| (name, UrlKind::Sitemap)).into_iter().chain(robots) {
         if let Ok(url) = directory.join(name) {
-            seeds.extend(try_guess(site, Chain::new(url, cookies.clone()), hint).await?);
+            seeds.extend(try_guess(fetcher, RedirectChain::new(url, cookies.clone()), kind).await?);
         }
     }
     Ok(seeds)
@@ -90,13 +94,17 @@ pub(super) async fn guess(
 
 /// A guess that is absent, refused or redirected to nowhere leaves no trace. One that fails in
 /// another way is kept as unreadable, since it may name pages that nothing else does.
-async fn try_guess(site: &Site<'_>, mut chain: Chain, hint: Hint) -> Result<Option<Seed>, Error> {
-    let mut seed = Seed { url: chain.url.clone(), hint, hops: Vec::new() };
+async fn try_guess(
+    fetcher: &Fetcher<'_>,
+    mut chain: RedirectChain,
+    kind: UrlKind,
+) -> Result<Option<Seed>, Error> {
+    let mut seed = Seed { url: chain.url.clone(), kind, hops: Vec::new() };
     loop {
-        let outcome = site.fetch(&mut chain, hint, false).await;
+        let outcome = fetcher.fetch(&mut chain, kind, Method::GET).await;
         let is_refused = (outcome.as_ref())
             .is_ok_and(|reply| reply.status.is_client_error() && !reply.is_temporary_failure());
-        let response = site.response_for(&chain.url, hint, &outcome)?;
+        let response = fetcher.response_for(&chain.url, kind, &outcome)?;
         if is_refused || matches!(response, Response::Gone { .. } | Response::CatchAll { .. }) {
             return Ok(None);
         }
@@ -104,7 +112,7 @@ async fn try_guess(site: &Site<'_>, mut chain: Chain, hint: Hint) -> Result<Opti
         let Some(location) = outcome.ok().and_then(|reply| reply.location()) else {
             return Ok(Some(seed));
         };
-        if chain.follow(&location).is_err() || !site.shares_origin(&chain.url) {
+        if chain.follow(&location).is_err() || !fetcher.shares_origin(&chain.url) {
             return Ok(None);
         }
     }

@@ -7,8 +7,8 @@ use url::Url;
 
 use super::byte_regex;
 use super::catch_all::CatchAll;
+use super::fetcher::page_key;
 use super::seeds::StartPage;
-use super::site::page_key;
 
 /// A page with a password field and more hyperlinks than this has content of its own.
 const MAX_HYPERLINKS: usize = 10;

@@ -8,14 +8,15 @@ use std::rc::Rc;
 
 use futures_util::stream::{FuturesOrdered, StreamExt};
 use linkproof_site::ReadBuffer;
+use reqwest::Method;
 use url::Url;
 
+use super::fetcher::Fetcher;
 use super::frontier::{Frontier, Visit};
 use super::response::content_type;
 use super::seeds::Seed;
-use super::site::Site;
-use super::{Hint, Response};
-use crate::client::{Chain, Cookies, without_credentials};
+use super::{Response, UrlKind};
+use crate::client::{Cookies, RedirectChain, without_credentials};
 use crate::{Error, Progress};
 
 /// How far requests may run ahead of the oldest unanswered one.
@@ -24,10 +25,10 @@ const LOOKAHEAD: usize = 256;
 /// The limit on pages also limits URLs of every kind, or endless redirects and style sheets
 /// would escape it.
 const URLS_PER_PAGE: usize = 10;
-const LEAST_URL_LIMIT: usize = 1000;
+const MIN_URL_LIMIT: usize = 1000;
 
 pub(super) struct Walk<'a> {
-    site: &'a Site<'a>,
+    fetcher: &'a Fetcher<'a>,
     /// Every visit starts with the start page's cookies. A shared jar would make one page's
     /// answer depend on when another page, such as `/logout`, was fetched.
     cookies: Cookies,
@@ -38,19 +39,12 @@ pub(super) struct Walk<'a> {
     buffer: ReadBuffer<'static>,
 }
 
-/// What a visit has to ask the server, given what is known.
-enum Need {
-    Nothing,
-    Answer,
-    Body,
-}
-
 impl<'a> Walk<'a> {
-    pub(super) fn new(site: &'a Site<'a>, cookies: Cookies, max_pages: usize) -> Self {
+    pub(super) fn new(fetcher: &'a Fetcher<'a>, cookies: Cookies, max_pages: usize) -> Self {
         Self {
-            site,
+            fetcher,
             cookies,
-            frontier: Frontier::new(max_pages.saturating_mul(URLS_PER_PAGE).max(LEAST_URL_LIMIT)),
+            frontier: Frontier::new(max_pages.saturating_mul(URLS_PER_PAGE).max(MIN_URL_LIMIT)),
             responses: BTreeMap::new(),
             pages: HashSet::new(),
             max_pages,
@@ -58,12 +52,12 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn plant(&mut self, seed: Seed) {
+    pub(super) fn add_seed(&mut self, seed: Seed) {
         // Of two answers for one URL the later counts: it had the cookie.
         for (url, response) in seed.hops.into_iter().rev() {
             self.responses.entry(url).or_insert(response);
         }
-        self.frontier.offer(self.visit(seed.url, seed.hint));
+        self.frontier.enqueue_if_new(self.visit(seed.url, seed.kind));
     }
 
     /// Returns the responses, and whether a limit cut the crawl short.
@@ -76,14 +70,9 @@ impl<'a> Walk<'a> {
             let visit = if fetches.len() < LOOKAHEAD
                 && let Some(visit) = self.frontier.next()
             {
-                let head_first = match self.need_of(&visit) {
-                    Need::Nothing => None,
-                    Need::Answer => Some(!self.site.expects_body(&visit.chain.url, visit.hint)),
-                    Need::Body => Some(false),
-                };
-                if let Some(head_first) = head_first {
+                if let Some(first_method) = self.request_for(&visit) {
                     self.frontier.begin_fetch(&visit.chain.url);
-                    fetches.push_back(fetch(self.site, visit, head_first));
+                    fetches.push_back(fetch(self.fetcher, visit, first_method));
                     continue;
                 }
                 visit
@@ -95,18 +84,18 @@ impl<'a> Walk<'a> {
                 return Ok((self.responses, self.frontier.has_overflowed()));
             };
 
-            if self.is_page_too_many(&visit) {
+            if self.exceeds_page_limit(&visit) {
                 self.responses.remove(&visit.chain.url);
                 return Ok((self.responses, true));
             }
-            self.go_on_from(visit)?;
+            self.enqueue_targets(visit)?;
             let done = self.responses.len();
             progress(Progress { done, total: self.frontier.urls_named().max(done) });
         }
     }
 
-    fn visit(&self, url: Url, hint: Hint) -> Visit {
-        Visit { chain: Chain::new(url, self.cookies.clone()), hint }
+    fn visit(&self, url: Url, kind: UrlKind) -> Visit {
+        Visit { chain: RedirectChain::new(url, self.cookies.clone()), kind }
     }
 
     /// A redirect that sets a cookie may lead back to a URL that will now answer differently.
@@ -114,18 +103,18 @@ impl<'a> Walk<'a> {
         !Rc::ptr_eq(&visit.chain.cookies, &self.cookies)
     }
 
-    fn need_of(&self, visit: &Visit) -> Need {
+    /// The method to try first, or `None` if the answer that `visit` needs is known.
+    fn request_for(&self, visit: &Visit) -> Option<Method> {
         let url = &visit.chain.url;
         match self.responses.get(url) {
-            None => Need::Answer,
-            Some(Response::Document { headers, body: None })
-                if self.site.wants_body(url, content_type(headers), visit.hint) =>
-            {
-                Need::Body
+            Some(Response::Document { headers, body }) => {
+                let lacks_body = body.is_none()
+                    && self.fetcher.wants_body(url, content_type(headers), visit.kind);
+                lacks_body.then_some(Method::GET)
             }
-            Some(Response::Document { .. }) => Need::Nothing,
-            Some(_) if self.has_new_cookies(visit) => Need::Answer,
-            Some(_) => Need::Nothing,
+            Some(_) if !self.has_new_cookies(visit) => None,
+            _ if self.fetcher.expects_body(url, visit.kind) => Some(Method::GET),
+            _ => Some(Method::HEAD),
         }
     }
 
@@ -134,43 +123,47 @@ impl<'a> Walk<'a> {
         let is_document = matches!(response, Response::Document { .. });
         self.frontier.end_fetch(url);
         if self.responses.insert(url.clone(), response).is_some() && is_document {
-            // Visits under other hints saw only the answer that this one replaces.
-            for hint in self.frontier.hints_of(url).into_iter().filter(|&hint| hint != visit.hint) {
-                self.frontier.insist(self.visit(url.clone(), hint));
+            // Visits under other kinds saw only the answer that this one replaces.
+            for kind in self.frontier.kinds_of(url).into_iter().filter(|&kind| kind != visit.kind) {
+                self.frontier.enqueue(self.visit(url.clone(), kind));
             }
         }
     }
 
-    fn is_page_too_many(&mut self, Visit { chain, hint }: &Visit) -> bool {
-        if *hint == Hint::Page && self.responses.get(&chain.url).is_some_and(Response::has_body) {
+    fn exceeds_page_limit(&mut self, Visit { chain, kind }: &Visit) -> bool {
+        if *kind == UrlKind::Page && self.responses.get(&chain.url).is_some_and(Response::has_body)
+        {
             self.pages.insert(chain.url.clone());
         }
         self.pages.len() > self.max_pages
     }
 
     /// Queues whatever the answer to `visit` leads to.
-    fn go_on_from(&mut self, mut visit: Visit) -> Result<(), Error> {
-        let (site, url) = (self.site, &visit.chain.url);
+    fn enqueue_targets(&mut self, mut visit: Visit) -> Result<(), Error> {
+        let (fetcher, url) = (self.fetcher, &visit.chain.url);
         match self.responses.get(url) {
             Some(Response::Document { headers, body: Some(body) })
-                if site.wants_body(url, content_type(headers), visit.hint) =>
+                if fetcher.wants_body(url, content_type(headers), visit.kind) =>
             {
-                let bytes = site.spool.read(*body, &mut self.buffer).map_err(Error::Spool)?;
-                for (link, hint) in site.reader.links(&site.root, url, headers, bytes, visit.hint) {
-                    if site.shares_origin(&link) {
-                        self.frontier.offer(self.visit(without_credentials(&link), hint));
+                let bytes = fetcher.spool.read(*body, &mut self.buffer).map_err(Error::Spool)?;
+                for (link, kind) in
+                    fetcher.reader.links(&fetcher.root, url, headers, bytes, visit.kind)
+                {
+                    if fetcher.shares_origin(&link) {
+                        self.frontier.enqueue_if_new(self.visit(without_credentials(&link), kind));
                     }
                 }
             }
             Some(Response::Redirect { location, .. }) => {
-                if visit.chain.follow(location).is_err() || !site.shares_origin(&visit.chain.url) {
+                if visit.chain.follow(location).is_err() || !fetcher.shares_origin(&visit.chain.url)
+                {
                     return Ok(());
                 }
                 visit.chain.url = without_credentials(&visit.chain.url);
                 if self.has_new_cookies(&visit) {
-                    self.frontier.insist(visit);
+                    self.frontier.enqueue(visit);
                 } else {
-                    self.frontier.offer(visit);
+                    self.frontier.enqueue_if_new(visit);
                 }
             }
             _ => {}
@@ -180,11 +173,11 @@ impl<'a> Walk<'a> {
 }
 
 async fn fetch(
-    site: &Site<'_>,
+    fetcher: &Fetcher<'_>,
     mut visit: Visit,
-    head_first: bool,
+    first_method: Method,
 ) -> Result<(Visit, Response), Error> {
-    let outcome = site.fetch(&mut visit.chain, visit.hint, head_first).await;
-    let response = site.response_for(&visit.chain.url, visit.hint, &outcome)?;
+    let outcome = fetcher.fetch(&mut visit.chain, visit.kind, first_method).await;
+    let response = fetcher.response_for(&visit.chain.url, visit.kind, &outcome)?;
     Ok((visit, response))
 }

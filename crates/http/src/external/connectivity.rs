@@ -29,7 +29,7 @@ impl Connectivity {
             self.machine_error.set(Some(error));
             return;
         }
-        if client.is_nearby(url) {
+        if client.needs_no_network(url) {
             return;
         }
         match failure {

@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 use url::Url;
 
 use crate::crawl::{PLACEHOLDER_PATTERN, byte_regex, is_under, page_key, without_start_query};
-use crate::{Body, Crawl, Error, Hint, Reader, Response};
+use crate::{Body, Crawl, Error, Reader, Response, UrlKind};
 
 /// What may differ between two answers for one page: its own URL, a nonce, a time or a request id.
 static VARYING_TEXT: LazyLock<Regex> = LazyLock::new(|| {
@@ -55,7 +55,7 @@ pub(super) fn list(crawl: &Crawl, reader: &dyn Reader) -> Result<Vec<ServedFile>
             && names_of_page[&identity] > 1
         {
             let bytes = crawl.read_body(body, &mut buffer).map_err(Error::Spool)?;
-            let links = reader.links(&crawl.root, url, headers, bytes, Hint::Page);
+            let links = reader.links(&crawl.root, url, headers, bytes, UrlKind::Page);
             let content = (identity, content_hash(bytes, &links));
             let index = *file_by_content.entry(content).or_insert(files.len());
             if let Some(file) = files.get_mut(index) {
@@ -84,7 +84,7 @@ fn page_identity(url: &Url) -> (String, Option<String>) {
 
 /// Equal for two answers that would have the same findings. The links are compared as resolved,
 /// since the same text leads elsewhere from `/a` than from `/a/`.
-fn content_hash(body: &[u8], links: &[(Url, Hint)]) -> u64 {
+fn content_hash(body: &[u8], links: &[(Url, UrlKind)]) -> u64 {
     let mut hasher = DefaultHasher::new();
     VARYING_TEXT.replace_all(body, &b""[..]).hash(&mut hasher);
     for (link, _) in links {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use linkproof_http::{
-    Cache, Crawl, Error, ExternalStatus, Hint, LookupError, NetworkOptions, Proxies, Reader,
-    Request, Response, check_external, crawl,
+    Cache, Crawl, Error, ExternalStatus, LookupError, NetworkOptions, Proxies, Reader, Request,
+    Response, UrlKind, check_external, crawl,
 };
 use url::Url;
 
@@ -78,10 +78,10 @@ pub(crate) fn check_one(url: Url, options: &NetworkOptions) -> ExternalStatus {
 struct WordReader;
 
 impl Reader for WordReader {
-    fn wants_body(&self, _: &Url, content_type: Option<&str>, hint: Hint) -> bool {
-        match hint {
-            Hint::Page => content_type.is_some_and(|it| it.starts_with("text/html")),
-            Hint::Resource => content_type == Some("text/css"),
+    fn wants_body(&self, _: &Url, content_type: Option<&str>, kind: UrlKind) -> bool {
+        match kind {
+            UrlKind::Page => content_type.is_some_and(|it| it.starts_with("text/html")),
+            UrlKind::Resource => content_type == Some("text/css"),
             _ => true,
         }
     }
@@ -92,16 +92,16 @@ impl Reader for WordReader {
         url: &Url,
         _: &[(String, String)],
         body: &[u8],
-        _: Hint,
-    ) -> Vec<(Url, Hint)> {
+        _: UrlKind,
+    ) -> Vec<(Url, UrlKind)> {
         let to_link = |word: &str| {
-            let (target, hint) = match word.split_once('=') {
-                Some(("src", target)) => (target, Hint::Resource),
-                Some(("map", target)) => (target, Hint::Sitemap),
-                Some(("feed", target)) => (target, Hint::Feed),
-                _ => (word, Hint::Page),
+            let (target, kind) = match word.split_once('=') {
+                Some(("src", target)) => (target, UrlKind::Resource),
+                Some(("map", target)) => (target, UrlKind::Sitemap),
+                Some(("feed", target)) => (target, UrlKind::Feed),
+                _ => (word, UrlKind::Page),
             };
-            (url.join(target).unwrap(), hint)
+            (url.join(target).unwrap(), kind)
         };
         String::from_utf8_lossy(body).split_whitespace().map(to_link).collect()
     }

@@ -19,13 +19,13 @@ use crate::{Dns, LookupError, NetworkOptions};
 
 type Lookup = Result<Vec<IpAddr>, LookupError>;
 
-pub(super) struct Names {
+pub(super) struct PinnedDns {
     dns: Arc<dyn Dns>,
     timeout: Duration,
     lookups: Mutex<HashMap<String, Arc<OnceCell<Lookup>>>>,
 }
 
-impl Names {
+impl PinnedDns {
     pub(super) fn new(options: &NetworkOptions) -> Self {
         Self { dns: Arc::clone(&options.dns), timeout: options.timeout, lookups: Mutex::default() }
     }
@@ -62,7 +62,7 @@ impl Names {
     }
 }
 
-impl Resolve for Names {
+impl Resolve for PinnedDns {
     fn resolve(&self, name: Name) -> Resolving {
         Box::pin(ready(match self.pinned(name.as_str()) {
             // Port 0 stands for the URL's port.

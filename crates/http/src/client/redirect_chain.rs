@@ -15,7 +15,7 @@ const MAX_VISITS: usize = 3;
 /// A cookie jar that is copied when it first changes.
 pub(crate) type Cookies = Rc<CookieStore>;
 
-pub(crate) struct Chain {
+pub(crate) struct RedirectChain {
     /// The URL to ask for next. It has no fragment.
     pub(crate) url: Url,
     pub(crate) cookies: Cookies,
@@ -26,7 +26,7 @@ pub(crate) struct Chain {
 
 /// Why a redirect cannot be followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum DeadEnd {
+pub(crate) enum RedirectError {
     #[error("the redirects form a loop")]
     Loop,
     #[error("there are more than {MAX_REDIRECTS} redirects")]
@@ -35,7 +35,7 @@ pub(crate) enum DeadEnd {
     NotHttp,
 }
 
-impl Chain {
+impl RedirectChain {
     pub(crate) fn new(mut url: Url, cookies: Cookies) -> Self {
         url.set_fragment(None);
         Self { url, cookies, has_replaced_fragment: false, followed: Vec::new() }
@@ -45,17 +45,17 @@ impl Chain {
         self.followed.len()
     }
 
-    pub(crate) fn follow(&mut self, location: &str) -> Result<(), DeadEnd> {
+    pub(crate) fn follow(&mut self, location: &str) -> Result<(), RedirectError> {
         let mut next =
-            self.url.join(location).ok().filter(super::is_http).ok_or(DeadEnd::NotHttp)?;
+            self.url.join(location).ok().filter(super::is_http).ok_or(RedirectError::NotHttp)?;
         self.has_replaced_fragment |= next.fragment().is_some();
         next.set_fragment(None);
         let visits = self.followed.iter().chain([&self.url]).filter(|&url| *url == next).count();
         if visits >= MAX_VISITS {
-            return Err(DeadEnd::Loop);
+            return Err(RedirectError::Loop);
         }
         if self.hops() >= MAX_REDIRECTS {
-            return Err(DeadEnd::TooLong);
+            return Err(RedirectError::TooLong);
         }
         self.followed.push(mem::replace(&mut self.url, next));
         Ok(())

@@ -1,4 +1,4 @@
-//! What the requests to one origin tell each other: when to hold back, and when to stop.
+//! Pauses the requests to an origin that asks for it, and stops those to one that keeps failing.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -11,15 +11,15 @@ use super::{Failure, Reply};
 
 /// After this many URLs in a row have used up their retries, the origin is left alone. Otherwise
 /// a thousand links to one dead host would each wait out their time-outs, for hours.
-const PATIENCE: u32 = 8;
+const MAX_FAILURES_IN_A_ROW: u32 = 8;
 
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct Throttle {
     paused_until: Cell<Option<Instant>>,
     failures_in_a_row: Cell<u32>,
 }
 
-impl Pace {
+impl Throttle {
     pub(super) fn pause_for(&self, wait: Duration) {
         self.paused_until.set(self.paused_until.get().max(Some(Instant::now() + wait)));
     }
@@ -42,6 +42,6 @@ impl Pace {
     }
 
     pub(super) fn is_given_up(&self) -> bool {
-        self.failures_in_a_row.get() >= PATIENCE
+        self.failures_in_a_row.get() >= MAX_FAILURES_IN_A_ROW
     }
 }

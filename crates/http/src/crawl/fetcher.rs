@@ -1,20 +1,21 @@
-//! The site as the crawl sees it: which URLs belong to it, and how each is asked for.
+//! Requests the URLs of a crawl, and decides what to record of each answer.
 
 use std::mem;
 
+use reqwest::Method;
 use reqwest::header::{HeaderValue, SET_COOKIE};
 use url::Url;
 
 use super::catch_all::{CatchAll, redirects_to_404_page};
 use super::spool::Spool;
 use super::start_query::StartQuery;
-use super::{Hint, Reader, Response};
+use super::{Reader, Response, UrlKind};
 use crate::Error;
 use crate::client::{
-    BodyNeed, Chain, Client, Failure, Question, Reply, is_html, without_credentials,
+    BodyNeed, Client, Failure, RedirectChain, Reply, RequestPlan, is_html, without_credentials,
 };
 
-pub(super) struct Site<'a> {
+pub(super) struct Fetcher<'a> {
     pub(super) client: Client<'a>,
     pub(super) reader: &'a dyn Reader,
     pub(super) spool: Spool,
@@ -23,14 +24,14 @@ pub(super) struct Site<'a> {
     pub(super) catch_alls: Vec<CatchAll>,
 }
 
-impl Site<'_> {
+impl Fetcher<'_> {
     pub(super) fn shares_origin(&self, url: &Url) -> bool {
         // A `blob:` URL has the origin of the URL inside it.
         url.scheme() == self.root.scheme() && url.origin() == self.root.origin()
     }
 
-    pub(super) fn wants_body(&self, url: &Url, content_type: Option<&str>, hint: Hint) -> bool {
-        self.is_under_root(url) && self.reader.wants_body(url, content_type, hint)
+    pub(super) fn wants_body(&self, url: &Url, content_type: Option<&str>, kind: UrlKind) -> bool {
+        self.is_under_root(url) && self.reader.wants_body(url, content_type, kind)
     }
 
     fn is_under_root(&self, url: &Url) -> bool {
@@ -38,20 +39,20 @@ impl Site<'_> {
     }
 
     /// Whether the body will probably be wanted, so that HEAD would be a wasted request.
-    pub(super) fn expects_body(&self, url: &Url, hint: Hint) -> bool {
-        self.is_under_root(url) && (hint != Hint::Resource || self.wants_body(url, None, hint))
+    pub(super) fn expects_body(&self, url: &Url, kind: UrlKind) -> bool {
+        self.is_under_root(url) && (kind != UrlKind::Resource || self.wants_body(url, None, kind))
     }
 
     pub(super) async fn fetch(
         &self,
-        chain: &mut Chain,
-        hint: Hint,
-        head_first: bool,
+        chain: &mut RedirectChain,
+        kind: UrlKind,
+        first_method: Method,
     ) -> Result<Reply, Failure> {
         let url = without_credentials(&chain.url);
         let body_need = |media_type: Option<&str>| {
             let may_be_catch_all = self.catch_alls.iter().any(|it| it.serves(media_type));
-            if self.wants_body(&url, media_type, hint) || (may_be_catch_all && is_html(media_type))
+            if self.wants_body(&url, media_type, kind) || (may_be_catch_all && is_html(media_type))
             {
                 BodyNeed::Whole
             } else if may_be_catch_all {
@@ -60,25 +61,33 @@ impl Site<'_> {
                 BodyNeed::Nothing
             }
         };
-        let is_navigation = hint == Hint::Page;
-        self.send(chain, &Question { head_first, is_navigation, body_need: &body_need }).await
+        let is_navigation = kind == UrlKind::Page;
+        self.send(chain, &RequestPlan { first_method, is_navigation, body_need: &body_need }).await
     }
 
-    pub(super) async fn fetch_page_with_body(&self, chain: &mut Chain) -> Result<Reply, Failure> {
+    pub(super) async fn fetch_page_with_body(
+        &self,
+        chain: &mut RedirectChain,
+    ) -> Result<Reply, Failure> {
         let body_need = &|_: Option<&str>| BodyNeed::Whole;
-        self.send(chain, &Question { head_first: false, is_navigation: true, body_need }).await
+        self.send(chain, &RequestPlan { first_method: Method::GET, is_navigation: true, body_need })
+            .await
     }
 
     /// The only place where a crawl handles the real values of the start URL's query.
-    async fn send(&self, chain: &mut Chain, question: &Question<'_>) -> Result<Reply, Failure> {
+    async fn send(
+        &self,
+        chain: &mut RedirectChain,
+        plan: &RequestPlan<'_>,
+    ) -> Result<Reply, Failure> {
         // Credentials that a page or a redirect writes into a URL are neither sent nor shown.
         chain.url = without_credentials(&chain.url);
         if self.start_query.is_empty() {
-            return self.client.fetch(chain, question).await;
+            return self.client.fetch(chain, plan).await;
         }
         let restored = self.start_query.restore(&chain.url);
         let redacted = mem::replace(&mut chain.url, restored);
-        let outcome = self.client.fetch(chain, question).await;
+        let outcome = self.client.fetch(chain, plan).await;
         chain.url = redacted;
 
         let mut reply = outcome?;
@@ -95,7 +104,7 @@ impl Site<'_> {
     pub(super) fn response_for(
         &self,
         url: &Url,
-        hint: Hint,
+        kind: UrlKind,
         outcome: &Result<Reply, Failure>,
     ) -> Result<Response, Error> {
         let reply = match outcome {
@@ -118,7 +127,7 @@ impl Site<'_> {
         let headers = reply.header_texts().filter(|(name, _)| *name != SET_COOKIE.as_str());
         let headers = headers.map(|(name, value)| (name.to_owned(), value.into_owned())).collect();
         let body = match &reply.body {
-            Some(bytes) if self.wants_body(url, reply.media_type().as_deref(), hint) => {
+            Some(bytes) if self.wants_body(url, reply.media_type().as_deref(), kind) => {
                 Some(self.spool.append(bytes).map_err(Error::Spool)?)
             }
             _ => None,
