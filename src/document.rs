@@ -34,16 +34,16 @@ pub struct Page {
 pub fn read_document(bytes: &[u8], url: Option<Url>) -> Result<Page, Error> {
     let source =
         LoneDocument::new("the document".to_owned(), bytes.to_vec(), url, Headers::default());
-    let graph = Graph::read(Box::new(source), ReadOptions::default());
-    let page = graph.reread(FileId(0), false, |reading| Page {
-        base: reading.base.as_ref().map(|base| base.url.clone()),
-        links: reading
+    let graph = Graph::read(Box::new(source), ReadOptions::default(), None);
+    let page = graph.parse_again(FileId(0), false, |parsed| Page {
+        base: parsed.base.as_ref().map(|base| base.url.clone()),
+        links: parsed
             .document
             .links
             .iter()
-            .map(|link| (link.href.to_string(), reading.url_of(link).ok()))
+            .map(|link| (link.href.to_string(), parsed.url_of(link).ok()))
             .collect(),
-        anchors: reading.document.anchors.iter().map(|anchor| anchor.name.to_string()).collect(),
+        anchors: parsed.document.anchors.iter().map(|anchor| anchor.name.to_string()).collect(),
     });
     graph.unreadable().pop().map_or(Ok(page.unwrap_or_default()), |refusal| Err(refusal.into()))
 }

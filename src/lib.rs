@@ -63,7 +63,9 @@ mod settings;
 
 pub use linkproof_extract::Parser;
 pub use linkproof_report::{Content, ReportFormat, RunStatus};
-pub use linkproof_rules::{Description, Finding, Ignore, Level, PathGlob, Rule, TextGlob};
+pub use linkproof_rules::{
+    Change, Description, Finding, Ignore, Level, PathGlob, Rule, Suggestion, TextGlob,
+};
 pub use linkproof_site::{Host, Progress, SiteUrl, Unreadable};
 pub use url::Url;
 

@@ -4,7 +4,7 @@
 mod oracle;
 
 use linkproof_extract::{Document, Format, LineCounter, Options, extract};
-use linkproof_site::{Directory, DirectoryOptions, Graph, Host, ReadOptions};
+use linkproof_site::{Directory, DirectoryOptions, Graph, Host, ReadOptions, Verdicts};
 
 /// The scanner equals html5ever, and html5ever's offsets give what its own DOM holds.
 pub fn compare_readers(page: &str) {
@@ -74,13 +74,15 @@ pub fn serve_with(name: &str, input: &[u8]) -> std::io::Result<()> {
     let graph = Graph::read(
         Box::new(Directory::open(site.path(), options).map_err(std::io::Error::other)?),
         ReadOptions::default(),
+        None,
     );
-    graph.survey(true, |file, reading| {
-        for (link, resolved) in graph.resolve(file, reading) {
-            assert!(link.span.is_none_or(|span| reading.text.get(span.range()).is_some()));
-            graph.verdict(&resolved);
-        }
-    });
+    Verdicts::of(&graph, &Default::default());
+    for (file, _) in graph.documents() {
+        graph.parse_again(file, true, |page| {
+            let mut spans = page.document.links.iter().filter_map(|link| link.span);
+            assert!(spans.all(|span| page.text.get(span.range()).is_some()));
+        });
+    }
     assert_eq!(graph.unreadable(), []);
     Ok(())
 }

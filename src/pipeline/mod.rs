@@ -15,7 +15,6 @@ mod read;
 use std::path::Path;
 
 use linkproof_rules::{Findings, Policy};
-use linkproof_site::Graph;
 use url::Url;
 
 use crate::settings::values::as_url;
@@ -57,32 +56,33 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
     let site = options.site.as_deref().unwrap_or(Path::new("."));
     let sources = read::sources(settings, site)?;
 
-    let (graph, root) = if let Some(start) = as_url(site) {
-        let graph = network::crawl(start, settings, &mut log)?;
-        let root = graph.site_url().to_string();
-        (graph, root)
-    } else {
-        (read::directory(site, settings, &mut log)?, read::path_prefix(site))
+    let (graph, notes) = match as_url(site) {
+        Some(start) => network::crawl(start, settings, &mut log)?,
+        None => read::directory(site, settings, &mut log)?,
+    };
+    let root = match as_url(site) {
+        Some(_) => graph.site_url().to_string(),
+        None => read::path_prefix(site),
     };
     notice::about_reading(&graph, options.verbose, &mut log);
     inputs::refuse_replacing_site(settings, &graph, site, sources.as_ref())?;
 
     let external = if options.external {
-        Some(network::check_external(&graph, settings, &mut log)?)
+        Some(network::check_external(&graph, &notes, settings, &mut log)?)
     } else {
         None
     };
-    let mut findings = linkproof_rules::check(&graph, policy, external.as_ref());
+    let mut findings = linkproof_rules::check(&graph, notes, policy, external.as_ref());
     if findings.excluded_pages > 0 && findings.excluded_pages == graph.totals().pages {
         return Err(Error::AllPagesExcluded);
     }
-    note_unused_patterns(&graph, policy, &findings, options, &mut log);
+    note_unused_patterns(policy, &findings, options, &mut log);
     let fixed = match baseline {
         Some(baseline) => baseline.apply(&graph, policy, &mut findings, &mut log)?,
         None => Vec::new(),
     };
     let (notices, verbose) = (log.into_notices(), options.verbose);
-    Ok(Outcome { graph, findings, root, external, sources, fixed, notices, verbose })
+    Ok(Outcome { graph, findings, root, sources, fixed, notices, verbose })
 }
 
 /// Checks one document, and looks at no other file. `file` is `-` for standard input. `url` is the
@@ -99,13 +99,12 @@ pub fn check_document(
 ) -> Result<Outcome, Error> {
     let mut log = RunLog::new(observer);
     inputs::refuse_replacing_document(settings, file)?;
-    let graph = read::document(file, url, &settings.options)?;
+    let (graph, notes) = read::document(file, url, settings)?;
     notice::about_reading(&graph, settings.options.verbose, &mut log);
     Ok(Outcome {
-        findings: linkproof_rules::check(&graph, &settings.policy, None),
+        findings: linkproof_rules::check(&graph, notes, &settings.policy, None),
         graph,
         root: String::new(),
-        external: None,
         sources: None,
         fixed: Vec::new(),
         notices: log.into_notices(),
@@ -114,23 +113,20 @@ pub fn check_document(
 }
 
 fn note_unused_patterns(
-    graph: &Graph,
     policy: &Policy,
     findings: &Findings,
     options: &Options,
     log: &mut RunLog<'_>,
 ) {
     for &index in &findings.unused_ignores {
-        let ignore = Box::new(policy.ignores[index].clone());
+        let ignore = Box::new(policy.ignores()[index].clone());
         log.notice(Notice::UnusedIgnore { ignore, checked_external: options.external });
     }
     // A crawl never reads an excluded page, so it cannot tell.
     if options.site.as_deref().and_then(as_url).is_some() {
         return;
     }
-    for glob in &policy.exclude {
-        if !graph.documents().any(|(file, _)| glob.matches(&graph.source().path(file))) {
-            log.notice(Notice::UnusedExclude(glob.clone()));
-        }
+    for &index in &findings.unused_excludes {
+        log.notice(Notice::UnusedExclude(policy.exclude()[index].clone()));
     }
 }

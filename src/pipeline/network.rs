@@ -6,7 +6,7 @@ use std::time::Duration;
 use linkproof_http::{
     Cache, CrawlScope, ExternalStatus, NetworkOptions, Request, ServedSite, check_external_links,
 };
-use linkproof_rules::{ExternalAnswer, ExternalAnswers, external_urls};
+use linkproof_rules::{ExternalAnswer, ExternalAnswers, PageNotes, external_urls};
 use linkproof_site::{Graph, Progress};
 use url::Url;
 
@@ -24,7 +24,7 @@ pub(super) fn crawl(
     start: &str,
     settings: &Settings,
     log: &mut RunLog<'_>,
-) -> Result<Graph, Error> {
+) -> Result<(Graph, PageNotes), Error> {
     let (options, policy) = (&settings.options, &settings.policy);
     let (start, network) = (parse_start(start)?, network_options(settings)?);
     if options.host.is_some() || !options.header.is_empty() || !options.index_file.is_empty() {
@@ -55,22 +55,23 @@ pub(super) fn crawl(
     for notice in site.crawl_notices() {
         log.notice(Notice::Crawl(notice.clone()));
     }
-    let graph = Graph::read(Box::new(site), read);
+    let (graph, notes) = linkproof_rules::read(Box::new(site), read, policy);
     if graph.totals().pages == 0 && graph.unreadable().is_empty() {
         return Err(Error::NoPagesServed(graph.site_url().to_string()));
     }
-    Ok(graph)
+    Ok((graph, notes))
 }
 
 pub(super) fn check_external(
     graph: &Graph,
+    notes: &PageNotes,
     settings: &Settings,
     log: &mut RunLog<'_>,
 ) -> Result<ExternalAnswers, Error> {
     let network = network_options(settings)?;
-    let (urls, mut answers) = external_urls(graph, &settings.policy);
-    let request = |(url, fragments): (&String, &std::collections::BTreeSet<String>)| Request {
-        url: url.parse().expect("an external link was resolved to a URL"),
+    let (urls, mut answers) = external_urls(graph, notes, &settings.policy);
+    let request = |(url, fragments): (&Url, &std::collections::BTreeSet<String>)| Request {
+        url: url.clone(),
         fragments: fragments.iter().cloned().collect(),
     };
     let requests: Vec<_> = urls.iter().map(request).collect();

@@ -1,17 +1,22 @@
 //! Stands in for `network` in a build without the `http` feature.
 
-use linkproof_rules::ExternalAnswers;
+use linkproof_rules::{ExternalAnswers, PageNotes};
 use linkproof_site::Graph;
 
 use super::observer::RunLog;
 use crate::{Error, Settings};
 
-pub(super) fn crawl(_: &str, _: &Settings, _: &mut RunLog<'_>) -> Result<Graph, Error> {
+pub(super) fn crawl(
+    _: &str,
+    _: &Settings,
+    _: &mut RunLog<'_>,
+) -> Result<(Graph, PageNotes), Error> {
     Err(Error::NoHttpFeature("crawl a URL"))
 }
 
 pub(super) fn check_external(
     _: &Graph,
+    _: &PageNotes,
     _: &Settings,
     _: &mut RunLog<'_>,
 ) -> Result<ExternalAnswers, Error> {

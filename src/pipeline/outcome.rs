@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use linkproof_report::{Report, ReportFormat, RunStatus};
-use linkproof_rules::{BaselineEntry, Description, ExternalAnswers, Findings, Sources};
+use linkproof_rules::{BaselineEntry, Description, Findings, Sources};
 use linkproof_site::{Graph, Unreadable};
 
 use super::notice::Notice;
@@ -15,7 +15,6 @@ pub struct Outcome {
     /// The findings that no ignore and no baseline took out.
     pub findings: Findings,
     pub(super) root: String,
-    pub(super) external: Option<ExternalAnswers>,
     pub(super) sources: Option<Sources>,
     pub(super) fixed: Vec<BaselineEntry>,
     pub(super) notices: Vec<Notice>,
@@ -65,7 +64,6 @@ impl Outcome {
     pub(crate) fn report(&self) -> Report<'_> {
         Report {
             root: &self.root,
-            external: self.external.as_ref(),
             sources: self.sources.as_ref(),
             fixed: &self.fixed,
             verbose: self.verbose,

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
-use linkproof_rules::Sources;
+use linkproof_rules::{PageNotes, Sources};
 use linkproof_site::{Directory, DirectoryOptions, Graph, Headers, LoneDocument, ReadOptions};
 use url::Url;
 
@@ -17,7 +17,7 @@ pub(super) fn directory(
     site: &Path,
     settings: &Settings,
     log: &mut RunLog<'_>,
-) -> Result<Graph, Error> {
+) -> Result<(Graph, PageNotes), Error> {
     let options = &settings.options;
     let mut published = DirectoryOptions {
         site_url: options.site_url.clone(),
@@ -29,14 +29,15 @@ pub(super) fn directory(
         published.index_files.clone_from(&options.index_file);
     }
     let directory = Directory::open(site, published)?;
-    let graph = log.stage(Stage::Reading, |progress| {
-        Graph::read(Box::new(directory), ReadOptions { progress, ..read_options(options) })
+    let (graph, notes) = log.stage(Stage::Reading, |progress| {
+        let read = ReadOptions { progress, ..read_options(options) };
+        linkproof_rules::read(Box::new(directory), read, &settings.policy)
     });
     let has_page = graph.documents().any(|(file, _)| graph.is_page(file));
     if !has_page && graph.unreadable().is_empty() {
         return Err(Error::NoPages(site.to_owned()));
     }
-    Ok(graph)
+    Ok((graph, notes))
 }
 
 pub(super) fn sources(settings: &Settings, site: &Path) -> Result<Option<Sources>, Error> {
@@ -46,7 +47,12 @@ pub(super) fn sources(settings: &Settings, site: &Path) -> Result<Option<Sources
     Ok(Some(sources))
 }
 
-pub(super) fn document(file: &Path, url: Option<Url>, options: &Options) -> Result<Graph, Error> {
+pub(super) fn document(
+    file: &Path,
+    url: Option<Url>,
+    settings: &Settings,
+) -> Result<(Graph, PageNotes), Error> {
+    let options = &settings.options;
     let (bytes, url) = if file == STANDARD_STREAM {
         (read_up_to_limit(io::stdin()), url)
     } else {
@@ -55,7 +61,7 @@ pub(super) fn document(file: &Path, url: Option<Url>, options: &Options) -> Resu
     let bytes = bytes.map_err(|cause| Error::Read { path: file.to_owned(), cause })?;
     let name = file.to_string_lossy().into_owned();
     let document = LoneDocument::new(name, bytes, url, response_headers(options));
-    Ok(Graph::read(Box::new(document), read_options(options)))
+    Ok(linkproof_rules::read(Box::new(document), read_options(options), &settings.policy))
 }
 
 fn file_url(file: &Path) -> Option<Url> {

@@ -191,13 +191,9 @@ impl Options {
     }
 
     pub(super) fn policy(&self) -> Policy {
-        let mut policy = Policy { levels: self.rule_levels(), ..Policy::default() };
-        policy.exclude.clone_from(&self.exclude);
-        policy.ignores.clone_from(&self.ignore);
-        for glob in &self.ignore_url {
-            policy.ignores.push(Ignore { url: Some(glob.clone()), ..Ignore::default() });
-        }
-        policy
+        let by_url = |glob: &TextGlob| Ignore { url: Some(glob.clone()), ..Ignore::default() };
+        let ignores = self.ignore.iter().cloned().chain(self.ignore_url.iter().map(by_url));
+        Policy::new(self.rule_levels(), self.exclude.clone(), ignores.collect())
     }
 
     /// A named rule wins over `warnings`. Of two levels for one rule, the more severe wins.

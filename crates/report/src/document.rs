@@ -4,11 +4,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io;
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use linkproof_extract::{AnchorKind, LineCounter, Link, LinkDetails, Position};
 use linkproof_rules::{Status, is_relation};
-use linkproof_site::{BaseSource, FileId, Reading, Resolved, Verdict};
+use linkproof_site::{
+    BaseSource, FileId, ParsedPage, ResolvedLink, Use, Verdict, decoded_path, links_with_uses,
+};
 use serde::Serialize;
 
 use crate::Report;
@@ -16,8 +19,6 @@ use crate::in_order::in_order;
 
 #[derive(Serialize)]
 pub(crate) struct DocumentView<'a> {
-    #[serde(skip)]
-    pub(crate) file: FileId,
     pub(crate) path: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) url: Option<&'a str>,
@@ -64,13 +65,14 @@ pub(crate) struct LinkView<'a> {
     attributes: &'a [(&'static str, String)],
     pub(crate) status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) file: Option<Cow<'a, str>>,
+    file: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fragment: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     redirects: Vec<&'a str>,
     #[serde(skip)]
-    pub(crate) verdict: Verdict<'a>,
+    // The file and the anchor that it lands on.
+    landing: Option<(FileId, &'a str)>,
 }
 
 fn as_map<S: serde::Serializer>(
@@ -122,7 +124,7 @@ pub(crate) struct Viewer<'a> {
 
 impl<'a> Viewer<'a> {
     pub(crate) fn new(report: &'a Report<'a>) -> Self {
-        Self { report, incoming: report.graph.incoming_links() }
+        Self { report, incoming: report.findings.verdicts.incoming_links(report.graph) }
     }
 
     /// Calls `render` with each page, or else each asset, in parallel; then `take` with the results
@@ -138,17 +140,17 @@ impl<'a> Viewer<'a> {
             .documents()
             .filter(|(_, node)| node.format.is_page() == pages)
             .map(|(file, _)| file);
-        let render = |file| graph.reread(file, true, |reading| render(&self.view(file, reading)));
+        let render = |file| graph.parse_again(file, true, |page| render(&self.view(file, page)));
         in_order(files, render, |rendered| rendered.map_or(Ok(()), &mut take))
     }
 
-    pub(crate) fn view<'b>(&'b self, file: FileId, reading: &'b Reading<'_>) -> DocumentView<'b> {
+    pub(crate) fn view<'b>(&'b self, file: FileId, page: &'b ParsedPage<'_>) -> DocumentView<'b> {
         let graph = self.report.graph;
         let shown = |url: &'b str| graph.site_url().display(url);
-        let mut lines = LineCounter::new(reading.text);
-        let mut links: Vec<_> = graph
-            .resolve(file, reading)
-            .map(|(link, resolved)| self.link(reading, link, &resolved, &mut lines))
+        let mut lines = LineCounter::new(page.text);
+        let uses = graph.node(file).map_or(&[][..], |node| &node.uses);
+        let mut links: Vec<_> = links_with_uses(page, uses)
+            .map(|(link, used)| self.link(file, page, link, used, &mut lines))
             .collect();
         // Those of response headers have no position, and come first.
         let from_headers = links.iter().rev().take_while(|link| link.position.is_none()).count();
@@ -156,7 +158,7 @@ impl<'a> Viewer<'a> {
 
         let mut from_within: HashMap<&str, usize> = HashMap::default();
         for link in &links {
-            if let Verdict::Lands(target, Some(anchor)) = link.verdict
+            if let Some((target, anchor)) = link.landing
                 && target == file
             {
                 *from_within.entry(anchor).or_default() += 1;
@@ -165,11 +167,11 @@ impl<'a> Viewer<'a> {
         // Of anchors with one name, a browser goes to the first `id`, or else the first `name`.
         let mut receivers = HashMap::default();
         for kind in [AnchorKind::Id, AnchorKind::Name] {
-            for anchor in reading.document.anchors.iter().filter(|anchor| anchor.kind == kind) {
+            for anchor in page.document.anchors.iter().filter(|anchor| anchor.kind == kind) {
                 receivers.entry(&*anchor.name).or_insert(anchor.span);
             }
         }
-        let anchors = reading.document.anchors.iter().map(|anchor| {
+        let anchors = page.document.anchors.iter().map(|anchor| {
             let name = &*anchor.name;
             let counts = [self.incoming.get(&(file, name)), from_within.get(name)];
             let incoming =
@@ -183,12 +185,11 @@ impl<'a> Viewer<'a> {
             }
         });
         DocumentView {
-            file,
             path: graph.source().path(file),
-            url: reading.url.as_ref().map(|url| shown(url.as_str())),
-            encoding: reading.encoding.name(),
-            title: reading.document.title.as_deref(),
-            base: reading.base.as_ref().map(|base| BaseView {
+            url: page.url.as_ref().map(|url| shown(url.as_str())),
+            encoding: page.encoding.name(),
+            title: page.document.title.as_deref(),
+            base: page.base.as_ref().map(|base| BaseView {
                 url: shown(base.url.as_str()),
                 source: match base.source {
                     BaseSource::Element => "element",
@@ -203,43 +204,53 @@ impl<'a> Viewer<'a> {
 
     fn link<'b>(
         &'b self,
-        reading: &Reading<'_>,
+        from: FileId,
+        page: &ParsedPage<'_>,
         link: &'b Link<'_>,
-        resolved: &Resolved<'b>,
+        used: Option<Use>,
         lines: &mut LineCounter<'_>,
     ) -> LinkView<'b> {
-        static NO_DETAILS: std::sync::LazyLock<LinkDetails> =
-            std::sync::LazyLock::new(LinkDetails::default);
-        let graph = self.report.graph;
+        static NO_DETAILS: LazyLock<LinkDetails> = LazyLock::new(LinkDetails::default);
+        let Report { graph, findings, .. } = *self.report;
         let details = link.details.as_deref().unwrap_or(&NO_DETAILS);
-        let verdict = graph.verdict(resolved);
-        let fragment = match verdict {
-            Verdict::Lands(_, Some(anchor)) => Some(Cow::Borrowed(anchor)),
-            _ => verdict
-                .file()
-                .and(graph.final_fragment(resolved))
-                .filter(|name| !name.is_empty())
-                .map(linkproof_site::decoded_path),
+        let (resolved, status, file, anchor) = match used {
+            Some(Use { link: id, .. }) => {
+                let verdict = findings.verdicts.get(id);
+                let anchor = match *verdict {
+                    Verdict::Lands(file, Some(anchor)) => {
+                        graph.node(file).map(|node| node.anchors.name(anchor))
+                    }
+                    _ => None,
+                };
+                (graph.link(id), findings.status(graph, from, id), verdict.file(), anchor)
+            }
+            None => {
+                let name = link.href.strip_prefix('#').unwrap_or_default();
+                (ResolvedLink::to_own_anchor(from, name), Status::Ok, Some(from), Some(name))
+            }
         };
+        let fragment = match (anchor, file, graph.final_fragment(&resolved)) {
+            (Some(anchor), ..) => Some(Cow::Borrowed(anchor)),
+            (None, Some(_), Some(written)) if !written.is_empty() => Some(decoded_path(written)),
+            _ => None,
+        };
+        let locations = graph.redirect_chain(resolved.target).map(|chain| &chain.locations);
         LinkView {
             element: &details.element,
             attribute: details.attribute.as_deref(),
             href: &link.href,
-            url: graph.display_any_url(reading, link, resolved),
+            url: graph.display_url_in(page, link, &resolved),
             position: link.span.map(|span| lines.position(span.start)),
             rel: &details.rel,
             rev: &details.rev,
             attributes: &details.attributes,
-            status: Status::of(graph, resolved, &verdict, self.report.external),
-            file: verdict.file().map(|file| graph.source().path(file)),
+            status,
+            file: file.map(|file| graph.source().path(file)),
             fragment,
-            redirects: resolved
-                .target
-                .iter()
-                .flat_map(|&target| graph.target(target).redirects())
-                .map(|url| graph.site_url().display(url))
+            redirects: (locations.into_iter().flatten())
+                .map(|url| graph.site_url().display(url.as_str()))
                 .collect(),
-            verdict,
+            landing: file.zip(anchor),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What every format is written from.
 
-use linkproof_rules::{BaselineEntry, Description, ExternalAnswers, Findings, Sources};
+use linkproof_rules::{BaselineEntry, Description, Findings, Sources};
 use linkproof_site::Graph;
 
 /// A graph, its findings, and how they came about.
@@ -13,8 +13,6 @@ pub struct Report<'a> {
     /// What goes before a path from the site's root: the directory as seen from the working
     /// directory, or a crawl's URL. It is empty or ends in `/`.
     pub root: &'a str,
-    /// The answers for external URLs, if they were asked for.
-    pub external: Option<&'a ExternalAnswers>,
     /// The files that the site was generated from.
     pub sources: Option<&'a Sources>,
     /// The baseline's entries that no longer occur.
@@ -48,15 +46,7 @@ impl DescribedGroups<'_> {
 impl<'a> Report<'a> {
     /// A report with nothing optional.
     pub fn new(graph: &'a Graph, findings: &'a Findings) -> Self {
-        Self {
-            graph,
-            findings,
-            root: "",
-            external: None,
-            sources: None,
-            fixed: &[],
-            verbose: false,
-        }
+        Self { graph, findings, root: "", sources: None, fixed: &[], verbose: false }
     }
 
     pub(crate) fn describe_all(&self) -> Vec<Description<'a>> {

@@ -6,7 +6,9 @@ use std::fmt;
 use linkproof_site::Graph;
 use serde::{Deserialize, Serialize};
 
-use crate::{Finding, Findings, Policy, Rule};
+use crate::checks::Rule;
+use crate::findings::{Finding, Findings};
+use crate::policy::Policy;
 
 const VERSION: u64 = 1;
 /// A finding on more pages than this is from a template, and so will be on each new page too.

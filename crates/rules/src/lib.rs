@@ -1,36 +1,33 @@
 //! From a link graph to findings.
 //!
-//! [`check`] gives [`Findings`] that know only their offsets. [`Findings::describe`] works out
-//! lines, excerpts and help for those that are going to be shown.
+//! [`read`] makes the graph, with the checks that need one page alone. [`check`] judges it and gives
+//! [`Findings`] that know only their offsets. [`Findings::describe`] works out lines, excerpts and
+//! help for those that are going to be shown.
 
-mod advice;
-mod anchor_holders;
 mod baseline;
-mod cause;
-mod contact;
-mod description;
-mod excerpt;
-mod external;
-mod faults;
+mod checks;
+mod explain;
 mod findings;
-mod help;
-mod house_rules;
-mod link_types;
 mod policy;
-mod rule;
-mod sources;
 mod spelling;
+mod wording;
 
-pub use advice::{advice, jekyll_notice};
 pub use baseline::{Baseline, BaselineEntry, BaselineError};
-pub use cause::Cause;
-pub use description::Description;
-pub use excerpt::Excerpt;
-pub use external::{ExternalAnswer, ExternalAnswers, external_urls};
-pub use faults::Status;
-pub use findings::{Finding, Findings, check};
-pub use link_types::is_relation;
-pub use policy::{BadGlob, Ignore, PathGlob, Policy, TextGlob};
-pub use rule::{Level, Rule, RuleText};
-pub use sources::{SourcePlace, Sources};
+pub use checks::Rule;
+pub use checks::definition::{Level, RuleText};
+pub use checks::link_types::is_relation;
+pub use explain::advice::{advice, jekyll_notice};
+pub use explain::description::Description;
+pub use explain::excerpt::Excerpt;
+pub use explain::sources::{SourcePlace, Sources};
+pub use explain::suggestion::{Change, Suggestion};
+pub use findings::cause::Cause;
+pub use findings::external_requests::{ExternalAnswers, external_urls};
+pub use findings::first_reading::{PageNotes, read};
+pub use findings::run::check;
+pub use findings::status::Status;
+pub use findings::{Finding, Findings};
+pub use linkproof_site::ExternalAnswer;
+pub use policy::glob::{BadGlob, PathGlob, TextGlob};
+pub use policy::{Ignore, Policy};
 pub use spelling::nearest;

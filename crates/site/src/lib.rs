@@ -1,11 +1,11 @@
 //! Reads a [`Source`] in parallel, resolves each link as a browser would, follows the host's
-//! redirects, and gives the link [`Graph`].
+//! redirects, and gives the link [`Graph`]. [`Verdicts`] judges its links.
 //!
 //! ```no_run
 //! use linkproof_site::{Directory, DirectoryOptions, Graph, ReadOptions};
 //!
 //! let directory = Directory::open("public".as_ref(), DirectoryOptions::default())?;
-//! let graph = Graph::read(Box::new(directory), ReadOptions::default());
+//! let graph = Graph::read(Box::new(directory), ReadOptions::default(), None);
 //! println!("{} pages", graph.totals().pages);
 //! # Ok::<(), linkproof_site::OpenError>(())
 //! ```
@@ -26,18 +26,23 @@ pub use files::open_error::OpenError;
 pub use files::read_buffer::ReadBuffer;
 pub use files::walk::MAX_FILES;
 pub use files::{FileId, Unreadable};
-pub use graph::node::{HeaderBase, Node};
-pub use graph::open_links::OpenLink;
-pub use graph::resolver::Resolved;
-pub use graph::target::{MAX_REDIRECTS, Outcome, Target, TargetId};
+pub use graph::Graph;
+pub use graph::build::{PageInspector, Progress, ReadOptions};
+pub use graph::link::{LinkForm, LinkId, LinkPlace, ResolvedLink, Use, links_with_uses};
+pub use graph::node::Node;
+pub use graph::target::{MAX_REDIRECTS, Outcome, RedirectChain, TargetId};
 pub use graph::totals::Totals;
-pub use graph::{Graph, Progress, ReadOptions};
 pub use headers::{BadHeader, Headers};
 pub use host::{Evidence, Host, HostNotice, Pipeline, candidate_files, page_name};
-pub use judge::fragment::has_fragments;
-pub use judge::{Fault, Verdict};
+pub use judge::external::{
+    ExternalAnswer, ExternalFault, ExternalFragment, ExternalPage, ExternalRefresh,
+    ExternalRequest, has_fragments,
+};
+pub use judge::verdict::{Fault, Verdict};
+pub use judge::{Verdicts, is_template_placeholder};
 pub use read::base::{BaseSource, BaseUrl};
-pub use read::reading::{Reading, outgoing_links};
+pub use read::parsed_page::ParsedPage;
+pub use read::raw_page::outgoing_links;
 pub use source::Source;
 pub use source::directory::{Directory, DirectoryOptions};
 pub use source::lone_document::LoneDocument;

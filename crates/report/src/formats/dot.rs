@@ -1,50 +1,76 @@
 //! The graph for Graphviz: a node for each page, an edge for each pair that is linked, and broken
 //! links in red.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use foldhash::HashMap;
 use linkproof_rules::Status;
+use linkproof_site::{FileId, Node};
 
-use crate::document::{DocumentView, Viewer};
+use crate::in_order::in_order;
 use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "digraph site {{\n  node [shape=box];")?;
-    Viewer::new(report).stream(
-        true,
-        |page| statements(report, page),
+    let pages = report.graph.documents().filter(|(_, node)| node.format.is_page());
+    in_order(
+        pages,
+        |(file, node)| statements(report, file, node),
         |text| out.write_all(text.as_bytes()),
     )?;
     writeln!(out, "}}")
 }
 
-fn statements(report: &Report<'_>, page: &DocumentView<'_>) -> String {
-    let mut edges: BTreeMap<&str, (bool, bool)> = BTreeMap::new();
-    for link in &page.links {
-        let is_broken = link.status == Status::Broken;
-        let is_other_page = |file| file != page.file && report.graph.is_page(file);
-        if is_broken || link.verdict.file().is_some_and(is_other_page) {
-            let edge = edges
-                .entry(link.file.as_deref().or(link.url.as_deref()).unwrap_or(link.href))
-                .or_default();
-            *edge = (edge.0 || is_broken, link.file.is_none());
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    is_broken: bool,
+    /// Whether it leads to no file at all.
+    is_missing: bool,
+}
+
+fn statements(report: &Report<'_>, page: FileId, node: &Node) -> String {
+    let Report { graph, findings, .. } = *report;
+    let mut to_files: HashMap<FileId, Edge> = HashMap::default();
+    let mut edges: BTreeMap<Cow<'_, str>, Edge> = BTreeMap::new();
+    for used in &node.uses {
+        let is_broken = findings.status(graph, page, used.link) == Status::Broken;
+        match findings.verdicts.get(used.link).file() {
+            Some(file) if is_broken || (file != page && graph.is_page(file)) => {
+                to_files.entry(file).or_default().is_broken |= is_broken;
+            }
+            None if is_broken => {
+                let url = graph.display_link(&graph.link(used.link));
+                edges.insert(url.into(), Edge { is_broken, is_missing: true });
+            }
+            _ => {}
         }
     }
-    let from = quoted(&page.path);
+    edges.extend(to_files.into_iter().map(|(file, edge)| (graph.source().path(file), edge)));
+    let from = quoted(&graph.source().path(page));
     let mut text = format!("  {from};\n");
-    for (to, (is_broken, is_missing)) in edges {
-        let to = quoted(to);
-        if is_missing {
+    for (to, edge) in edges {
+        let to = quoted(&to);
+        if edge.is_missing {
             let _ = writeln!(text, "  {to} [color=red, style=dashed];");
         }
-        let _ = writeln!(text, "  {from} -> {to}{};", if is_broken { " [color=red]" } else { "" });
+        text.extend([
+            "  ",
+            &from,
+            " -> ",
+            &to,
+            if edge.is_broken { " [color=red];\n" } else { ";\n" },
+        ]);
     }
     text
 }
 
 /// A label also reads backslash escapes and entities.
 fn quoted(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte)) {
+        return ["\"", name, "\""].concat();
+    }
     format!("\"{}\"", plain(name).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
 }

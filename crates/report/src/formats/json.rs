@@ -84,7 +84,7 @@ pub(crate) fn write_document(report: &Report<'_>, out: &mut dyn Write) -> io::Re
     let (viewer, descriptions) = (Viewer::new(report), report.describe_all());
     report
         .graph
-        .reread(FileId(0), true, |reading| {
+        .parse_again(FileId(0), true, |reading| {
             let findings = descriptions.iter().map(FindingView::of).collect();
             serde_json::to_writer_pretty(
                 &mut *out,

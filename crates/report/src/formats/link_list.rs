@@ -15,7 +15,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     let viewer = Viewer::new(report);
     report
         .graph
-        .reread(FileId(0), true, |reading| list(&viewer.view(FileId(0), reading), out))
+        .parse_again(FileId(0), true, |reading| list(&viewer.view(FileId(0), reading), out))
         .transpose()?;
     text::write(report, out)
 }

@@ -97,7 +97,7 @@ fn write_group(report: &Report<'_>, group: &Group<'_>, out: &mut dyn Write) -> i
     if let Some(help) = &first.help {
         note(format!("help: {help}"))?;
     }
-    let also = if first.finding.is_on_link() { "also linked from" } else { "also at" };
+    let also = if first.finding.link().is_some() { "also linked from" } else { "also at" };
     let more = Some(group.count - group.shown.len())
         .filter(|&more| more > 0)
         .map_or(String::new(), |more| format!(" and {} more", grouped(more)));

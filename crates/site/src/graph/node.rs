@@ -1,76 +1,59 @@
 //! What the graph keeps of a document once its text is gone.
 
+use std::sync::LazyLock;
+
 use linkproof_extract::{AnchorSet, Format, Remark, ScriptHints};
 
-use crate::graph::open_links::OpenLinks;
-use crate::{FileId, Graph, OpenLink, Reading, TargetId};
+use super::link::{LinkId, LinkPlace, Use};
+use crate::read::parsed_page::ParsedPage;
 
-/// A document's anchors, its remarks, and those of its links that may yet be at fault. Most links
-/// prove good on sight and are only counted; [`Graph::reread`] gives them again.
+/// A document's anchors, links and remarks. All of it comes from that file's bytes alone.
 #[derive(Debug)]
 pub struct Node {
     /// The format that it was read in.
     pub format: Format,
     /// The names that a fragment can land on.
     pub anchors: AnchorSet,
+    /// Its links in order, but for those that are only the name of one of its own anchors.
+    pub uses: Box<[Use]>,
     /// Whether its links are relative to something other than its own URL.
     pub has_other_base: bool,
     pub(crate) scripts: ScriptHints,
-    pub(crate) text_length: u32,
-    pub(crate) link_count: u32,
-    pub(crate) anchor_count: u32,
-    links: OpenLinks,
-    pub(crate) extras: Option<Box<Extras>>,
+    pub(super) text_length: u32,
+    pub(super) link_count: u32,
+    pub(super) anchor_count: u32,
+    rare_facts: Option<Box<RareFacts>>,
 }
 
 /// What most documents do not have.
 #[derive(Debug, Default)]
-pub(crate) struct Extras {
-    pub(crate) remarks: Vec<Remark>,
-    pub(crate) header_base: Option<HeaderBase>,
+pub(crate) struct RareFacts {
+    remarks: Vec<Remark>,
     pub(crate) image_maps: AnchorSet,
     pub(crate) moved_fragments: Vec<(String, String)>,
-    pub(crate) refresh: Option<Forward>,
+    pub(crate) refresh: Option<RefreshLink>,
     pub(crate) syntax_error: Option<String>,
-    pub(crate) handed_over: Option<&'static str>,
+    pub(super) handed_over: Option<&'static str>,
 }
 
-/// Where a redirect page sends its visitors.
-#[derive(Clone, Debug)]
-pub(crate) struct Forward {
-    pub(crate) target: Option<TargetId>,
-    pub(crate) fragment: Option<Box<str>>,
-    pub(crate) instant: bool,
-}
-
-/// A base header that changes where a link goes.
+/// The refresh of a page.
 #[derive(Clone, Copy, Debug)]
-pub struct HeaderBase {
-    /// The header's name.
-    pub name: &'static str,
-    /// The index of the first such link in its document.
-    pub link: u32,
-    /// Where that link starts.
-    pub offset: Option<u32>,
+pub(crate) struct RefreshLink {
+    pub(crate) link: LinkId,
+    pub(crate) is_instant: bool,
 }
 
 impl Node {
-    pub(crate) fn new(graph: &Graph, file: FileId, reading: Reading<'_>) -> Self {
-        let document = &reading.document;
-        let (links, refresh) = OpenLinks::of(graph, file, &reading);
-        let header_base =
-            reading.base_header.zip(reading.first_link_moved_by_header()).map(|(name, index)| {
-                HeaderBase {
-                    name,
-                    link: index as u32,
-                    offset: document.links[index].span.map(|span| span.start),
-                }
-            });
-        let has_other_base = reading.has_other_base();
-        let document = reading.document;
-        let extras = Extras {
+    pub(super) fn new(page: ParsedPage<'_>, uses: Box<[Use]>) -> Self {
+        let has_other_base = page.has_other_base();
+        let document = page.document;
+        let refresh = document.refresh.and_then(|refresh| {
+            let place = LinkPlace::of(refresh.link, &document.links[refresh.link]);
+            let link = uses.iter().find(|used| used.place() == place)?.link;
+            Some(RefreshLink { link, is_instant: refresh.instant })
+        });
+        let rare_facts = RareFacts {
             remarks: document.remarks,
-            header_base,
             image_maps: document.image_maps,
             moved_fragments: document.moved_fragments,
             refresh,
@@ -78,53 +61,32 @@ impl Node {
             handed_over: document.handed_over,
         };
         Self {
-            format: reading.format,
+            format: page.format,
             anchors: document.targets,
+            uses,
             has_other_base,
             scripts: document.scripts,
-            text_length: reading.text.len() as u32,
+            text_length: page.text.len() as u32,
             link_count: document.links.len() as u32,
             anchor_count: document.anchors.len() as u32,
-            links,
-            extras: (!extras.is_empty()).then(|| Box::new(extras)),
+            rare_facts: (!rare_facts.is_empty()).then(|| Box::new(rare_facts)),
         }
     }
 
     /// The faults that show without looking at any other file.
     pub fn remarks(&self) -> &[Remark] {
-        self.extras.as_ref().map_or(&[], |extras| &extras.remarks)
+        &self.rare_facts().remarks
     }
 
-    /// The base header that changes where one of its links goes.
-    pub fn header_base(&self) -> Option<HeaderBase> {
-        self.extras.as_ref()?.header_base
-    }
-
-    /// Whether it sends its visitors to another page.
-    pub fn is_redirect_page(&self) -> bool {
-        self.refresh().is_some_and(|refresh| refresh.target.is_some())
-    }
-
-    pub(crate) fn refresh(&self) -> Option<&Forward> {
-        self.extras.as_ref()?.refresh.as_ref()
-    }
-
-    /// The links that may be at fault, in order. `file` is this node's own id.
-    pub fn open_links(&self, file: FileId) -> impl ExactSizeIterator<Item = OpenLink<'_>> {
-        (0..self.links.len()).map(move |number| self.open_link(file, number))
-    }
-
-    /// One of [`Self::open_links`].
-    #[inline]
-    pub fn open_link(&self, file: FileId, number: usize) -> OpenLink<'_> {
-        self.links.get(file, number)
+    pub(crate) fn rare_facts(&self) -> &RareFacts {
+        static NONE: LazyLock<RareFacts> = LazyLock::new(RareFacts::default);
+        self.rare_facts.as_deref().unwrap_or(&NONE)
     }
 }
 
-impl Extras {
+impl RareFacts {
     fn is_empty(&self) -> bool {
         self.remarks.is_empty()
-            && self.header_base.is_none()
             && self.image_maps.is_empty()
             && self.moved_fragments.is_empty()
             && self.refresh.is_none()

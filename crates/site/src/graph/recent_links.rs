@@ -3,40 +3,47 @@
 
 use std::hash::{BuildHasher, Hasher};
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use linkproof_extract::Role;
 
-use crate::TargetId;
+use super::link::LinkId;
+use super::target::TargetId;
 
 const SLOTS: usize = 8192;
 const MOST_LINKS: usize = 4096;
 const LONGEST_TEXT: usize = 256;
 
 /// Links lie in the order in which they were met, so a repeated menu is read in one sweep.
-pub(crate) struct RecentLinks {
+pub(super) struct RecentLinks {
     /// By hash, the index of the latest link that had it.
     slots: Box<[u16; SLOTS]>,
     links: Vec<Recent>,
     texts: Vec<u8>,
+    directory_numbers: HashMap<Box<str>, u32>,
+    directory_count: u32,
 }
 
-/// A link as it is the same from every page: a numbered directory, and a URL relative to that.
+/// A link as it is the same from every page: a numbered directory, a role and a relative URL.
 #[derive(Clone, Copy)]
-pub(crate) struct LinkKey<'a> {
+pub(super) struct LinkKey<'a> {
     directory: u32,
+    role: Role,
     text: &'a [u8],
     slot: u16,
 }
 
 /// What is known of a link.
 #[derive(Clone, Copy)]
-pub(crate) struct Known {
-    pub(crate) target: TargetId,
-    /// Whether it has been proved good, with its fragment.
-    pub(crate) is_good: bool,
+pub(super) struct Known {
+    pub(super) target: TargetId,
+    /// Absent if it was met only with a fragment after it.
+    pub(super) link: Option<LinkId>,
 }
 
 struct Recent {
     directory: u32,
+    role: Role,
     text_start: u32,
     text_end: u32,
     known: Known,
@@ -44,11 +51,12 @@ struct Recent {
 
 impl<'a> LinkKey<'a> {
     #[inline(always)]
-    pub(crate) fn new(directory: u32, text: &'a str) -> Self {
+    pub(super) fn new(directory: u32, role: Role, text: &'a str) -> Self {
         // A collision only costs a miss, so the seed need not be secret.
-        let mut hasher = FixedState::with_seed(directory.into()).build_hasher();
+        let mut hasher =
+            FixedState::with_seed(u64::from(directory) << 8 | role as u64).build_hasher();
         hasher.write(text.as_bytes());
-        Self { directory, text: text.as_bytes(), slot: hasher.finish() as u16 }
+        Self { directory, role, text: text.as_bytes(), slot: hasher.finish() as u16 }
     }
 
     #[inline(always)]
@@ -57,21 +65,42 @@ impl<'a> LinkKey<'a> {
     }
 }
 
+impl Default for RecentLinks {
+    fn default() -> Self {
+        Self {
+            slots: Box::new([0; SLOTS]),
+            links: Vec::new(),
+            texts: Vec::new(),
+            directory_numbers: HashMap::default(),
+            directory_count: 0,
+        }
+    }
+}
+
 impl RecentLinks {
-    pub(crate) fn new() -> Self {
-        Self { slots: Box::new([0; SLOTS]), links: Vec::new(), texts: Vec::new() }
+    /// A number that no other directory has had. One that was forgotten gets a new number.
+    pub(super) fn directory_number(&mut self, url: &str) -> u32 {
+        if let Some(&number) = self.directory_numbers.get(url) {
+            return number;
+        }
+        if self.directory_numbers.len() == MOST_LINKS {
+            self.directory_numbers.clear();
+        }
+        self.directory_count += 1;
+        self.directory_numbers.insert(url.into(), self.directory_count);
+        self.directory_count
     }
 
     #[inline(always)]
-    pub(crate) fn get(&mut self, key: LinkKey<'_>) -> Option<&mut Known> {
+    pub(super) fn get(&mut self, key: LinkKey<'_>) -> Option<&mut Known> {
         let link = self.links.get_mut(usize::from(self.slots[key.slot()]))?;
-        let is_key = link.directory == key.directory
+        let is_key = (link.directory, link.role) == (key.directory, key.role)
             && self.texts[link.text_start as usize..link.text_end as usize] == *key.text;
         is_key.then_some(&mut link.known)
     }
 
     /// When there is no more room, all the others are forgotten.
-    pub(crate) fn insert(&mut self, key: LinkKey<'_>, known: Known) {
+    pub(super) fn insert(&mut self, key: LinkKey<'_>, known: Known) {
         if let Some(old) = self.get(key) {
             *old = known;
         } else if key.text.len() <= LONGEST_TEXT {
@@ -83,7 +112,8 @@ impl RecentLinks {
             let text_start = self.texts.len() as u32;
             self.texts.extend_from_slice(key.text);
             let text_end = self.texts.len() as u32;
-            self.links.push(Recent { directory: key.directory, text_start, text_end, known });
+            let LinkKey { directory, role, .. } = key;
+            self.links.push(Recent { directory, role, text_start, text_end, known });
         }
     }
 }
@@ -94,14 +124,15 @@ mod tests {
 
     #[test]
     fn a_link_is_known_as_it_was_told_or_not_at_all() {
-        let mut recent = RecentLinks::new();
+        let mut recent = RecentLinks::default();
         let texts: Vec<_> = (0..3 * MOST_LINKS).map(|number| (number / 2).to_string()).collect();
-        let key = |index: usize| LinkKey::new(index as u32 % 2, &texts[index]);
+        let key = |index: usize| LinkKey::new(index as u32 % 2, Role::Hyperlink, &texts[index]);
+        let target = |index: usize| TargetId::Stored(index as u32);
         for index in 0..texts.len() {
-            recent.insert(key(index), Known { target: TargetId(index as u32), is_good: false });
+            recent.insert(key(index), Known { target: target(index), link: None });
             assert!(recent.get(key(index)).is_some());
             for other in [0, index / 2, index, texts.len() - 1] {
-                assert!(recent.get(key(other)).is_none_or(|known| known.target.0 == other as u32));
+                assert!(recent.get(key(other)).is_none_or(|known| known.target == target(other)));
             }
         }
         assert!(recent.links.len() <= MOST_LINKS);

@@ -2,53 +2,46 @@
 
 use url::{ParseError, Url};
 
+use super::address::{Address, AddressKind};
+use crate::answer::Answer;
+use crate::files::FileId;
+use crate::source::Source;
 use crate::url::site_url::is_local;
-use crate::{Answer, FileId, Source};
 
 /// The most redirects that are followed: as many as browsers follow.
 pub const MAX_REDIRECTS: usize = 20;
 /// A rule that repeats its splat makes a URL grow without end.
 const MAX_LOCATION_BYTES: usize = 32 << 10;
 
-/// One of a graph's distinct [`Target`]s. The number differs from run to run.
+/// What a link asks the host for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TargetId(pub(crate) u32);
-
-impl TargetId {
-    /// Marks the URL that is a file's own path and gives that file. Most targets are such, and need
-    /// nothing stored.
-    const IS_FILE: u32 = 1 << 31;
-
-    pub(crate) fn of_file(file: FileId) -> Self {
-        Self(file.0 | Self::IS_FILE)
-    }
-
-    #[inline]
-    pub(crate) fn as_file(self) -> Option<FileId> {
-        (self.0 & Self::IS_FILE != 0).then_some(FileId(self.0 & !Self::IS_FILE))
-    }
+pub enum TargetId {
+    /// The URL that is this file's own path, and gives this file.
+    FilePath(FileId),
+    /// Nothing: the link stays within this document.
+    SameDocument(FileId),
+    /// Any other URL, by its number in the graph. The number differs from run to run.
+    Stored(u32),
 }
 
-/// What asking for a URL gives.
-#[derive(Clone, Copy, Debug)]
-pub struct Target<'a> {
-    /// How the request ends.
-    pub outcome: Outcome,
-    /// The URL that was asked for, unless it is a file's own path or there is none.
-    pub url: Option<&'a str>,
-    pub(crate) detour: Option<&'a Detour>,
+/// One distinct URL, and what asking for it gives.
+#[derive(Debug)]
+pub(crate) struct Target {
+    /// The URL as the parser writes it or, if it does not parse, as it is written.
+    pub(super) text: Box<str>,
+    pub(crate) outcome: Outcome,
+    pub(super) chain: Option<Box<RedirectChain>>,
 }
 
-/// What only some targets have.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Detour {
-    /// The URL, if the parser spells it differently from the memo's key.
-    pub(crate) url: Option<String>,
-    pub(crate) redirects: Vec<String>,
-    /// The fragment of the last `Location` that had one. It replaces the link's.
-    pub(crate) fragment: Option<String>,
-    /// Whether the way led through a rule's fixed target, which is a link in its own right.
-    pub(crate) has_fixed_hop: bool,
+/// The way from a URL to its outcome, through the host's redirects and rules.
+#[derive(Debug, Default)]
+pub struct RedirectChain {
+    /// Each URL that the host redirected to, in order.
+    pub locations: Vec<Url>,
+    /// The fragment of the last location that had one. It replaces the link's.
+    pub fragment: Option<String>,
+    /// The last fixed target of a rule on the way. It is checked as a link of its own.
+    pub rule_target: Option<Url>,
 }
 
 /// How a request ends.
@@ -58,9 +51,9 @@ pub enum Outcome {
     File(FileId),
     /// At the file that answers for whatever is missing.
     Fallback(FileId),
-    /// At nothing.
+    /// The host has nothing there.
     Missing,
-    /// Never.
+    /// The redirects never end.
     Loop,
     /// Where this run cannot see.
     NoVerdict,
@@ -76,71 +69,69 @@ pub enum Outcome {
     Invalid(ParseError),
 }
 
-impl<'a> Target<'a> {
-    /// Each URL that the host redirected to, in order.
-    pub fn redirects(self) -> &'a [String] {
-        self.detour.map_or(&[], |detour| &detour.redirects)
-    }
-
-    /// The fragment that a redirect put in place of the link's.
-    #[inline]
-    pub(crate) fn fragment(self) -> Option<&'a str> {
-        self.detour?.fragment.as_deref()
-    }
-}
-
-/// Asks the host for the URL that is written `text`, and follows its redirects.
-pub(crate) fn request(
-    source: &dyn Source,
-    text: &str,
-    is_relative: bool,
-) -> (Outcome, Option<Box<Detour>>) {
-    let url = match Url::parse(text) {
-        Ok(url) => url,
-        Err(error) => return (Outcome::Invalid(error), None),
-    };
-    let mut detour =
-        Detour { url: (url.as_str() != text).then(|| url.to_string()), ..Detour::default() };
-    let url = source.site_url().unalias(&url).unwrap_or(url);
-    let outcome = follow(source, url, is_relative, &mut detour);
-    let has_detour = detour.url.is_some() || !detour.redirects.is_empty();
-    (outcome, has_detour.then(|| Box::new(detour)))
-}
-
-fn follow(source: &dyn Source, mut url: Url, is_relative: bool, detour: &mut Detour) -> Outcome {
-    loop {
-        if !source.site_url().is_on_origin(&url) || (url.scheme() == "file" && !is_relative) {
-            return match url.scheme() {
-                "tel" | "mailto" if detour.redirects.is_empty() => Outcome::Contact,
-                _ if is_local(&url) => Outcome::Local,
-                _ => Outcome::External,
-            };
+impl Target {
+    /// Asks the host for `address`, and follows its redirects.
+    pub(crate) fn request(source: &dyn Source, Address { mut text, kind }: Address) -> Self {
+        let url = match kind {
+            AddressKind::Inline => return Self { text, outcome: Outcome::External, chain: None },
+            AddressKind::Invalid(error) => Err(error),
+            AddressKind::Absolute | AddressKind::Relative => Url::parse(&text),
+        };
+        let url = match url {
+            Ok(url) => url,
+            Err(error) => return Self { text, outcome: Outcome::Invalid(error), chain: None },
+        };
+        if url.as_str() != &*text {
+            text = url.as_str().into();
         }
-        let (location, is_fixed) = match source.answer(&url) {
-            Answer::File(file) => return Outcome::File(file),
-            Answer::Fallback(file) => return Outcome::Fallback(file),
-            Answer::Missing => return Outcome::Missing,
-            Answer::NoVerdict | Answer::DeadRewrite { .. } => return Outcome::NoVerdict,
-            Answer::Outside if is_relative && detour.redirects.is_empty() => {
-                return Outcome::Outside;
+        let mut chain = RedirectChain::default();
+        let outcome = chain.follow(source, source.site_url().unalias(&url).unwrap_or(url), kind);
+        let is_direct = chain.locations.is_empty() && chain.rule_target.is_none();
+        Self { text, outcome, chain: (!is_direct).then(|| Box::new(chain)) }
+    }
+}
+
+impl RedirectChain {
+    fn follow(&mut self, source: &dyn Source, mut url: Url, kind: AddressKind) -> Outcome {
+        let is_relative = kind == AddressKind::Relative;
+        loop {
+            let is_first = self.locations.is_empty();
+            if !source.site_url().is_on_origin(&url) || (url.scheme() == "file" && !is_relative) {
+                return match url.scheme() {
+                    "tel" | "mailto" if is_first => Outcome::Contact,
+                    _ if is_local(&url) => Outcome::Local,
+                    _ => Outcome::External,
+                };
             }
-            Answer::Outside => return Outcome::External,
-            Answer::Redirect { location, .. }
-                if detour.redirects.len() == MAX_REDIRECTS
-                    || location.len() > MAX_LOCATION_BYTES =>
-            {
+            let (location, is_fixed) = match source.answer(&url) {
+                Answer::Redirect { location, is_fixed } => (location, is_fixed),
+                Answer::File(file) => return Outcome::File(file),
+                Answer::Fallback(file) => return Outcome::Fallback(file),
+                Answer::Missing => return Outcome::Missing,
+                Answer::NoVerdict => return Outcome::NoVerdict,
+                Answer::Outside if is_relative && is_first => return Outcome::Outside,
+                Answer::Outside => return Outcome::External,
+                Answer::DeadRewrite { target } => {
+                    self.rule_target = url.join(&target).ok();
+                    return Outcome::Missing;
+                }
+            };
+            if self.locations.len() == MAX_REDIRECTS || location.len() > MAX_LOCATION_BYTES {
                 return Outcome::Loop;
             }
-            Answer::Redirect { location, is_fixed } => (location, is_fixed),
-        };
-        detour.has_fixed_hop |= is_fixed;
-        url = match url.join(&location) {
-            Ok(next) => next,
-            Err(_) if is_fixed => return Outcome::NoVerdict,
-            Err(_) => return Outcome::Missing,
-        };
-        detour.redirects.push(url.to_string());
-        detour.fragment = url.fragment().map(str::to_owned).or(detour.fragment.take());
-        url.set_fragment(None);
+            url = match url.join(&location) {
+                Ok(next) => next,
+                Err(_) if is_fixed => return Outcome::NoVerdict,
+                Err(_) => return Outcome::Missing,
+            };
+            if is_fixed {
+                self.rule_target = Some(url.clone());
+            }
+            if let Some(fragment) = url.fragment() {
+                self.fragment = Some(fragment.to_owned());
+            }
+            self.locations.push(url.clone());
+            url.set_fragment(None);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::Graph;
+use super::Graph;
 
 /// What was read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl Graph {
                 totals.anchors += node.anchor_count as usize;
                 totals.page_bytes += node.text_length as usize;
             }
-            if let Some(reason) = node.extras.as_ref().and_then(|extras| extras.handed_over) {
+            if let Some(reason) = node.rare_facts().handed_over {
                 let (pages, bytes) = totals.handed_over.entry(reason).or_default();
                 (*pages, *bytes) = (*pages + 1, *bytes + node.text_length as usize);
             }

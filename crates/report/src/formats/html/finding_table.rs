@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use linkproof_rules::{Description, Level};
-use linkproof_site::{FileId, Graph, Verdict};
 use serde::Serialize;
 
 use super::page_graph::Numbering;
@@ -47,13 +46,12 @@ type PlaceRow = [usize; 8];
 
 impl FindingTable {
     pub(super) fn of(report: &Report<'_>, numbering: &Numbering) -> Self {
-        let reached = files_of_missing_fragments(report.graph);
         let (mut rules, mut groups, mut texts) = (BTreeMap::new(), Vec::new(), Texts::default());
         for group in report.describe_groups(&report.findings.groups(), usize::MAX).iter() {
             let Some(Description { finding, .. }) = group.shown.first() else { continue };
             let (cause, rule) = (&finding.cause, finding.cause.rule.text());
             rules.insert(rule.name, rule.explanation);
-            let is_broken_link = finding.is_on_link() && rule.level == Level::Error;
+            let is_broken_link = finding.link().is_some() && rule.level == Level::Error;
             let places = group.shown.iter().enumerate().filter_map(|(rank, description)| {
                 place_row(description, rank < EXCERPTS_PER_GROUP, numbering, &mut texts)
             });
@@ -63,7 +61,10 @@ impl FindingTable {
                 message: plain(&cause.message).into_owned(),
                 target: is_broken_link.then(|| BrokenTarget {
                     name: plain(&cause.subject).into_owned(),
-                    document: cause.url.as_ref().and_then(|url| numbering.get(*reached.get(url)?)),
+                    document: cause
+                        .fault
+                        .as_ref()
+                        .and_then(|fault| numbering.get(fault.missing_name()?.0)),
                 }),
                 places: places.collect(),
             });
@@ -93,19 +94,6 @@ fn place_row(
         value,
         after,
     ])
-}
-
-/// The file behind each URL whose fragment names nothing in it.
-fn files_of_missing_fragments(graph: &Graph) -> HashMap<String, FileId> {
-    let links = graph.documents().flat_map(|(file, node)| node.open_links(file));
-    links
-        .filter(|link| link.resolved.fragment.is_some())
-        .filter_map(|link| {
-            let verdict = graph.verdict(&link.resolved);
-            let file = verdict.file().filter(|_| matches!(verdict, Verdict::Fault(_)))?;
-            Some((graph.display_url(&link.resolved)?, file))
-        })
-        .collect()
 }
 
 /// Distinct texts, in the order in which they first occur.

@@ -1,6 +1,7 @@
 //! Which page links to which, in a few bytes for each pair.
 
 use linkproof_site::{FileId, Graph};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{Report, plain};
@@ -40,7 +41,7 @@ impl PageGraph {
         Self {
             paths: paths_by_directory(graph, files),
             assets: (0..files.len()).filter(|&number| !graph.is_page(files[number])).collect(),
-            links: encoded_links(graph, numbering),
+            links: files.par_iter().map(|&file| encoded_links(graph, file, numbering)).collect(),
         }
     }
 }
@@ -59,23 +60,15 @@ fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<Strin
     runs
 }
 
-fn encoded_links(graph: &Graph, numbering: &Numbering) -> Vec<String> {
-    let surveyed = graph.survey(false, |file, reading| {
-        let from = numbering.get(file).filter(|_| reading.format.is_page())?;
-        let mut targets: Vec<_> = graph
-            .resolve(file, reading)
-            .filter_map(|(_, resolved)| graph.verdict(&resolved).file())
-            .filter(|&target| target != file && graph.is_page(target))
-            .collect();
-        targets.sort_unstable();
-        targets.dedup();
-        Some((from, encode_gaps(targets.into_iter().filter_map(|target| numbering.get(target)))))
-    });
-    let mut links = vec![String::new(); numbering.0.len()];
-    for (from, targets) in surveyed.into_iter().flatten() {
-        links[from] = targets;
-    }
-    links
+fn encoded_links(graph: &Graph, from: FileId, numbering: &Numbering) -> String {
+    let Some(node) = graph.node(from).filter(|node| node.format.is_page()) else {
+        return String::new();
+    };
+    let files = node.uses.iter().filter_map(|used| graph.file_reached_by(&graph.link(used.link)));
+    let mut targets: Vec<_> = files.filter(|&file| file != from && graph.is_page(file)).collect();
+    targets.sort_unstable();
+    targets.dedup();
+    encode_gaps(targets.into_iter().filter_map(|target| numbering.get(target)))
 }
 
 /// Rising numbers as the gaps between them. Pages mostly link to their neighbours, so most gaps take

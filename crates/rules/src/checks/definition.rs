@@ -1,0 +1,165 @@
+//! What a rule is made of: its explanation, and checks that declare what they need to see.
+
+use std::fmt;
+
+use linkproof_extract::{Link, RemarkKind, Span};
+use linkproof_site::{
+    Fault, FileId, Graph, LinkId, LinkPlace, ParsedPage, ResolvedLink, Use, Verdicts,
+    links_with_uses,
+};
+
+/// What a rule's findings do to a run.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// They fail it.
+    Error,
+    /// They are reported.
+    Warning,
+    /// There are none.
+    Off,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Off => "off",
+        })
+    }
+}
+
+/// What users are told of a rule. It feeds `linkproof rules`, the manual and the reports.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct RuleText {
+    /// Its name.
+    pub name: &'static str,
+    /// Its level unless configured.
+    pub level: Level,
+    /// What it fires on.
+    pub summary: &'static str,
+    /// Why that matters, and what to do.
+    pub explanation: &'static str,
+    /// Something that it fires on.
+    pub example: &'static str,
+}
+
+pub(crate) struct Definition {
+    pub(crate) text: RuleText,
+    pub(crate) checks: &'static [Check],
+}
+
+/// A check runs only if its rule is on.
+pub(crate) enum Check {
+    /// Words a fault that the judge found, once for each distinct link. No two rules take one fault.
+    Fault(fn(&FaultyLink<'_>) -> Option<String>),
+    /// Looks at each distinct link once, and gives the message if it fires.
+    Link(fn(&JudgedSite<'_>, LinkId) -> Option<String>),
+    /// Words a fault that the reader of a document found, once for each distinct one.
+    Remark(fn(&RemarkKind) -> Option<Wording>),
+    /// Looks at each document in its first reading.
+    Page(fn(&mut InspectedPage<'_>)),
+    /// Likewise, and needs the details of links, such as their `rel`.
+    PageWithDetails(fn(&mut InspectedPage<'_>)),
+    /// Looks at the whole site, once it is judged.
+    Site(fn(&JudgedSite<'_>) -> Vec<Occurrence>),
+}
+
+pub(crate) struct Wording {
+    pub(crate) message: String,
+    /// See [`Cause::subject`](crate::Cause::subject). If it is absent, the finding is about its link's URL.
+    pub(crate) subject: Option<String>,
+}
+
+impl Wording {
+    pub(crate) fn about(subject: &str, message: impl Into<String>) -> Self {
+        Self { message: message.into(), subject: Some(subject.to_owned()) }
+    }
+}
+
+/// One place where a rule fires.
+pub(crate) struct Occurrence {
+    pub(crate) file: FileId,
+    pub(crate) place: Place,
+    pub(crate) wording: Wording,
+}
+
+impl Occurrence {
+    pub(crate) fn on_link(file: FileId, used: Use, message: impl Into<String>) -> Self {
+        let wording = Wording { message: message.into(), subject: None };
+        Self { file, place: Place::Link(used), wording }
+    }
+}
+
+/// Where in its document a finding is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Document,
+    Span(Span),
+    Link(Use),
+}
+
+impl Place {
+    /// What has no offset comes first.
+    pub(crate) fn order(self) -> (Option<u32>, u32) {
+        match self {
+            Self::Document => (None, 0),
+            Self::Span(span) => (Some(span.start), 0),
+            Self::Link(used) => match used.place() {
+                LinkPlace::Header(index) => (None, index),
+                LinkPlace::Attribute(offset) | LinkPlace::Text(offset) => (Some(offset), 1),
+            },
+        }
+    }
+}
+
+pub(crate) struct FaultyLink<'a> {
+    pub(crate) graph: &'a Graph,
+    pub(crate) link: ResolvedLink<'a>,
+    pub(crate) fault: &'a Fault,
+    /// Its URL without the fragment, as users see it.
+    pub(crate) url: &'a str,
+}
+
+pub(crate) struct JudgedSite<'a> {
+    pub(crate) graph: &'a Graph,
+    pub(crate) verdicts: &'a Verdicts,
+    pub(crate) steps: &'a [Step],
+}
+
+/// A link whose type puts two pages in order.
+pub(crate) struct Step {
+    pub(crate) from: FileId,
+    pub(crate) used: Use,
+    /// Whether its target comes after its own page.
+    pub(crate) is_forward: bool,
+}
+
+/// A document in its first reading, and what one check finds in it.
+pub(crate) struct InspectedPage<'a> {
+    pub(crate) file: FileId,
+    pub(crate) path: &'a str,
+    pub(crate) page: &'a ParsedPage<'a>,
+    pub(crate) uses: &'a [Use],
+    pub(crate) occurrences: Vec<Occurrence>,
+    pub(crate) steps: Vec<Step>,
+}
+
+impl<'a> InspectedPage<'a> {
+    /// Its links, but for those that are only the name of one of its own anchors.
+    pub(crate) fn links(&self) -> impl Iterator<Item = (&'a Link<'a>, Use)> + use<'a> {
+        links_with_uses(self.page, self.uses).filter_map(|(link, used)| Some((link, used?)))
+    }
+
+    pub(crate) fn report(&mut self, place: Place, wording: Wording) {
+        self.occurrences.push(Occurrence { file: self.file, place, wording });
+    }
+
+    pub(crate) fn report_link(&mut self, used: Use, message: impl Into<String>) {
+        self.occurrences.push(Occurrence::on_link(self.file, used, message));
+    }
+}

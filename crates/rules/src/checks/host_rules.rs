@@ -1,0 +1,21 @@
+//! The redirect and header rules of the host.
+
+use linkproof_extract::RemarkKind;
+
+use super::definition::{Check, Definition, Level, RuleText, Wording};
+
+pub(super) const INVALID_REDIRECT_RULE: Definition = Definition {
+    text: RuleText {
+        name: "invalid-redirect-rule",
+        level: Level::Warning,
+        summary: "A redirect or header rule that the host would reject.",
+        explanation: "The host skips it without failing the deploy. The file's other rules still apply.",
+        example: "/old /new permanent",
+    },
+    checks: &[Check::Remark(invalid_redirect_rule)],
+};
+
+fn invalid_redirect_rule(remark: &RemarkKind) -> Option<Wording> {
+    let RemarkKind::InvalidRule(why) = remark else { return None };
+    Some(Wording::about("", why))
+}

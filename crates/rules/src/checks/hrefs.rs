@@ -1,0 +1,46 @@
+//! How a link is written, wherever it leads.
+
+use super::definition::{Check, Definition, InspectedPage, Level, RuleText};
+use crate::wording::up_to;
+
+pub(super) const EMPTY_HREF: Definition = Definition {
+    text: RuleText {
+        name: "empty-href",
+        level: Level::Off,
+        summary: "An `href` with no value.",
+        explanation: "It leads to the page itself, and is usually a template variable that was not set.",
+        example: r#"<a href="">"#,
+    },
+    checks: &[Check::PageWithDetails(empty_href)],
+};
+
+fn empty_href(inspected: &mut InspectedPage<'_>) {
+    for (link, used) in inspected.links() {
+        let attribute = link.details.as_ref().and_then(|details| details.attribute.as_deref());
+        if attribute == Some("href") && link.href.trim_ascii().is_empty() {
+            inspected.report_link(used, "the href is empty");
+        }
+    }
+}
+
+pub(super) const INSECURE_LINK: Definition = Definition {
+    text: RuleText {
+        name: "insecure-link",
+        level: Level::Off,
+        summary: "A link that is written with `http:`.",
+        explanation: "Browsers block or upgrade such resources on an HTTPS page, and may warn of such \
+            pages.",
+        example: r#"<script src="http://example.org/a.js">"#,
+    },
+    checks: &[Check::Page(insecure_link)],
+};
+
+fn insecure_link(inspected: &mut InspectedPage<'_>) {
+    for (link, used) in inspected.links() {
+        let href = link.href.trim_ascii();
+        let is_http = href.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http:"));
+        if is_http && !inspected.page.is_local(link) {
+            inspected.report_link(used, format!("{} is not encrypted", up_to(href, &['#'])));
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Links within the site that go wrong.
+
+use linkproof_extract::Role;
+use linkproof_site::{Fault, LinkId, Outcome};
+use url::ParseError;
+
+use super::definition::{Check, Definition, FaultyLink, JudgedSite, Level, RuleText};
+use crate::wording::name_of;
+
+pub(super) const MISSING_FILE: Definition = Definition {
+    text: RuleText {
+        name: "missing-file",
+        level: Level::Error,
+        summary: "An internal link that the host would not serve.",
+        explanation: "The visitor gets an error page, or the page loads without its resource. Paths are \
+            exact in letter case, and what is served for `/name` or `/name/` depends on \
+            `--host`.",
+        example: r#"<a href="/instal.html">"#,
+    },
+    checks: &[Check::Fault(missing_file)],
+};
+
+fn missing_file(faulty: &FaultyLink<'_>) -> Option<String> {
+    let url = faulty.url;
+    match (faulty.fault, last_location(faulty)) {
+        (Fault::MissingFile, Some(last)) => {
+            Some(format!("{url} redirects to {last}, which does not exist"))
+        }
+        (Fault::MissingFile, None) => Some(format!("{url} does not exist")),
+        _ if needs_its_own_file(faulty.link.role) => only_fallback(faulty),
+        _ => None,
+    }
+}
+
+pub(super) const CATCH_ALL_LINK: Definition = Definition {
+    text: RuleText {
+        name: "catch-all-link",
+        level: Level::Warning,
+        summary: "A hyperlink that only a single-page fallback answers.",
+        explanation: "The host answers every missing path with the same page, so only the page's script \
+            knows whether the route exists.",
+        example: "/* /index.html 200",
+    },
+    checks: &[Check::Fault(catch_all_link)],
+};
+
+fn catch_all_link(faulty: &FaultyLink<'_>) -> Option<String> {
+    if needs_its_own_file(faulty.link.role) { None } else { only_fallback(faulty) }
+}
+
+/// A page's script can answer a hyperlink, but cannot stand in for these.
+fn needs_its_own_file(role: Role) -> bool {
+    role.is_resource() || matches!(role, Role::Sitemap | Role::Feed)
+}
+
+fn only_fallback(faulty: &FaultyLink<'_>) -> Option<String> {
+    let Fault::OnlyFallback(file) = *faulty.fault else { return None };
+    let fallback = name_of(faulty.graph, file);
+    Some(format!("{} does not exist; the host answers with {fallback} instead", faulty.url))
+}
+
+pub(super) const MISSING_ANCHOR: Definition = Definition {
+    text: RuleText {
+        name: "missing-anchor",
+        level: Level::Error,
+        summary: "A fragment that names nothing in its target.",
+        explanation: "The visitor lands at the top of the page instead of at the section. A fragment must \
+            equal an `id`, or the `name` of an `a`, exactly. A `usemap` must name a `map` of its \
+            own page.",
+        example: r##"<a href="#Setup">  <h2 id="setup">"##,
+    },
+    checks: &[Check::Fault(missing_anchor)],
+};
+
+fn missing_anchor(faulty: &FaultyLink<'_>) -> Option<String> {
+    let (file, name) = faulty.fault.missing_name()?;
+    let page = name_of(faulty.graph, file);
+    Some(match faulty.fault {
+        Fault::LostFragment(..) => {
+            format!("{page} is a redirect page that drops the fragment \"{name}\"")
+        }
+        Fault::MissingMap(..) if faulty.link.fragment.is_none() => {
+            "a usemap must be # and the name of a map".to_owned()
+        }
+        Fault::MissingMap(..) => format!("{page} has no image map \"{name}\""),
+        _ => format!("{page} has no anchor \"{name}\""),
+    })
+}
+
+pub(super) const INVALID_URL: Definition = Definition {
+    text: RuleText {
+        name: "invalid-url",
+        level: Level::Error,
+        summary: "A value that does not parse, or has no base.",
+        explanation: "A browser cannot follow it. Often it is a placeholder that became a link by \
+            mistake.",
+        example: r#"<a href="http://<server>/admin">"#,
+    },
+    checks: &[Check::Fault(invalid_url)],
+};
+
+fn invalid_url(faulty: &FaultyLink<'_>) -> Option<String> {
+    let why = match faulty.fault {
+        Fault::InvalidUrl(ParseError::RelativeUrlWithoutBase) => {
+            "it is relative, and the document has no base URL".to_owned()
+        }
+        Fault::InvalidUrl(error) => error.to_string(),
+        _ => return None,
+    };
+    Some(format!("\"{}\" is no valid URL: {why}", faulty.graph.display_link(&faulty.link)))
+}
+
+pub(super) const OUTSIDE_SITE: Definition = Definition {
+    text: RuleText {
+        name: "outside-site",
+        level: Level::Error,
+        summary: "A relative link that leaves the site URL's path.",
+        explanation: "On a site under `/docs/`, `/guide/` is not the site's guide. Add the path, or write \
+            a link that is meant to leave the site as an absolute URL.",
+        example: r#"<a href="/guide/">  with --site-url /docs/"#,
+    },
+    checks: &[Check::Fault(outside_site)],
+};
+
+fn outside_site(faulty: &FaultyLink<'_>) -> Option<String> {
+    let site = faulty.graph.site_url();
+    (*faulty.fault == Fault::OutsideSite)
+        .then(|| format!("{} is outside the site, which is at {site}", faulty.url))
+}
+
+pub(super) const REDIRECT_LOOP: Definition = Definition {
+    text: RuleText {
+        name: "redirect-loop",
+        level: Level::Error,
+        summary: "Redirects that never end.",
+        explanation: "Browsers give up after 20 HTTP redirects, and pages that refresh to each other at \
+            once never settle.",
+        example: "/a /b\n/b /a",
+    },
+    checks: &[Check::Fault(redirect_loop)],
+};
+
+fn redirect_loop(faulty: &FaultyLink<'_>) -> Option<String> {
+    (*faulty.fault == Fault::RedirectLoop).then(|| format!("{} redirects without end", faulty.url))
+}
+
+pub(super) const LOCAL_RESOURCE: Definition = Definition {
+    text: RuleText {
+        name: "local-resource",
+        level: Level::Error,
+        summary: "A resource or canonical link on localhost, `file:` or a drive letter.",
+        explanation: "It works on the author's machine and nowhere else. Often the site was built by a \
+            development server, or without its base URL.",
+        example: r#"<link rel="stylesheet" href="http://localhost:1313/site.css">"#,
+    },
+    checks: &[Check::Fault(local_resource)],
+};
+
+fn local_resource(faulty: &FaultyLink<'_>) -> Option<String> {
+    if must_be_public(faulty.link.role) { local(faulty) } else { None }
+}
+
+pub(super) const LOCAL_LINK: Definition = Definition {
+    text: RuleText {
+        name: "local-link",
+        level: Level::Warning,
+        summary: "A hyperlink to localhost, `file:` or a drive letter.",
+        explanation: "It leads to the visitor's own machine. That is right in a tutorial, and a mistake \
+            elsewhere.",
+        example: r#"<a href="http://localhost:8000/admin/">"#,
+    },
+    checks: &[Check::Fault(local_link)],
+};
+
+fn local_link(faulty: &FaultyLink<'_>) -> Option<String> {
+    if must_be_public(faulty.link.role) { None } else { local(faulty) }
+}
+
+fn must_be_public(role: Role) -> bool {
+    role.is_resource() || matches!(role, Role::Canonical | Role::SharedAs)
+}
+
+fn local(faulty: &FaultyLink<'_>) -> Option<String> {
+    let url = last_location(faulty).unwrap_or(faulty.url);
+    (*faulty.fault == Fault::Local).then(|| format!("{url} is on the visitor's own machine"))
+}
+
+fn last_location<'a>(faulty: &FaultyLink<'a>) -> Option<&'a str> {
+    let location = faulty.graph.last_location(faulty.link.target)?;
+    Some(faulty.graph.site_url().display(location.as_str()))
+}
+
+pub(super) const REDIRECTED_LINK: Definition = Definition {
+    text: RuleText {
+        name: "redirected-link",
+        level: Level::Off,
+        summary: "An internal link that is redirected.",
+        explanation: "It works, at the cost of a further request.",
+        example: r#"<a href="/guide">  where the host redirects to /guide/"#,
+    },
+    checks: &[Check::Link(redirected_link)],
+};
+
+fn redirected_link(site: &JudgedSite<'_>, id: LinkId) -> Option<String> {
+    let (graph, link) = (site.graph, site.graph.link(id));
+    if matches!(link.role, Role::Unchecked | Role::RedirectTarget) || link.is_within_document() {
+        return None;
+    }
+    let url = || graph.display_url(&link.without_fragment());
+    match (graph.outcome(link.target), graph.last_location(link.target)) {
+        (Outcome::File(_) | Outcome::External, Some(last)) => {
+            Some(format!("{} redirects to {}", url()?, graph.site_url().display(last.as_str())))
+        }
+        (Outcome::File(file), None) if graph.is_redirect_page(file) => {
+            Some(format!("{} is a redirect page", url()?))
+        }
+        _ => None,
+    }
+}

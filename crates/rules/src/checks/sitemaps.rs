@@ -1,0 +1,83 @@
+//! Sitemaps, as a search engine reads them.
+
+use foldhash::HashSet;
+use linkproof_extract::{Format, RemarkKind, Role};
+use linkproof_site::{Graph, ResolvedLink, decoded_path};
+use url::Url;
+
+use super::definition::{Check, Definition, JudgedSite, Level, Occurrence, RuleText, Wording};
+use super::unreached::report_content_pages;
+
+pub(super) const INVALID_SITEMAP: Definition = Definition {
+    text: RuleText {
+        name: "invalid-sitemap",
+        level: Level::Warning,
+        summary: "A sitemap or entry that a search engine would reject.",
+        explanation: "A sitemap is well-formed, with at most 50,000 entries and 50 MB unpacked. Each \
+            location is absolute, under 2,048 characters, and in or below the sitemap's own \
+            directory.",
+        example: "<url><loc>/about/</loc></url>",
+    },
+    checks: &[Check::Remark(invalid_sitemap), Check::Site(locations_outside_directory)],
+};
+
+fn invalid_sitemap(remark: &RemarkKind) -> Option<Wording> {
+    let RemarkKind::InvalidSitemap(why) = remark else { return None };
+    Some(Wording::about("", why))
+}
+
+fn locations_outside_directory(site: &JudgedSite<'_>) -> Vec<Occurrence> {
+    let graph = site.graph;
+    let mut occurrences = Vec::new();
+    if !graph.site_url().has_origin() {
+        return occurrences;
+    }
+    for (file, node) in graph.documents().filter(|(_, node)| node.format == Format::Sitemap) {
+        let Some(Ok(directory)) = graph.source().url(file).map(|url| url.join("./")) else {
+            continue;
+        };
+        for &used in &node.uses {
+            if is_location_outside(graph, &graph.link(used.link), &directory) {
+                let message =
+                    format!("the location is outside the sitemap's directory, {directory}");
+                occurrences.push(Occurrence::on_link(file, used, message));
+            }
+        }
+    }
+    occurrences
+}
+
+fn is_location_outside(graph: &Graph, link: &ResolvedLink<'_>, directory: &Url) -> bool {
+    if !matches!(link.role, Role::SitemapEntry | Role::Sitemap) {
+        return false;
+    }
+    let Some(location) = graph.target_url(link.target) else { return false };
+    let location = graph.site_url().unalias(&location).unwrap_or(location);
+    let path = format!("{}/", decoded_path(location.path()));
+    !graph.site_url().is_on_origin(&location) || !path.starts_with(&*decoded_path(directory.path()))
+}
+
+pub(super) const PAGE_NOT_IN_SITEMAP: Definition = Definition {
+    text: RuleText {
+        name: "page-not-in-sitemap",
+        level: Level::Off,
+        summary: "A page that the site's sitemaps leave out.",
+        explanation: "Search engines may miss it. Error pages, redirect pages and sites with no sitemap \
+            are exempt.",
+        example: "about.html",
+    },
+    checks: &[Check::Site(page_not_in_sitemap)],
+};
+
+fn page_not_in_sitemap(site: &JudgedSite<'_>) -> Vec<Occurrence> {
+    let graph = site.graph;
+    let sitemaps: Vec<_> =
+        graph.documents().filter(|(_, node)| node.format == Format::Sitemap).collect();
+    if sitemaps.is_empty() || !graph.site_url().has_origin() {
+        return Vec::new();
+    }
+    let links = sitemaps.iter().flat_map(|(_, node)| &node.uses).map(|used| graph.link(used.link));
+    let entries = links.filter(|link| link.role == Role::SitemapEntry);
+    let listed: HashSet<_> = entries.filter_map(|link| graph.file_of(link.target)).collect();
+    report_content_pages(graph, "no sitemap lists this page", |page| !listed.contains(&page))
+}

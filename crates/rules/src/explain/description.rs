@@ -1,0 +1,232 @@
+//! Findings with all that a report shows. This reads their documents again, so it is done only for
+//! the findings that are shown.
+
+use foldhash::HashMap;
+use linkproof_extract::{LineCounter, Link, Position, Span, attribute_value};
+use linkproof_site::{FileId, Graph, LinkPlace};
+use rayon::prelude::*;
+
+use super::excerpt::Excerpt;
+use super::help::Helper;
+use super::sources::{SourcePlace, Sources, TracedLink};
+use super::suggestion::{Help, Suggestion};
+use crate::checks::definition::Place;
+use crate::findings::{Finding, Findings};
+
+/// One finding, ready to be shown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Description<'a> {
+    /// The finding.
+    pub finding: &'a Finding,
+    /// Its document's path from the site's root.
+    pub path: String,
+    /// Where it starts and ends, unless it is about a whole page or a response header.
+    pub range: Option<(Position, Position)>,
+    /// Its link as written.
+    pub href: Option<String>,
+    /// The text around it.
+    pub excerpt: Option<Excerpt>,
+    /// What would mend it.
+    pub help: Option<String>,
+    /// The change to its link that the help proposes.
+    pub suggestion: Option<Suggestion>,
+    /// The source file that wrote its link.
+    pub source: Option<SourcePlace>,
+}
+
+/// The first finding of a cause, from which the help for them all is worked out.
+#[derive(Clone, Copy)]
+struct First {
+    index: usize,
+    /// How many causes come before.
+    rank: usize,
+}
+
+impl Findings {
+    /// Describes the findings at `indices`, in that order. The help for a cause is given only if
+    /// its first finding is among them.
+    pub fn describe(
+        &self,
+        graph: &Graph,
+        sources: Option<&Sources>,
+        indices: &[usize],
+    ) -> Vec<Description<'_>> {
+        let firsts = self.firsts_of_faults();
+        let rank_of = |index: usize| {
+            let first = firsts[self.list[index].cause_number as usize];
+            first.filter(|first| first.index == index).map(|first| first.rank)
+        };
+        let wanted = indices.iter().filter_map(|&index| Some((&self.list[index], rank_of(index)?)));
+        let helper = Helper::new(graph, wanted);
+        let is_on_one_page = sources.map(|_| self.groups_on_one_page()).unwrap_or_default();
+        let bare = |&index: &usize| Description::bare(&self.list[index], graph);
+        let mut described: Vec<_> = indices.par_iter().map(bare).collect();
+        let mut in_order: Vec<_> = indices.iter().copied().zip(&mut described).collect();
+        in_order.sort_by_key(|&(index, _)| index);
+        let documents = in_order
+            .par_chunk_by_mut(|(_, left), (_, right)| left.finding.file == right.finding.file);
+        documents.for_each(|in_document| {
+            let file = in_document[0].1.finding.file;
+            // Tracing pairs a page's links with those of its source, so it needs them all.
+            let traced = if sources.is_some() { self.in_document(file) } else { &[] };
+            let needs_parsing = in_document.iter().map(|(_, description)| description.finding);
+            let needs_parsing = needs_parsing.chain(traced).any(Finding::needs_parsing);
+            DocumentText::with(graph, file, needs_parsing, |document| {
+                let places = sources.map(|sources| {
+                    let links = traced.iter().filter_map(|finding| {
+                        let place = finding.link()?.place();
+                        let is_on_one_page = is_on_one_page[finding.group_number as usize];
+                        Some(TracedLink { place, href: document.link(place)?.href, is_on_one_page })
+                    });
+                    sources.trace(graph, file, links)
+                });
+                let mut lines = LineCounter::new(document.text);
+                for (_, description) in in_document {
+                    description.locate(document, &mut lines);
+                    let place = description.finding.link().map(|used| used.place());
+                    description.source =
+                        place.and_then(|place| places.as_ref()?.get(&place).cloned());
+                }
+            });
+        });
+        let helps: HashMap<u32, Help> = in_order
+            .par_iter()
+            .filter_map(|(index, description)| {
+                let (finding, rank) = (description.finding, rank_of(*index)?);
+                Some((
+                    finding.cause_number,
+                    helper.for_cause(finding, description.href.as_ref()?, rank)?,
+                ))
+            })
+            .collect();
+        for description in &mut described {
+            let finding = description.finding;
+            let own = description.href.as_ref().and_then(|href| helper.for_page(finding, href));
+            if let Some(help) = own.or_else(|| helps.get(&finding.cause_number).cloned()) {
+                (description.help, description.suggestion) = (Some(help.text), help.suggestion);
+            }
+        }
+        described
+    }
+
+    /// Describes every finding.
+    pub fn describe_all(&self, graph: &Graph, sources: Option<&Sources>) -> Vec<Description<'_>> {
+        self.describe(graph, sources, &Vec::from_iter(0..self.list.len()))
+    }
+
+    /// By the number of each cause that is a link's fault.
+    fn firsts_of_faults(&self) -> Vec<Option<First>> {
+        let mut firsts = self.slots_by(|finding| finding.cause_number, None);
+        let mut rank = 0;
+        for (index, finding) in self.list.iter().enumerate() {
+            let first = &mut firsts[finding.cause_number as usize];
+            if first.is_none() && finding.cause.fault.is_some() {
+                *first = Some(First { index, rank });
+                rank += 1;
+            }
+        }
+        firsts
+    }
+
+    /// By the number of each group: whether all its findings are in one document.
+    fn groups_on_one_page(&self) -> Vec<bool> {
+        let mut pages = self.slots_by(|finding| finding.group_number, None);
+        let mut is_on_one_page = vec![true; pages.len()];
+        for finding in &self.list {
+            let group = finding.group_number as usize;
+            is_on_one_page[group] &= *pages[group].get_or_insert(finding.file) == finding.file;
+        }
+        is_on_one_page
+    }
+
+    fn in_document(&self, file: FileId) -> &[Finding] {
+        let from_file = &self.list[self.list.partition_point(|finding| finding.file < file)..];
+        &from_file[..from_file.partition_point(|finding| finding.file == file)]
+    }
+}
+
+/// A document that is read again.
+struct DocumentText<'a> {
+    text: &'a str,
+    /// Its links that cannot just be cut out of the text, if it was parsed for them.
+    parsed_links: HashMap<LinkPlace, &'a Link<'a>>,
+}
+
+struct WrittenLink {
+    span: Option<Span>,
+    href: String,
+}
+
+impl DocumentText<'_> {
+    fn with(
+        graph: &Graph,
+        file: FileId,
+        needs_parsing: bool,
+        look: impl FnOnce(&DocumentText<'_>),
+    ) {
+        if needs_parsing {
+            graph.parse_again(file, false, |page| {
+                let links = page.document.links.iter().enumerate();
+                let placed = links.map(|(index, link)| (LinkPlace::of(index, link), link));
+                let parsed_links =
+                    placed.filter(|(place, _)| !matches!(place, LinkPlace::Attribute(_))).collect();
+                look(&DocumentText { text: page.text, parsed_links });
+            });
+        } else {
+            graph.read_text_again(file, |text| {
+                look(&DocumentText { text, parsed_links: HashMap::default() });
+            });
+        }
+    }
+
+    fn link(&self, place: LinkPlace) -> Option<WrittenLink> {
+        if let LinkPlace::Attribute(offset) = place {
+            let span = LinkPlace::attribute_span(self.text, offset)?;
+            return Some(WrittenLink {
+                span: Some(span),
+                href: attribute_value(self.text, span).into(),
+            });
+        }
+        let link = self.parsed_links.get(&place)?;
+        Some(WrittenLink { span: link.span, href: link.href.to_string() })
+    }
+}
+
+impl<'a> Description<'a> {
+    /// What is known if the document can no longer be read.
+    fn bare(finding: &'a Finding, graph: &Graph) -> Self {
+        Self {
+            finding,
+            path: graph.source().path(finding.file).into_owned(),
+            range: None,
+            href: None,
+            excerpt: None,
+            help: None,
+            suggestion: None,
+            source: None,
+        }
+    }
+
+    fn locate(&mut self, document: &DocumentText<'_>, lines: &mut LineCounter<'_>) {
+        let span = match self.finding.place {
+            Place::Document => None,
+            Place::Span(span) => Some(span),
+            Place::Link(used) => {
+                let Some(link) = document.link(used.place()) else { return };
+                self.href = Some(link.href);
+                link.span
+            }
+        };
+        if let Some(span) = span {
+            self.range = Some((lines.position(span.start), lines.clone().position(span.end)));
+            self.excerpt = Excerpt::of(document.text, span);
+        }
+    }
+}
+
+impl Finding {
+    fn needs_parsing(&self) -> bool {
+        self.link().is_some_and(|used| !matches!(used.place(), LinkPlace::Attribute(_)))
+    }
+}

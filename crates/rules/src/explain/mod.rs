@@ -1,0 +1,9 @@
+//! What makes a finding easy to act on: its line, its excerpt, its source, help and advice.
+
+pub(crate) mod advice;
+mod anchor_holders;
+pub(crate) mod description;
+pub(crate) mod excerpt;
+mod help;
+pub(crate) mod sources;
+pub(crate) mod suggestion;

@@ -1,0 +1,58 @@
+//! What to write in place of a broken link, as data.
+
+use crate::wording::up_to;
+
+/// A change that would mend a link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// What to change.
+    pub change: Change,
+    /// Whether it is safe to make without a person's look. A guess at where something moved is not.
+    pub is_certain: bool,
+}
+
+/// The part of a link that changes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// The fragment becomes the name of this anchor.
+    Anchor(String),
+    /// All before the query and fragment becomes this URL path, which starts with `/`.
+    Path(String),
+    /// This goes in front: `https://` or `mailto:`.
+    Scheme(&'static str),
+}
+
+impl Change {
+    /// The link that is written `href`, with the change made.
+    pub fn apply_to(&self, href: &str) -> String {
+        let href = href.trim();
+        match self {
+            Self::Anchor(name) => format!("{}#{name}", up_to(href, &['#'])),
+            Self::Path(path) => [path, &href[up_to(href, &['?', '#']).len()..]].concat(),
+            Self::Scheme(scheme) => [scheme, href].concat(),
+        }
+    }
+}
+
+/// A line of help, and the suggestion that it puts into words.
+#[derive(Clone, Debug)]
+pub(super) struct Help {
+    pub(super) text: String,
+    pub(super) suggestion: Option<Suggestion>,
+}
+
+impl Help {
+    pub(super) fn certain(text: String, change: Change) -> Self {
+        Self { text, suggestion: Some(Suggestion { change, is_certain: true }) }
+    }
+
+    pub(super) fn guess(text: String, change: Change) -> Self {
+        Self { text, suggestion: Some(Suggestion { change, is_certain: false }) }
+    }
+
+    pub(super) fn without_suggestion(text: &str) -> Self {
+        Self { text: text.to_owned(), suggestion: None }
+    }
+}

@@ -1,0 +1,111 @@
+//! What findings have in common, kept once however many they are.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use linkproof_site::{Fault, Graph, ResolvedLink, decoded_path};
+
+use crate::checks::Rule;
+use crate::checks::definition::{Check, FaultyLink};
+use crate::wording::up_to;
+
+/// What findings have in common when one fault shows in many places.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cause {
+    /// The rule that fired.
+    pub rule: Rule,
+    /// What is wrong. Findings with the same rule and message are one group.
+    pub message: String,
+    /// The link's URL, as users see it.
+    pub url: Option<String>,
+    /// What it is about, in words that outlast edits and a change of site URL.
+    pub subject: String,
+    /// How the link goes wrong, if it is about a link of the site that does.
+    pub fault: Option<Fault>,
+}
+
+impl Hash for Cause {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.message, &self.url, &self.subject).hash(hasher);
+    }
+}
+
+impl Cause {
+    pub(super) fn new(rule: Rule, message: String, subject: String) -> Self {
+        Self { rule, message, url: None, subject, fault: None }
+    }
+
+    /// A cause that is about the link's URL.
+    pub(super) fn of_link(
+        graph: &Graph,
+        link: &ResolvedLink<'_>,
+        rule: Rule,
+        message: String,
+    ) -> Self {
+        let url = graph.display_url(link);
+        let subject = subject_of(graph, url.as_deref().unwrap_or_default());
+        Self { rule, message, url, subject, fault: None }
+    }
+
+    /// The cause that the first of `checks` to take `fault` makes of it.
+    pub(super) fn of_fault(
+        graph: &Graph,
+        link: ResolvedLink<'_>,
+        fault: &Fault,
+        checks: &[(Rule, &Check)],
+    ) -> Option<Self> {
+        let url = graph.display_url(&link);
+        let without_fragment = up_to(url.as_deref().unwrap_or_default(), &['#']);
+        let faulty = FaultyLink { graph, link, fault, url: without_fragment };
+        let (rule, message) = checks.iter().find_map(|&(rule, check)| match check {
+            Check::Fault(word) => Some((rule, word(&faulty)?)),
+            _ => None,
+        })?;
+        let subject = match fault.missing_name() {
+            Some((file, name)) => format!("/{}#{name}", graph.source().path(file)),
+            None if url.is_none() => graph.target_text(link.target).to_owned(),
+            None => subject_of(graph, without_fragment),
+        };
+        Some(Self { rule, message, url, subject, fault: Some(fault.clone()) })
+    }
+}
+
+/// A URL without its fragment. An internal one is a path from the site's root, without its query.
+fn subject_of(graph: &Graph, url: &str) -> String {
+    let site = graph.site_url();
+    match url.strip_prefix(site.display(site.root().as_str())) {
+        Some(path) => format!("/{}", decoded_path(up_to(path, &['#', '?']))),
+        None => up_to(url, &['#']).to_owned(),
+    }
+}
+
+/// The distinct causes of a run, by number. The numbers differ from run to run.
+#[derive(Default)]
+pub(super) struct Causes {
+    list: Vec<Arc<Cause>>,
+    numbers: HashMap<Arc<Cause>, u32>,
+}
+
+impl Causes {
+    pub(super) fn number_of(&mut self, cause: Cause) -> u32 {
+        *self.numbers.entry(Arc::new(cause)).or_insert_with_key(|cause| {
+            self.list.push(Arc::clone(cause));
+            self.list.len() as u32 - 1
+        })
+    }
+
+    pub(super) fn get(&self, number: u32) -> &Arc<Cause> {
+        &self.list[number as usize]
+    }
+
+    /// For each cause, the number of the first that has its rule and message.
+    pub(super) fn group_numbers(&self) -> Vec<u32> {
+        let mut firsts = HashMap::default();
+        let numbered = self.list.iter().zip(0..);
+        numbered
+            .map(|(cause, number)| *firsts.entry((cause.rule, &cause.message)).or_insert(number))
+            .collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! The work that needs a document's text, done while the graph is read.
+
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
+use linkproof_site::{
+    FileId, Graph, LinkPlace, PageInspector, ParsedPage, ReadOptions, Source, Use,
+};
+
+use crate::checks::Rule;
+use crate::checks::definition::{Check, InspectedPage, Occurrence, Step};
+use crate::policy::Policy;
+
+/// What the first reading of each document found, beyond what the graph keeps.
+#[derive(Default)]
+pub struct PageNotes {
+    pub(super) occurrences: Vec<(Rule, Occurrence)>,
+    pub(super) steps: Vec<Step>,
+    /// For each link that has any: the ignores whose `url` matches it as it is written.
+    pub(super) ignores_as_written: HashMap<(FileId, LinkPlace), Vec<usize>>,
+}
+
+/// Reads `source` into a graph, and notes what `policy` will need of each document's text.
+pub fn read(source: Box<dyn Source>, options: ReadOptions, policy: &Policy) -> (Graph, PageNotes) {
+    let mut checks = Rule::checks(|rule| policy.is_on(rule));
+    checks.retain(|(_, check)| matches!(check, Check::Page(_) | Check::PageWithDetails(_)));
+    let inspector = Inspector { policy, checks, notes: Mutex::default() };
+    let graph = Graph::read(source, options, Some(&inspector));
+    (graph, inspector.notes.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+struct Inspector<'a> {
+    policy: &'a Policy,
+    checks: Vec<(Rule, &'static Check)>,
+    notes: Mutex<PageNotes>,
+}
+
+impl PageInspector for Inspector<'_> {
+    fn needs_details(&self) -> bool {
+        self.checks.iter().any(|(_, check)| matches!(check, Check::PageWithDetails(_)))
+    }
+
+    fn inspect(&self, file: FileId, path: &str, page: &ParsedPage<'_>, uses: &[Use]) {
+        let mut inspected =
+            InspectedPage { file, path, page, uses, occurrences: Vec::new(), steps: Vec::new() };
+        let mut occurrences = Vec::new();
+        for &(rule, check) in &self.checks {
+            if let Check::Page(run) | Check::PageWithDetails(run) = check {
+                run(&mut inspected);
+            }
+            occurrences
+                .extend(inspected.occurrences.drain(..).map(|occurrence| (rule, occurrence)));
+        }
+        let mut ignored = Vec::new();
+        if self.policy.has_url_ignores() {
+            for (link, used) in inspected.links() {
+                let ignores: Vec<_> = self.policy.ignores_of_spelling(link.href.trim()).collect();
+                if !ignores.is_empty() {
+                    ignored.push(((file, used.place()), ignores));
+                }
+            }
+        }
+        if !(occurrences.is_empty() && inspected.steps.is_empty() && ignored.is_empty()) {
+            let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+            notes.occurrences.extend(occurrences);
+            notes.steps.extend(inspected.steps);
+            notes.ignores_as_written.extend(ignored);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Which ignores take out a finding, or keep an external URL from being asked for.
+
+use foldhash::HashMap;
+use linkproof_site::{FileId, Graph, LinkId, Use};
+
+use super::first_reading::PageNotes;
+use crate::checks::Rule;
+use crate::policy::{MetConditions, Policy};
+
+/// Matches each distinct link once, and each path once if it is asked in the order of the files.
+pub(super) struct IgnoreMatcher<'a> {
+    graph: &'a Graph,
+    policy: &'a Policy,
+    notes: &'a PageNotes,
+    by_link: HashMap<LinkId, Vec<usize>>,
+    file: Option<FileId>,
+    met: MetConditions,
+}
+
+impl<'a> IgnoreMatcher<'a> {
+    pub(super) fn new(graph: &'a Graph, policy: &'a Policy, notes: &'a PageNotes) -> Self {
+        Self {
+            graph,
+            policy,
+            notes,
+            by_link: HashMap::default(),
+            file: None,
+            met: MetConditions::default(),
+        }
+    }
+
+    /// The indices of the ignores that match a finding of `rule` in `file`, on the link `used` if any.
+    pub(super) fn matches(&mut self, rule: Rule, file: FileId, used: Option<Use>) -> Vec<usize> {
+        let (graph, policy) = (self.graph, self.policy);
+        if policy.ignores().is_empty() {
+            return Vec::new();
+        }
+        if self.file.replace(file) != Some(file) {
+            self.met.path = policy.ignores_of_path(&graph.source().path(file));
+        }
+        self.met.url.clear();
+        if let Some(used) = used {
+            let as_resolved = self.by_link.entry(used.link).or_insert_with(|| {
+                let Some(url) = graph.link_url(&graph.link(used.link)) else { return Vec::new() };
+                let site = graph.site_url();
+                policy.ignores_of_url(&url, site.is_on_origin(&url) || site.unalias(&url).is_some())
+            });
+            let as_written = self.notes.ignores_as_written.get(&(file, used.place()));
+            self.met.url.extend(as_resolved.iter().chain(as_written.into_iter().flatten()));
+        }
+        policy.matching_ignores(rule, &self.met)
+    }
+}

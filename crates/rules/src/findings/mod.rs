@@ -1,0 +1,118 @@
+//! The findings of a run.
+
+pub(crate) mod cause;
+pub(crate) mod external_requests;
+pub(crate) mod first_reading;
+mod ignoring;
+pub(crate) mod run;
+pub(crate) mod status;
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use linkproof_site::{FileId, Graph, LinkId, Use, Verdict, Verdicts};
+
+use self::cause::Cause;
+use self::status::Status;
+use crate::checks::definition::{Level, Place};
+
+/// One occurrence.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// What is wrong.
+    pub cause: Arc<Cause>,
+    /// [`Level::Error`] or [`Level::Warning`].
+    pub level: Level,
+    /// The document that holds it.
+    pub file: FileId,
+    pub(crate) place: Place,
+    /// The same for equal causes, and less than the number of causes.
+    pub(crate) cause_number: u32,
+    /// Likewise for equal rules and messages.
+    pub(crate) group_number: u32,
+}
+
+impl Finding {
+    /// The link that it is on, if it is on one.
+    pub fn link(&self) -> Option<Use> {
+        let Place::Link(used) = self.place else { return None };
+        Some(used)
+    }
+}
+
+/// The findings of a run, sorted by path and position.
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub(crate) list: Vec<Finding>,
+    /// Those that an ignore or `data-proofer-ignore` took out.
+    pub ignored: Vec<Finding>,
+    /// If external links were checked: the URLs that were not asked for, or gave no proof.
+    pub(crate) undecided_urls: Option<HashSet<String>>,
+    /// How many pages the policy leaves unchecked.
+    pub excluded_pages: usize,
+    /// How many more the baseline holds.
+    pub baselined: usize,
+    /// The indices of the policy's ignores that matched nothing.
+    pub unused_ignores: Vec<usize>,
+    /// Likewise of its excludes.
+    pub unused_excludes: Vec<usize>,
+    /// The verdict on each distinct link.
+    pub verdicts: Verdicts,
+    /// By link.
+    statuses: Vec<Status>,
+}
+
+impl Findings {
+    /// Every finding.
+    pub fn all(&self) -> &[Finding] {
+        &self.list
+    }
+
+    /// How many findings are at `level`.
+    pub fn count(&self, level: Level) -> usize {
+        self.list.iter().filter(|finding| finding.level == level).count()
+    }
+
+    /// The indices of the findings, grouped by rule and message. The gravest rule comes first, and
+    /// within a rule the group that occurs first.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let mut groups = self.slots_by(|finding| finding.group_number, Vec::new());
+        for (index, finding) in self.list.iter().enumerate() {
+            groups[finding.group_number as usize].push(index);
+        }
+        groups.retain(|group| !group.is_empty());
+        groups.sort_by_key(|group| {
+            (self.list[group[0]].level, self.list[group[0]].cause.rule, group[0])
+        });
+        groups
+    }
+
+    /// How many [groups](Self::groups) have a finding that `counts`.
+    pub fn count_groups(&self, counts: impl Fn(&Finding) -> bool) -> usize {
+        let mut has_one = self.slots_by(|finding| finding.group_number, false);
+        for finding in self.list.iter().filter(|finding| counts(finding)) {
+            has_one[finding.group_number as usize] = true;
+        }
+        has_one.into_iter().filter(|&has_one| has_one).count()
+    }
+
+    /// A slot for the `number` of each finding.
+    pub(crate) fn slots_by<T: Clone>(
+        &self,
+        number: impl Fn(&Finding) -> u32,
+        initial: T,
+    ) -> Vec<T> {
+        vec![initial; self.list.iter().map(number).max().map_or(0, |last| last as usize + 1)]
+    }
+
+    /// The state of `link` in the document `from`.
+    #[inline]
+    pub fn status(&self, graph: &Graph, from: FileId, link: LinkId) -> Status {
+        let is_faulty = || matches!(self.verdicts.get(link), Verdict::Fault(_));
+        match self.statuses[link.index()] {
+            Status::Ok => Status::Ok,
+            _ if is_faulty() && self.verdicts.is_excused(graph, from, link) => Status::Unchecked,
+            status => status,
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Runs the checks over a graph, and makes findings of what they report, as the policy says.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use linkproof_site::{FileId, Graph, LinkId, Verdict, Verdicts};
+use rayon::prelude::*;
+
+use super::cause::{Cause, Causes};
+use super::external_requests::ExternalAnswers;
+use super::first_reading::PageNotes;
+use super::ignoring::IgnoreMatcher;
+use super::status::Status;
+use super::{Finding, Findings};
+use crate::checks::Rule;
+use crate::checks::definition::{Check, JudgedSite, Level, Occurrence, Place};
+use crate::policy::Policy;
+
+/// Checks `graph`, which [`read`](crate::read) gave with `notes`. External links are judged if
+/// there are `external` answers.
+pub fn check(
+    graph: &Graph,
+    mut notes: PageNotes,
+    policy: &Policy,
+    external: Option<&ExternalAnswers>,
+) -> Findings {
+    let no_answers = ExternalAnswers::default();
+    let answers = external.unwrap_or(&no_answers);
+    let verdicts = Verdicts::of(graph, &answers.by_url);
+    let (is_excluded, unused_excludes) = apply_excludes(graph, policy);
+    let site = JudgedSite { graph, verdicts: &verdicts, steps: &notes.steps };
+    let mut run = Run {
+        site: &site,
+        policy,
+        checks: Rule::checks(|rule| policy.is_on(rule)),
+        is_excluded: &is_excluded,
+        causes: Causes::default(),
+        records: Vec::new(),
+    };
+    let statuses = run.check_links();
+    run.check_remarks();
+    run.check_site(std::mem::take(&mut notes.occurrences));
+    let mut findings = Findings {
+        list: run.into_findings(),
+        excluded_pages: graph
+            .files()
+            .filter(|&file| is_excluded[file.0 as usize] && graph.is_page(file))
+            .count(),
+        undecided_urls: external.map(ExternalAnswers::undecided_urls),
+        unused_excludes,
+        statuses,
+        verdicts,
+        ..Findings::default()
+    };
+    let mut is_used: Vec<_> =
+        (0..policy.ignores().len()).map(|index| answers.used_ignores.contains(&index)).collect();
+    let mut matcher = IgnoreMatcher::new(graph, policy, &notes);
+    let ignored = findings.list.extract_if(.., |finding| {
+        let ignores = matcher.matches(finding.cause.rule, finding.file, finding.link());
+        ignores.iter().for_each(|&index| is_used[index] = true);
+        !ignores.is_empty()
+            || finding.link().is_some_and(|used| graph.link(used.link).is_marked_ignored)
+    });
+    findings.ignored = ignored.collect();
+    findings.unused_ignores = (0..is_used.len()).filter(|&index| !is_used[index]).collect();
+    findings
+}
+
+/// For each file, whether it is an excluded document; and the excludes that match none.
+fn apply_excludes(graph: &Graph, policy: &Policy) -> (Vec<bool>, Vec<usize>) {
+    let mut is_excluded = vec![false; graph.source().file_count() as usize];
+    let mut is_used = vec![false; policy.exclude().len()];
+    for (file, _) in graph.documents().take_while(|_| !policy.exclude().is_empty()) {
+        for index in policy.matching_excludes(&graph.source().path(file)) {
+            (is_excluded[file.0 as usize], is_used[index]) = (true, true);
+        }
+    }
+    (is_excluded, (0..is_used.len()).filter(|&index| !is_used[index]).collect())
+}
+
+struct Run<'a> {
+    site: &'a JudgedSite<'a>,
+    policy: &'a Policy,
+    /// Those of the rules that are on.
+    checks: Vec<(Rule, &'static Check)>,
+    is_excluded: &'a [bool],
+    causes: Causes,
+    records: Vec<Record>,
+}
+
+/// A finding, with its cause by number.
+struct Record {
+    file: FileId,
+    place: Place,
+    cause: u32,
+}
+
+impl Run<'_> {
+    /// Words each distinct link once, records each of its uses, and gives the status of each link.
+    fn check_links(&mut self) -> Vec<Status> {
+        let JudgedSite { graph, verdicts, .. } = *self.site;
+        let mut statuses: Vec<_> = graph.link_ids().map(|id| Status::of(verdicts, id)).collect();
+        let mut causes_by_link: HashMap<LinkId, Vec<u32>> = HashMap::default();
+        let mut has_cause = vec![false; statuses.len()];
+        for (id, cause) in self.link_causes() {
+            if cause.rule.text().level == Level::Error {
+                statuses[id.index()] = Status::Broken;
+            }
+            if self.policy.is_on(cause.rule) {
+                causes_by_link.entry(id).or_default().push(self.causes.number_of(cause));
+                has_cause[id.index()] = true;
+            }
+        }
+        let documents = graph.documents_in_parallel();
+        let checked = documents.filter(|(file, _)| !self.is_excluded[file.0 as usize]);
+        let records = checked.flat_map_iter(|(file, node)| {
+            let (has_cause, causes_by_link) = (&has_cause, &causes_by_link);
+            let at_fault = node.uses.iter().filter(move |used| {
+                has_cause[used.link.index()] && !verdicts.is_excused(graph, file, used.link)
+            });
+            at_fault.flat_map(move |&used| {
+                let causes = causes_by_link[&used.link].iter();
+                causes.map(move |&cause| Record { file, place: Place::Link(used), cause })
+            })
+        });
+        self.records = records.collect();
+        statuses
+    }
+
+    fn link_causes(&self) -> Vec<(LinkId, Cause)> {
+        let JudgedSite { graph, verdicts, .. } = *self.site;
+        // A link's status depends on the rule for its fault, even if that rule is off.
+        let every_check = Rule::checks(|_| true);
+        let of_faults = graph.link_ids().filter_map(|id| {
+            let Verdict::Fault(fault) = verdicts.get(id) else { return None };
+            Some((id, Cause::of_fault(graph, graph.link(id), fault, &every_check)?))
+        });
+        let mut causes: Vec<_> = of_faults.collect();
+        for &(rule, check) in &self.checks {
+            let Check::Link(run) = check else { continue };
+            causes.par_extend(graph.link_ids().filter_map(|id| {
+                let message = run(self.site, id)?;
+                Some((id, Cause::of_link(graph, &graph.link(id), rule, message)))
+            }));
+        }
+        causes
+    }
+
+    fn check_remarks(&mut self) {
+        let mut numbers = HashMap::default();
+        let documents = self.site.graph.documents();
+        for (file, node) in documents.filter(|(file, _)| !self.is_excluded[file.0 as usize]) {
+            for remark in node.remarks() {
+                let number = numbers.entry(&remark.kind).or_insert_with(|| {
+                    let (rule, wording) =
+                        self.checks.iter().find_map(|&(rule, check)| match check {
+                            Check::Remark(word) => Some((rule, word(&remark.kind)?)),
+                            _ => None,
+                        })?;
+                    let subject = wording.subject.unwrap_or_default();
+                    Some(self.causes.number_of(Cause::new(rule, wording.message, subject)))
+                });
+                let place = Place::Span(remark.span);
+                self.records.extend(number.map(|cause| Record { file, place, cause }));
+            }
+        }
+    }
+
+    /// Runs the checks of the whole site, and records their occurrences with those of the first reading.
+    fn check_site(&mut self, mut occurrences: Vec<(Rule, Occurrence)>) {
+        let graph = self.site.graph;
+        for &(rule, check) in &self.checks {
+            if let Check::Site(run) = check {
+                occurrences.extend(run(self.site).into_iter().map(|occurrence| (rule, occurrence)));
+            }
+        }
+        occurrences.retain(|(_, occurrence)| !self.is_excluded[occurrence.file.0 as usize]);
+        for (rule, Occurrence { file, place, wording }) in occurrences {
+            let cause = match (wording.subject, place) {
+                (None, Place::Link(used)) => {
+                    Cause::of_link(graph, &graph.link(used.link), rule, wording.message)
+                }
+                (subject, _) => Cause::new(rule, wording.message, subject.unwrap_or_default()),
+            };
+            self.records.push(Record { file, place, cause: self.causes.number_of(cause) });
+        }
+    }
+
+    fn into_findings(mut self) -> Vec<Finding> {
+        let causes = &self.causes;
+        self.records.sort_by(|left, right| {
+            let by_place = (left.file, left.place.order()).cmp(&(right.file, right.place.order()));
+            by_place.then_with(|| causes.get(left.cause).rule.cmp(&causes.get(right.cause).rule))
+        });
+        let group_numbers = causes.group_numbers();
+        let findings = self.records.into_iter().map(|Record { file, place, cause: number }| {
+            let cause = Arc::clone(causes.get(number));
+            let (level, group_number) =
+                (self.policy.level(cause.rule), group_numbers[number as usize]);
+            Finding { cause, level, file, place, cause_number: number, group_number }
+        });
+        findings.collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! A link's state in the written graph, which no setting changes.
+
+use linkproof_site::{ExternalFault, Fault, LinkId, Verdict, Verdicts};
+
+/// A link's state in the graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It works.
+    Ok,
+    /// A rule whose default level is error fires on it.
+    Broken,
+    /// It leads to another origin or scheme.
+    External,
+    /// Nothing could be proved.
+    Unchecked,
+}
+
+impl Status {
+    /// That of `link`, unless the rule for its fault makes it broken.
+    pub(super) fn of(verdicts: &Verdicts, link: LinkId) -> Self {
+        match verdicts.get(link) {
+            Verdict::Lands(..) => Self::Ok,
+            Verdict::External | Verdict::Fault(Fault::Local) => match verdicts.external_fault(link)
+            {
+                Some(ExternalFault::Gone(_)) => Self::Broken,
+                _ => Self::External,
+            },
+            Verdict::Unchecked(_) | Verdict::ThroughDeadRule(_) | Verdict::Fault(_) => {
+                Self::Unchecked
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Reads every document of a source once, and makes the graph's tables of them.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use linkproof_extract::{Format, Parser, Role};
+use rayon::prelude::*;
+
+use super::Graph;
+use super::address::{Address, AddressKind};
+use super::document_reader::DocumentReader;
+use super::link::{ResolvedLink, Use};
+use super::link_numbering::LinkNumbering;
+use super::node::Node;
+use super::target::{Outcome, Target};
+use crate::files::FileId;
+use crate::files::read_buffer::LargeBuffers;
+use crate::read::parsed_page::ParsedPage;
+use crate::source::Source;
+
+/// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
+const FILES_AT_ONCE: usize = 32;
+
+/// How to read a site.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Which reader takes HTML.
+    pub parser: Parser,
+    /// Further attributes that hold a URL.
+    pub url_attributes: Vec<String>,
+    /// Counts the documents as they are read.
+    pub progress: Arc<Progress>,
+}
+
+/// How far a run has come, for another thread to show.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Steps taken.
+    pub done: AtomicUsize,
+    /// Steps known so far.
+    pub total: AtomicUsize,
+}
+
+/// Looks at each document while its text is at hand, so that it need not be read again.
+pub trait PageInspector: Sync {
+    /// Whether it needs the details of links, which take time to collect.
+    fn needs_details(&self) -> bool;
+
+    /// Takes the document at `path`, with what will be its [`Node::uses`].
+    fn inspect(&self, file: FileId, path: &str, page: &ParsedPage<'_>, uses: &[Use]);
+}
+
+impl Graph {
+    /// Reads every document of `source` on the current rayon pool. One that cannot be read does
+    /// not stop the others: see [`Self::unreadable`].
+    pub fn read(
+        source: Box<dyn Source>,
+        options: ReadOptions,
+        inspector: Option<&dyn PageInspector>,
+    ) -> Self {
+        let root =
+            Address { text: source.site_url().root().as_str().into(), kind: AddressKind::Relative };
+        let mut graph = Self {
+            root_page: match Target::request(&*source, root).outcome {
+                Outcome::File(file) => Some(file),
+                _ => None,
+            },
+            nodes: (0..source.file_count()).map(|_| None).collect(),
+            targets: Vec::new(),
+            links: Vec::new(),
+            is_linked: OnceLock::new(),
+            reader: DocumentReader {
+                unreadable: Mutex::new(source.unreadable().iter().cloned().collect()),
+                source,
+                parser: options.parser,
+                url_attributes: options.url_attributes,
+                buffers: LargeBuffers::default(),
+            },
+        };
+        let files = (0..graph.source().file_count()).into_par_iter().map(FileId);
+        let mut batch: Vec<_> =
+            files.filter_map(|file| Some((file, graph.source().format(file)?))).collect();
+        let mut was_tried = vec![false; graph.nodes.len()];
+        let mut named = BTreeMap::new();
+        // Some files are documents only because a link says so, and they may name further ones.
+        while !batch.is_empty() {
+            let first_new_link = graph.links.len();
+            graph.read_batch(&batch, &options.progress, inspector);
+            batch.iter().for_each(|(file, _)| was_tried[file.index()] = true);
+            let new_links = graph.links[first_new_link..].iter().map(ResolvedLink::of_stored);
+            for (file, format) in new_links.filter_map(|link| graph.document_named_by(&link)) {
+                let known = named.entry(file).or_insert(format);
+                *known = format.min(*known);
+            }
+            named.retain(|file, _| !was_tried[file.index()]);
+            // A feed that turns out to be declared as a sitemap is one, so sitemaps go first.
+            let has_sitemaps = named.values().any(|&format| format == Format::Sitemap);
+            batch = named.iter().map(|(&file, &format)| (file, format)).collect();
+            batch.retain(|&(_, format)| format == Format::Sitemap || !has_sitemaps);
+        }
+        graph
+    }
+
+    fn read_batch(
+        &mut self,
+        batch: &[(FileId, Format)],
+        progress: &Progress,
+        inspector: Option<&dyn PageInspector>,
+    ) {
+        progress.total.fetch_add(batch.len(), Relaxed);
+        let source = &*self.reader.source;
+        let numbering = LinkNumbering::new(source, self.targets.len(), self.link_count());
+        let details = inspector.is_some_and(PageInspector::needs_details);
+        let read = |&(file, format): &(FileId, Format)| {
+            progress.done.fetch_add(1, Relaxed);
+            self.reader.parse(file, format, details, |page| {
+                let uses = numbering.uses_of(file, &page);
+                if let Some(inspector) = inspector {
+                    inspector.inspect(file, &source.path(file), &page, &uses);
+                }
+                Box::new(Node::new(page, uses))
+            })
+        };
+        let nodes: Vec<_> = batch.par_iter().with_max_len(FILES_AT_ONCE).map(read).collect();
+        for (&(file, _), node) in batch.iter().zip(nodes) {
+            self.nodes[file.index()] = node;
+        }
+        // The tables need the room next.
+        self.reader.buffers = LargeBuffers::default();
+        let (addresses, links) = numbering.finish();
+        self.targets
+            .par_extend(addresses.into_par_iter().map(|address| Target::request(source, address)));
+        if self.links.is_empty() {
+            self.links = links;
+        } else {
+            self.links.extend(links);
+        }
+    }
+
+    fn document_named_by(&self, link: &ResolvedLink<'_>) -> Option<(FileId, Format)> {
+        let format = match link.role {
+            Role::Sitemap => Format::Sitemap,
+            Role::Feed => Format::Feed,
+            Role::Manifest => Format::Manifest,
+            _ => return None,
+        };
+        let file = self.file_of(link.target)?;
+        self.source().has_content(file).then_some((file, format))
+    }
+}

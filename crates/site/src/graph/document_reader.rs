@@ -1,0 +1,77 @@
+//! Opens the documents of a source, and remembers those that could not be read.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use linkproof_extract::{Format, Options, Parser, Role};
+
+use crate::files::names::is_error_page;
+use crate::files::read_buffer::LargeBuffers;
+use crate::files::{FileId, Unreadable};
+use crate::read::parsed_page::ParsedPage;
+use crate::read::raw_page::RawPage;
+use crate::source::Source;
+
+pub(super) struct DocumentReader {
+    pub(super) source: Box<dyn Source>,
+    pub(super) parser: Parser,
+    pub(super) url_attributes: Vec<String>,
+    pub(super) buffers: LargeBuffers,
+    pub(super) unreadable: Mutex<BTreeSet<Unreadable>>,
+}
+
+impl DocumentReader {
+    pub(super) fn parse<T>(
+        &self,
+        file: FileId,
+        format: Format,
+        details: bool,
+        look: impl FnOnce(ParsedPage<'_>) -> T,
+    ) -> Option<T> {
+        let options =
+            Options { parser: self.parser, details, url_attributes: &self.url_attributes };
+        let parsed = self.open(file, format, |raw| {
+            raw.parse(&options, |mut page| {
+                if is_error_page(&self.source.path(file)) {
+                    leave_own_address_unchecked(&mut page);
+                }
+                look(page)
+            })
+        });
+        parsed?.map_err(|limit| self.note_unreadable(file, limit.to_string())).ok()
+    }
+
+    pub(super) fn open<T>(
+        &self,
+        file: FileId,
+        format: Format,
+        look: impl FnOnce(RawPage<'_>) -> T,
+    ) -> Option<T> {
+        let url = self.source.url(file);
+        let headers = self.source.headers(file, url.as_ref());
+        let rule_document = self.source.rule_document(file);
+        match self.source.read(file, &mut self.buffers.lend()) {
+            Ok(bytes) => {
+                Some(look(RawPage { bytes, format, url, headers: &headers, rule_document }))
+            }
+            Err(error) => {
+                self.note_unreadable(file, error.to_string());
+                None
+            }
+        }
+    }
+
+    pub(super) fn note_unreadable(&self, file: FileId, cause: String) {
+        let unreadable = Unreadable { path: self.source.path(file).into_owned(), cause };
+        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).insert(unreadable);
+    }
+}
+
+/// Generators give an error page the address that it would have as an ordinary page.
+fn leave_own_address_unchecked(error_page: &mut ParsedPage<'_>) {
+    for link in &mut error_page.document.links {
+        if matches!(link.role, Role::Canonical | Role::SharedAs | Role::Translation) {
+            link.role = Role::Unchecked;
+        }
+    }
+}

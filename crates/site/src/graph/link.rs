@@ -1,0 +1,191 @@
+//! The graph's edges: each distinct link once, and eight bytes for each place that uses it.
+
+use linkproof_extract::{Link, Role, Span};
+
+use super::target::TargetId;
+use crate::files::FileId;
+use crate::read::parsed_page::ParsedPage;
+
+/// One of a graph's distinct links. The number differs from run to run, so it orders nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LinkId(pub(super) u32);
+
+impl LinkId {
+    /// Most links are a relative hyperlink to a file's own path. The first ids stand for those, and need
+    /// nothing stored.
+    pub(super) fn of_file(file: FileId) -> Self {
+        Self(file.0)
+    }
+
+    /// Its place in a table that has a row for each of [`Graph::link_ids`](super::Graph::link_ids).
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// All of a link that its verdict depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ResolvedLink<'a> {
+    /// What it asks the host for.
+    pub target: TargetId,
+    /// The fragment as written.
+    pub fragment: Option<&'a str>,
+    /// What it is for.
+    pub role: Role,
+    /// What its URL is written relative to.
+    pub form: LinkForm,
+    /// Whether its element or an ancestor is marked `data-proofer-ignore`.
+    pub is_marked_ignored: bool,
+}
+
+/// How a link is written, which decides whether it moves along when the site does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LinkForm {
+    /// `a.html`, `../a/` or `#a`.
+    PageRelative,
+    /// `/a.html`.
+    RootRelative,
+    /// With a scheme or a host.
+    Absolute,
+}
+
+impl LinkForm {
+    /// That of `href`, which is trimmed.
+    pub(super) fn of(href: &str) -> Self {
+        let first_delimiter = href.bytes().find(|byte| b":/\\?".contains(byte));
+        match href.as_bytes() {
+            [b'/' | b'\\', b'/' | b'\\', ..] => Self::Absolute,
+            [b'/' | b'\\', ..] => Self::RootRelative,
+            [b'a'..=b'z' | b'A'..=b'Z', ..] if first_delimiter == Some(b':') => Self::Absolute,
+            _ => Self::PageRelative,
+        }
+    }
+}
+
+/// A [`ResolvedLink`] that owns its fragment.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct StoredLink {
+    target: TargetId,
+    fragment: Option<Box<str>>,
+    role: Role,
+    form: LinkForm,
+    is_marked_ignored: bool,
+}
+
+impl<'a> ResolvedLink<'a> {
+    /// Whether it asks the host for nothing, as `#a` does.
+    pub fn is_within_document(&self) -> bool {
+        matches!(self.target, TargetId::SameDocument(_))
+    }
+
+    /// The same link without its fragment.
+    #[must_use]
+    pub fn without_fragment(self) -> Self {
+        Self { fragment: None, ..self }
+    }
+
+    /// The link `#name` in `file`, which has no [`Use`] if the file has that anchor.
+    pub fn to_own_anchor(file: FileId, name: &'a str) -> Self {
+        Self { target: TargetId::SameDocument(file), fragment: Some(name), ..Self::to_file(file) }
+    }
+
+    pub(super) fn to_file(file: FileId) -> Self {
+        let target = TargetId::FilePath(file);
+        Self {
+            target,
+            fragment: None,
+            role: Role::Hyperlink,
+            form: LinkForm::PageRelative,
+            is_marked_ignored: false,
+        }
+    }
+
+    pub(super) fn to_stored(self) -> StoredLink {
+        let Self { target, fragment, role, form, is_marked_ignored } = self;
+        StoredLink { target, fragment: fragment.map(Into::into), role, form, is_marked_ignored }
+    }
+
+    pub(super) fn of_stored(stored: &'a StoredLink) -> Self {
+        let StoredLink { target, ref fragment, role, form, is_marked_ignored } = *stored;
+        Self { target, fragment: fragment.as_deref(), role, form, is_marked_ignored }
+    }
+}
+
+/// One occurrence of a link in a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    /// The distinct link.
+    pub link: LinkId,
+    /// A [`LinkPlace`]: its number, and its kind in the two lowest bits. Texts are under 1 GiB.
+    packed_place: u32,
+}
+
+/// Where in its document a link is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LinkPlace {
+    /// In a response header. The number is its index among the document's links.
+    Header(u32),
+    /// At this offset, as the whole value of an attribute: see [`LinkPlace::attribute_span`].
+    Attribute(u32),
+    /// At this offset, in some other way. Only parsing the document tells where it ends.
+    Text(u32),
+}
+
+impl LinkPlace {
+    /// The place of `link`, which is at `index` among its document's links.
+    #[inline]
+    pub fn of(index: usize, link: &Link<'_>) -> Self {
+        match link.span {
+            None => Self::Header(index as u32),
+            Some(span) if link.is_attribute && span.start < span.end => Self::Attribute(span.start),
+            Some(span) => Self::Text(span.start),
+        }
+    }
+
+    /// The attribute value that starts at `offset` in `text`.
+    pub fn attribute_span(text: &str, offset: u32) -> Option<Span> {
+        let (before, value) = text.split_at_checked(offset as usize)?;
+        let length = match before.chars().next_back()? {
+            quote @ ('"' | '\'') => value.find(quote)?,
+            _ => value.find(|next: char| next == '>' || next.is_ascii_whitespace())?,
+        };
+        Some(Span { start: offset, end: offset + length as u32 })
+    }
+}
+
+impl Use {
+    #[inline]
+    pub(super) fn new(link: LinkId, place: LinkPlace) -> Self {
+        let packed_place = match place {
+            LinkPlace::Header(index) => index << 2,
+            LinkPlace::Attribute(offset) => offset << 2 | 1,
+            LinkPlace::Text(offset) => offset << 2 | 2,
+        };
+        Self { link, packed_place }
+    }
+
+    /// Where it is written.
+    #[inline]
+    pub fn place(self) -> LinkPlace {
+        let number = self.packed_place >> 2;
+        match self.packed_place & 0b11 {
+            0 => LinkPlace::Header(number),
+            1 => LinkPlace::Attribute(number),
+            _ => LinkPlace::Text(number),
+        }
+    }
+}
+
+/// Each link of `page` with its entry in `uses`, which are that page's. A link has none if it is
+/// only `#` and the name of an anchor of the page.
+pub fn links_with_uses<'a, 't>(
+    page: &'a ParsedPage<'t>,
+    uses: &'a [Use],
+) -> impl Iterator<Item = (&'a Link<'t>, Option<Use>)> {
+    let mut uses = uses.iter().copied().peekable();
+    let links = page.document.links.iter().enumerate();
+    links.map(move |(index, link)| {
+        (link, uses.next_if(|next| next.place() == LinkPlace::of(index, link)))
+    })
+}

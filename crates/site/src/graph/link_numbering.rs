@@ -1,0 +1,207 @@
+//! Gives equal links one id, while all threads read pages.
+
+use std::hash::Hash;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use dashmap::DashMap;
+use foldhash::fast::RandomState;
+use linkproof_extract::{Link, LinkBase, Role};
+
+use super::address::{Address, AddressKind};
+use super::link::{LinkForm, LinkId, LinkPlace, ResolvedLink, StoredLink, Use};
+use super::recent_links::{Known, LinkKey, RecentLinks};
+use super::target::TargetId;
+use crate::files::FileId;
+use crate::read::parsed_page::ParsedPage;
+use crate::source::Source;
+use crate::url::fragment;
+use crate::url::joiner::{Joiner, split_fragment};
+use crate::url::path::is_plain_path;
+
+pub(super) struct LinkNumbering<'a> {
+    source: &'a dyn Source,
+    addresses: Numbers<Address>,
+    links: Numbers<StoredLink>,
+    /// One for each thread of the pool.
+    recent: Vec<Mutex<RecentLinks>>,
+}
+
+impl<'a> LinkNumbering<'a> {
+    pub(super) fn new(source: &'a dyn Source, first_target: usize, first_link: usize) -> Self {
+        Self {
+            source,
+            addresses: Numbers::starting_at(first_target),
+            links: Numbers::starting_at(first_link),
+            recent: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
+        }
+    }
+
+    /// The links of `page`, but for those that are only the name of one of its own anchors.
+    pub(super) fn uses_of(&self, file: FileId, page: &ParsedPage<'_>) -> Box<[Use]> {
+        let thread = rayon::current_thread_index().unwrap_or(0) % self.recent.len();
+        let base = page.joiner(page.base_url());
+        let mut resolver = PageResolver {
+            numbering: self,
+            file,
+            page,
+            base_is_own_url: page.url.is_some() && !page.has_other_base(),
+            directory_numbers: vec![None; base.directories.len()],
+            base,
+            recent: self.recent[thread].lock().unwrap_or_else(PoisonError::into_inner),
+            buffer: String::new(),
+        };
+        let links = &page.document.links;
+        // On a huge page each of these misses the cache, and in a loop of their own they overlap.
+        let is_kept: Vec<_> = links.iter().map(|link| !resolver.names_own_anchor(link)).collect();
+        let mut uses = Vec::with_capacity(is_kept.iter().filter(|&&is_kept| is_kept).count());
+        for (index, link) in links.iter().enumerate() {
+            if is_kept[index] {
+                uses.push(Use::new(resolver.link_id(link), LinkPlace::of(index, link)));
+            }
+        }
+        uses.into()
+    }
+
+    /// The distinct addresses and links, each in the order of their numbers.
+    pub(super) fn finish(self) -> (Vec<Address>, Vec<StoredLink>) {
+        drop(self.recent);
+        (self.addresses.into_keys(), self.links.into_keys())
+    }
+
+    fn target_id(&self, address: Address<&str>) -> TargetId {
+        if matches!(address.kind, AddressKind::Absolute | AddressKind::Relative)
+            && let Some(path) = address.text.strip_prefix(self.source.site_url().root().as_str())
+            && is_plain_path(path)
+            && let Some(file) = self.source.served_as_named(path)
+        {
+            return TargetId::FilePath(file);
+        }
+        TargetId::Stored(self.addresses.number_of(address.to_owned()))
+    }
+
+    fn link_id(&self, link: ResolvedLink<'_>) -> LinkId {
+        match link.target {
+            TargetId::FilePath(file) if link == ResolvedLink::to_file(file) => {
+                LinkId::of_file(file)
+            }
+            _ => LinkId(self.links.number_of(link.to_stored())),
+        }
+    }
+}
+
+struct Numbers<Key> {
+    by_key: DashMap<Key, u32, RandomState>,
+    first: u32,
+    count: AtomicU32,
+}
+
+impl<Key: Hash + Eq> Numbers<Key> {
+    fn starting_at(first: usize) -> Self {
+        const SHARDS: usize = 64;
+        let by_key = DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS);
+        Self { by_key, first: first as u32, count: AtomicU32::new(0) }
+    }
+
+    fn number_of(&self, key: Key) -> u32 {
+        self.first + *self.by_key.entry(key).or_insert_with(|| self.count.fetch_add(1, Relaxed))
+    }
+
+    fn into_keys(self) -> Vec<Key> {
+        let mut keys: Vec<Option<Key>> = (0..self.count.into_inner()).map(|_| None).collect();
+        for (key, index) in self.by_key {
+            keys[index as usize] = Some(key);
+        }
+        keys.into_iter().map(|key| key.expect("each number was given to one key")).collect()
+    }
+}
+
+/// Resolves the links of one document against its base.
+struct PageResolver<'a> {
+    numbering: &'a LinkNumbering<'a>,
+    file: FileId,
+    page: &'a ParsedPage<'a>,
+    base: Joiner<'a>,
+    base_is_own_url: bool,
+    /// The number of each of the base's directories, once it is needed.
+    directory_numbers: Vec<Option<u32>>,
+    recent: MutexGuard<'a, RecentLinks>,
+    buffer: String,
+}
+
+impl PageResolver<'_> {
+    /// A link with details is kept all the same, since a check may report it.
+    #[inline]
+    fn names_own_anchor(&self, link: &Link<'_>) -> bool {
+        link.href.strip_prefix('#').is_some_and(|name| {
+            (link.role, link.base) == (Role::Hyperlink, LinkBase::Document)
+                && self.base_is_own_url
+                && link.details.is_none()
+                && fragment::is_plain(name)
+                && self.page.document.targets.contains(name)
+        })
+    }
+
+    #[inline(always)]
+    fn link_id(&mut self, link: &Link<'_>) -> LinkId {
+        let key = self.key(link, &link.href);
+        match key.and_then(|key| self.recent.get(key)?.link) {
+            Some(id) => id,
+            None => self.new_link_id(link, key),
+        }
+    }
+
+    #[inline(never)]
+    fn new_link_id(&mut self, link: &Link<'_>, key: Option<LinkKey<'_>>) -> LinkId {
+        let (request, fragment) = split_fragment(&link.href);
+        // Many links differ only in their fragment.
+        let request_key = fragment.and_then(|_| self.key(link, request));
+        let known = request_key.and_then(|key| Some(self.recent.get(key)?.target));
+        let target = known.unwrap_or_else(|| self.target_id(link, request));
+        if let (Some(key), None) = (request_key, known) {
+            self.recent.insert(key, Known { target, link: None });
+        }
+        let resolved = ResolvedLink {
+            target,
+            fragment,
+            role: link.role,
+            form: LinkForm::of(request),
+            is_marked_ignored: link.ignored,
+        };
+        let id = self.numbering.link_id(resolved);
+        if let Some(key) = key {
+            self.recent.insert(key, Known { target, link: Some(id) });
+        }
+        id
+    }
+
+    fn target_id(&mut self, link: &Link<'_>, request: &str) -> TargetId {
+        let is_relative_to_own_url = match link.base {
+            LinkBase::Document => self.base_is_own_url,
+            LinkBase::OwnUrl => true,
+            LinkBase::Local(_) => false,
+        };
+        if link.role == Role::ImageMap || (request.is_empty() && is_relative_to_own_url) {
+            return TargetId::SameDocument(self.file);
+        }
+        let address = if link.base == LinkBase::Document {
+            Address::of(request, &self.base, &mut self.buffer)
+        } else {
+            let base = self.page.base_of(link, self.page.base_url());
+            Address::of(request, &self.page.joiner(base.as_deref()), &mut self.buffer)
+        };
+        self.numbering.target_id(address)
+    }
+
+    /// The key of `href`, which is that of `link` with or without its fragment, if it is a usual link.
+    #[inline(always)]
+    fn key<'h>(&mut self, link: &Link<'_>, href: &'h str) -> Option<LinkKey<'h>> {
+        if link.base != LinkBase::Document || link.ignored {
+            return None;
+        }
+        let (directory, text) = self.base.nearest_directory(href)?;
+        let number = *self.directory_numbers[directory]
+            .get_or_insert_with(|| self.recent.directory_number(self.base.directories[directory]));
+        Some(LinkKey::new(number, link.role, text))
+    }
+}

@@ -1,0 +1,95 @@
+//! The URLs of the graph's links.
+
+use std::borrow::Cow;
+
+use linkproof_extract::Link;
+use url::Url;
+
+use super::Graph;
+use super::link::ResolvedLink;
+use super::target::{Outcome, TargetId};
+use crate::read::parsed_page::ParsedPage;
+use crate::url::fragment;
+
+impl Graph {
+    /// The URL of `target`. It has none if it does not parse, or carries its own content.
+    pub fn target_url(&self, target: TargetId) -> Option<Url> {
+        self.serialized_url(target)?.parse().ok()
+    }
+
+    /// The URL of `link` with its fragment.
+    pub fn link_url(&self, link: &ResolvedLink<'_>) -> Option<Url> {
+        let mut url = self.target_url(link.target)?;
+        url.set_fragment(link.fragment);
+        Some(url)
+    }
+
+    /// [`Self::target_url`] in the form that the graph stores, which is a third of the size.
+    fn serialized_url(&self, target: TargetId) -> Option<Cow<'_, str>> {
+        match target {
+            TargetId::FilePath(file) => {
+                Some([self.site_url().root().as_str(), &self.source().path(file)].concat().into())
+            }
+            TargetId::SameDocument(file) => Some(String::from(self.source().url(file)?).into()),
+            TargetId::Stored(index) => {
+                let target = &self.targets[index as usize];
+                let is_invalid = matches!(target.outcome, Outcome::Invalid(_));
+                (!is_invalid && !target.text.is_empty()).then_some(Cow::Borrowed(&target.text))
+            }
+        }
+    }
+
+    /// The URL of `link` with its fragment, as users see it.
+    pub fn display_url(&self, link: &ResolvedLink<'_>) -> Option<String> {
+        Some(self.display(&self.serialized_url(link.target)?, link.fragment))
+    }
+
+    /// As [`Self::display_url`] for `link`, which is `written` in `page`. The page also knows the
+    /// URL of a link that carries its own content, such as `data:`.
+    pub fn display_url_in(
+        &self,
+        page: &ParsedPage<'_>,
+        written: &Link<'_>,
+        link: &ResolvedLink<'_>,
+    ) -> Option<String> {
+        if link.is_within_document() {
+            return Some(self.display(page.url.as_ref()?.as_str(), link.fragment));
+        }
+        self.display_url(link).or_else(|| page.url_of(written).ok().map(String::from))
+    }
+
+    fn display(&self, url: &str, fragment: Option<&str>) -> String {
+        let url = self.site_url().display(url);
+        match fragment {
+            Some(written) => [url, "#", &fragment::as_parsed(written)].concat(),
+            None => url.to_owned(),
+        }
+    }
+
+    /// [`Self::display_url`], or the link as it is written if it does not parse.
+    pub fn display_link(&self, link: &ResolvedLink<'_>) -> String {
+        self.display_url(link).unwrap_or_else(|| match link.fragment {
+            Some(fragment) => [self.target_text(link.target), "#", fragment].concat(),
+            None => self.target_text(link.target).to_owned(),
+        })
+    }
+
+    /// The text of a target that is not a file's own path: its URL, or how it is written if it does
+    /// not parse.
+    pub fn target_text(&self, target: TargetId) -> &str {
+        let TargetId::Stored(index) = target else { return "" };
+        &self.targets[index as usize].text
+    }
+
+    /// The last URL that `target` is redirected to.
+    pub fn last_location(&self, target: TargetId) -> Option<&Url> {
+        self.redirect_chain(target)?.locations.last()
+    }
+
+    /// The fragment of `link`, unless a redirect replaced it.
+    #[inline]
+    pub fn final_fragment<'a>(&'a self, link: &ResolvedLink<'a>) -> Option<&'a str> {
+        let chain = self.redirect_chain(link.target);
+        chain.and_then(|chain| chain.fragment.as_deref()).or(link.fragment)
+    }
+}

@@ -1,0 +1,50 @@
+//! Which files the links lead to, directly or through other files.
+
+use std::collections::VecDeque;
+
+use super::Graph;
+use super::link::ResolvedLink;
+use super::node::Node;
+use crate::files::FileId;
+
+impl Graph {
+    /// Whether another document links to `file`.
+    pub fn is_linked(&self, file: FileId) -> bool {
+        let by_file = self.is_linked.get_or_init(|| {
+            let mut is_linked = vec![false; self.nodes.len()];
+            for (from, node) in self.documents() {
+                let targets = node.uses.iter().map(|used| self.link(used.link).target);
+                for to in targets.filter_map(|target| self.file_of(target)) {
+                    is_linked[to.index()] |= to != from;
+                }
+            }
+            is_linked
+        });
+        by_file[file.index()]
+    }
+
+    /// For each file, by its id: the fewest links from one of `roots` to it. Only the links that
+    /// `is_followed` accepts count; it is given the document that holds each.
+    pub fn distances_from(
+        &self,
+        roots: impl IntoIterator<Item = FileId>,
+        is_followed: impl Fn(&Node, &ResolvedLink<'_>) -> bool,
+    ) -> Vec<Option<u32>> {
+        let mut distances = vec![None; self.nodes.len()];
+        let mut pending: VecDeque<_> = roots.into_iter().map(|root| (root, 0)).collect();
+        pending.iter().for_each(|(root, _)| distances[root.index()] = Some(0));
+        while let Some((file, distance)) = pending.pop_front() {
+            let Some(node) = self.node(file) else { continue };
+            for link in node.uses.iter().map(|used| self.link(used.link)) {
+                if let Some(next) = self.file_of(link.target)
+                    && distances[next.index()].is_none()
+                    && is_followed(node, &link)
+                {
+                    distances[next.index()] = Some(distance + 1);
+                    pending.push_back((next, distance + 1));
+                }
+            }
+        }
+        distances
+    }
+}

@@ -1,0 +1,167 @@
+//! Follows one link as a visitor's browser would.
+
+use std::sync::OnceLock;
+
+use encoding_rs::UTF_8;
+use linkproof_extract::{Format, Role};
+
+use super::fragment::{FragmentTargets, Landing, Redirect};
+use super::quirks::USER_CONTENT;
+use super::verdict::{Fault, Verdict};
+use crate::files::FileId;
+use crate::graph::Graph;
+use crate::graph::address::Address;
+use crate::graph::link::ResolvedLink;
+use crate::graph::target::{MAX_REDIRECTS, Outcome, Target};
+use crate::url::fragment::decoded;
+use crate::url::joiner::{Joiner, split_fragment};
+
+/// Instant refreshes that are followed in search of the page that they started from.
+const MAX_REFRESHES: usize = 100;
+
+pub(super) struct Judge<'a> {
+    graph: &'a Graph,
+    has_user_content_script: OnceLock<bool>,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
+        Self { graph, has_user_content_script: OnceLock::new() }
+    }
+
+    pub(super) fn verdict(&self, link: &ResolvedLink<'_>) -> Verdict {
+        let verdict = self.follow(link);
+        let (Verdict::Fault(fault), Some(chain)) =
+            (&verdict, self.graph.redirect_chain(link.target))
+        else {
+            return verdict;
+        };
+        let is_the_rules = match fault {
+            Fault::MissingAnchor(..) | Fault::LostFragment(..) => chain.fragment.is_some(),
+            Fault::RedirectLoop => link.role != Role::RedirectTarget,
+            Fault::Local => !link.role.is_resource(),
+            _ => true,
+        };
+        if is_the_rules && chain.rule_target.is_some() {
+            return Verdict::ThroughDeadRule(fault.file());
+        }
+        verdict
+    }
+
+    fn follow(&self, link: &ResolvedLink<'_>) -> Verdict {
+        if link.role == Role::Unchecked {
+            return Verdict::Unchecked(None);
+        }
+        Verdict::Fault(match self.graph.outcome(link.target) {
+            Outcome::File(file) => return self.arrive(file, link),
+            Outcome::NoVerdict => return Verdict::Unchecked(None),
+            Outcome::External | Outcome::Contact => return Verdict::External,
+            Outcome::Fallback(file) => Fault::OnlyFallback(file),
+            Outcome::Missing => Fault::MissingFile,
+            Outcome::Loop => Fault::RedirectLoop,
+            Outcome::Outside => Fault::OutsideSite,
+            Outcome::Local => Fault::Local,
+            Outcome::Invalid(error) => Fault::InvalidUrl(error),
+        })
+    }
+
+    fn arrive(&self, file: FileId, link: &ResolvedLink<'_>) -> Verdict {
+        match link.role {
+            Role::ImageMap => self.find_image_map(file, link.fragment.unwrap_or_default()),
+            Role::Refresh if refreshes_forever(self.graph, file) => {
+                Verdict::Fault(Fault::RedirectLoop)
+            }
+            Role::Font if link.fragment.is_some() => Verdict::Unchecked(Some(file)),
+            _ => self.land(file, self.graph.final_fragment(link), MAX_REDIRECTS),
+        }
+    }
+
+    fn find_image_map(&self, file: FileId, name: &str) -> Verdict {
+        if self.graph.node(file).is_some_and(|node| node.rare_facts().image_maps.contains(name)) {
+            return Verdict::Lands(file, None);
+        }
+        Verdict::Fault(Fault::MissingMap(file, name.into()))
+    }
+
+    /// Looks for a fragment, as written, in `file` and in the pages that it passes it on to.
+    fn land(&self, file: FileId, fragment: Option<&str>, hops_left: usize) -> Verdict {
+        let graph = self.graph;
+        let (Some(written), false) = (fragment, fragment == Some("")) else {
+            return Verdict::Lands(file, None);
+        };
+        let unchecked = Verdict::Unchecked(Some(file));
+        let Some(node) = graph.node(file) else { return unchecked };
+        if hops_left == 0 || !(node.format.is_page() || node.format == Format::Svg) {
+            return unchecked;
+        }
+        let facts = node.rare_facts();
+        let refresh = facts.refresh.filter(|_| graph.is_redirect_page(file));
+        let refresh = refresh.map(|refresh| graph.link(refresh.link));
+        let targets = FragmentTargets {
+            anchors: &node.anchors,
+            scripts: node.scripts,
+            is_page: node.format.is_page(),
+            is_cut_short: facts.syntax_error.is_some(),
+            moved_fragments: &facts.moved_fragments,
+            redirect: refresh.map(|link| Redirect { fragment: link.fragment }),
+            has_user_content_script: &|| self.has_user_content_script(),
+        };
+        let missing = |name: &str| Verdict::Fault(Fault::MissingAnchor(file, decoded(name).into()));
+        match targets.look_up(written) {
+            Landing::Anchor(anchor) => Verdict::Lands(file, Some(anchor)),
+            Landing::Page => Verdict::Lands(file, None),
+            Landing::Unknown => unchecked,
+            Landing::Missing(name) => missing(&name),
+            Landing::Lost(name) => Verdict::Fault(Fault::LostFragment(file, decoded(&name).into())),
+            Landing::Forwarded(name) => match refresh.and_then(|link| graph.file_of(link.target)) {
+                Some(next) => self.land(next, Some(&name), hops_left - 1),
+                // If the refresh is dead, the finding is on the redirect page.
+                None => unchecked,
+            },
+            Landing::Moved { href, name } => {
+                let (request, new_fragment) = split_fragment(href);
+                match self.outcome_from(file, request) {
+                    Outcome::File(next) => self.land(next, new_fragment, hops_left - 1),
+                    Outcome::External | Outcome::NoVerdict | Outcome::Outside => unchecked,
+                    _ => missing(&name),
+                }
+            }
+        }
+    }
+
+    /// How a request ends that a script of `page` makes.
+    fn outcome_from(&self, page: FileId, request: &str) -> Outcome {
+        if request.is_empty() {
+            return Outcome::File(page);
+        }
+        let source = self.graph.source();
+        let (url, mut buffer) = (source.url(page), String::new());
+        let address = Address::of(request, &Joiner::new(url.as_ref(), UTF_8), &mut buffer);
+        Target::request(source, address.to_owned()).outcome
+    }
+
+    fn has_user_content_script(&self) -> bool {
+        *self.has_user_content_script.get_or_init(|| {
+            let (source, mut buffer) = (self.graph.source(), self.graph.lend_buffer());
+            self.graph.files().any(|file| {
+                let path = source.path(file);
+                (path.ends_with(".js") || path.ends_with(".mjs"))
+                    && source.read(file, &mut buffer).is_ok_and(|script| {
+                        memchr::memmem::find(script, USER_CONTENT.as_bytes()).is_some()
+                    })
+            })
+        })
+    }
+}
+
+/// Whether instant refreshes lead from `start` back to it.
+pub(super) fn refreshes_forever(graph: &Graph, start: FileId) -> bool {
+    let next = |&file: &FileId| {
+        let refresh = graph.node(file)?.rare_facts().refresh?;
+        let link = graph.link(refresh.link);
+        let next = graph.file_of(link.target)?;
+        // Going to a fragment of the same page loads nothing.
+        (refresh.is_instant && (next != file || link.fragment.is_none())).then_some(next)
+    };
+    std::iter::successors(next(&start), next).take(MAX_REFRESHES).any(|file| file == start)
+}

@@ -1,0 +1,87 @@
+//! A document as it is served, before it is unpacked, decoded and parsed.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use linkproof_extract::{
+    Decoded, Document, Format, LimitExceeded, MAX_SITEMAP_BYTES, Options, Remark, RemarkKind, Role,
+    Span, decode, extract,
+};
+use url::Url;
+
+use super::parsed_page::ParsedPage;
+use crate::headers::Headers;
+
+pub(crate) struct RawPage<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) format: Format,
+    pub(crate) url: Option<Url>,
+    pub(crate) headers: &'a Headers,
+    /// For a file of host rules: what the host has already read in it.
+    pub(crate) rule_document: Option<&'a Document<'static>>,
+}
+
+impl RawPage<'_> {
+    /// Calls `look` with the parsed document, which borrows from the decoded text.
+    pub(crate) fn parse<T>(
+        self,
+        options: &Options<'_>,
+        look: impl FnOnce(ParsedPage<'_>) -> T,
+    ) -> Result<T, LimitExceeded> {
+        let unpacked = self.unpacked();
+        let decoded = self.decode(&unpacked);
+        let mut document = match self.rule_document {
+            Some(document) => document.clone(),
+            None => extract(&decoded.text, self.format, options)?,
+        };
+        if let Err(error) = &unpacked {
+            let kind = RemarkKind::InvalidSitemap(format!("the gzip data is damaged: {error}"));
+            document.remarks.push(Remark { kind, span: Span::default() });
+        }
+        ParsedPage::new(self.format, &decoded, document, self.url.clone(), self.headers).map(look)
+    }
+
+    /// Calls `look` with what would be [`ParsedPage::text`].
+    pub(crate) fn with_text<T>(&self, look: impl FnOnce(&str) -> T) -> T {
+        look(&self.decode(&self.unpacked()).text)
+    }
+
+    fn decode<'b>(&self, unpacked: &'b io::Result<Cow<'_, [u8]>>) -> Decoded<'b> {
+        let bytes = unpacked.as_deref().unwrap_or_default();
+        decode(bytes, self.format, self.headers.get("content-type"))
+    }
+
+    /// A sitemap may be gzipped. Unpacking stops just past the limit, so that the reader refuses it.
+    fn unpacked(&self) -> io::Result<Cow<'_, [u8]>> {
+        if self.format != Format::Sitemap || !self.bytes.starts_with(&[0x1F, 0x8B]) {
+            return Ok(Cow::Borrowed(self.bytes));
+        }
+        let mut unpacked = Vec::new();
+        flate2::read::MultiGzDecoder::new(self.bytes)
+            .take(MAX_SITEMAP_BYTES as u64 + 8)
+            .read_to_end(&mut unpacked)?;
+        Ok(Cow::Owned(unpacked))
+    }
+}
+
+/// Where the links of a response lead and what they are for, so that a crawl can go on.
+/// A document past a limit has none here; reading it into the graph reports it.
+pub fn outgoing_links(
+    url: &Url,
+    headers: &Headers,
+    body: &[u8],
+    format: Format,
+    options: &Options<'_>,
+) -> Vec<(Url, Role)> {
+    let raw = RawPage { bytes: body, format, url: Some(url.clone()), headers, rule_document: None };
+    let links = raw.parse(options, |page| {
+        let links = page.document.links.iter();
+        let checked = links.filter(|link| !matches!(link.role, Role::Unchecked | Role::ImageMap));
+        let moved = page.document.moved_fragments.iter();
+        checked
+            .filter_map(|link| Some((page.url_of(link).ok()?, link.role)))
+            .chain(moved.filter_map(|(_, href)| Some((url.join(href).ok()?, Role::Hyperlink))))
+            .collect()
+    });
+    links.unwrap_or_default()
+}
