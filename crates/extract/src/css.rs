@@ -3,7 +3,15 @@
 use cssparser::{ParseError, Parser, Token};
 use foldhash::HashSet;
 
-use crate::{Document, Link, LinkBase, Options, Role, Span};
+use crate::limits::{MAX_CSS_DEPTH, MAX_LINKS};
+use crate::{Document, FontFace, LimitExceeded, Link, LinkBase, Options, Role, Span};
+
+/// The properties whose `url()` names an element, such as a gradient, and not a picture.
+#[rustfmt::skip]
+const REFERENCE_PROPERTIES: &[&str] = &[
+    "clip-path", "fill", "filter", "marker", "marker-end", "marker-mid", "marker-start", "mask",
+    "stroke",
+];
 
 /// What holds a piece of CSS.
 #[derive(Clone, Copy, PartialEq)]
@@ -12,29 +20,46 @@ pub(crate) enum Holder {
     Page,
 }
 
-pub(crate) fn read_sheet<'a>(text: &'a str, options: &Options<'_>) -> Document<'a> {
-    let mut links = Vec::new();
-    for_each_link(text, Holder::Sheet, |link, construct| {
-        links.push(link.held_by(construct, None, options.details));
-    });
-    Document { links, ..Document::default() }
+/// What one piece of CSS loads.
+#[derive(Default)]
+pub(crate) struct CssLinks {
+    /// Each link, with the construct that holds it.
+    pub(crate) links: Vec<(Link<'static>, &'static str)>,
+    /// Their indexes point into `links`.
+    pub(crate) font_faces: Vec<FontFace>,
 }
 
-/// Calls `found` with each link and the construct that holds it.
-pub(crate) fn for_each_link(
-    css: &str,
-    holder: Holder,
-    found: impl FnMut(Link<'static>, &'static str),
-) {
+pub(crate) fn read_sheet<'a>(
+    text: &'a str,
+    options: &Options<'_>,
+) -> Result<Document<'a>, LimitExceeded> {
+    let CssLinks { links, font_faces } = find_links(text, Holder::Sheet)?;
+    let links =
+        links.into_iter().map(|(link, construct)| link.held_by(construct, None, options.details));
+    Ok(Document { links: links.collect(), font_faces, ..Document::default() })
+}
+
+pub(crate) fn find_links(css: &str, holder: Holder) -> Result<CssLinks, LimitExceeded> {
     // Most `style` attributes name no URL.
-    if memchr::memchr2(b'(', b'@', css.as_bytes()).is_some() {
-        let uses = memchr::memmem::find_iter(css.as_bytes(), "var(")
-            .map(|at| css[at + "var(".len()..].trim_start());
-        let used_properties =
-            uses.filter_map(|rest| rest.split([')', ',', ' ', '(']).next()).collect();
-        Walker { css, holder, used_properties, found }
-            .block(&mut Parser::new(css), Place::default());
+    if memchr::memchr2(b'(', b'@', css.as_bytes()).is_none() {
+        return Ok(CssLinks::default());
     }
+    let uses = memchr::memmem::find_iter(css.as_bytes(), "var(")
+        .map(|at| css[at + "var(".len()..].trim_start());
+    let used_properties = uses.filter_map(|rest| rest.split([')', ',', ' ', '(']).next()).collect();
+    let mut walker = Walker {
+        css,
+        holder,
+        used_properties,
+        found: CssLinks::default(),
+        last_font_source_list: 0,
+        is_too_deep: false,
+        refusal: None,
+    };
+    let mut parser = Parser::new(css);
+    parser.set_nested_block_limit(MAX_CSS_DEPTH);
+    walker.block(&mut parser, Place::default());
+    walker.refusal.map_or(Ok(walker.found), Err)
 }
 
 /// What is known of the place of a token.
@@ -52,6 +77,10 @@ enum Statement {
     NotBegun,
     Import,
     FontFace,
+    /// The `src` of a font face.
+    FontSourceList,
+    /// One of [`REFERENCE_PROPERTIES`].
+    Reference,
     /// A custom property that this piece of CSS does not use itself.
     UnusedProperty,
     /// Its URLs are not loaded, as in `@namespace url(…)` or `@supports (mask: url(…))`.
@@ -70,22 +99,32 @@ impl Statement {
             }
             // Internet Explorer's `behavior: url(#default#VML)`.
             Token::Ident(name) if name.ends_with("behavior") => Self::LoadsNothing,
+            Token::Ident(name) if name.eq_ignore_ascii_case("src") => Self::FontSourceList,
+            Token::Ident(name)
+                if REFERENCE_PROPERTIES.iter().any(|known| name.eq_ignore_ascii_case(known)) =>
+            {
+                Self::Reference
+            }
             Token::CDO | Token::CDC => Self::NotBegun,
             _ => Self::Other,
         }
     }
 }
 
-struct Walker<'a, F> {
+struct Walker<'a> {
     css: &'a str,
     holder: Holder,
     used_properties: HashSet<&'a str>,
-    found: F,
+    found: CssLinks,
+    /// The index of the first link of the latest `src`, which overrides the earlier ones.
+    last_font_source_list: usize,
+    is_too_deep: bool,
+    refusal: Option<LimitExceeded>,
 }
 
-impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
+impl Walker<'_> {
     fn block(&mut self, parser: &mut Parser<'_>, mut place: Place) {
-        loop {
+        while self.refusal.is_none() && !self.is_too_deep {
             parser.skip_whitespace();
             let start = parser.position().byte_index();
             let Ok(token) = parser.next().cloned() else { return };
@@ -93,6 +132,9 @@ impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
             let importing = place.statement == Statement::Import;
             if place.statement == Statement::NotBegun {
                 place.statement = Statement::begun_by(&token, &self.used_properties);
+                if place.statement == Statement::FontSourceList {
+                    self.last_font_source_list = self.found.links.len();
+                }
             }
             match token {
                 Token::Semicolon => place.statement = Statement::NotBegun,
@@ -119,8 +161,11 @@ impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
                 }
                 Token::ParenthesisBlock | Token::SquareBracketBlock => self.nested(parser, place),
                 Token::CurlyBracketBlock => {
-                    let in_font_face = place.statement == Statement::FontFace;
-                    self.nested(parser, Place { in_font_face, ..Place::default() });
+                    if place.statement == Statement::FontFace && !place.in_font_face {
+                        self.font_face(parser);
+                    } else {
+                        self.nested(parser, Place::default());
+                    }
                     place.statement = Statement::NotBegun;
                 }
                 _ => {}
@@ -133,16 +178,43 @@ impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
     }
 
     fn nested(&mut self, parser: &mut Parser<'_>, place: Place) {
-        // The only error is cssparser's own limit of 75 nested blocks.
+        let mut is_entered = false;
+        // The block's own verdict says nothing, since `block` takes any tokens.
         let _: Result<(), ParseError<()>> = parser.parse_nested_block(|inner| {
+            is_entered = true;
             self.block(inner, place);
             Ok(())
         });
+        if !is_entered {
+            // Reading stops here, which is a loss only if a URL may follow.
+            self.is_too_deep = true;
+            let rest = self.css[parser.position().byte_index()..].to_ascii_lowercase();
+            if place.string_holder.is_some()
+                || ["url(", "image-set(", "@import"].iter().any(|word| rest.contains(word))
+            {
+                self.refusal = Some(LimitExceeded::CssDepth);
+            }
+        }
+    }
+
+    fn font_face(&mut self, parser: &mut Parser<'_>) {
+        let first = self.found.links.len();
+        self.nested(parser, Place { in_font_face: true, ..Place::default() });
+        let links = &self.found.links;
+        if links.len() - first > 1 {
+            let in_effect = self.last_font_source_list.max(first)..links.len();
+            let usable = in_effect.filter(|&index| !is_obsolete_font(&links[index].0.href));
+            let font_face = FontFace { sources: first..links.len(), usable: usable.collect() };
+            self.found.font_faces.push(font_face);
+        }
     }
 
     fn url(&mut self, url: &str, written: &str, construct: &'static str, place: Place) {
         if url.is_empty() || place.statement == Statement::LoadsNothing {
             return;
+        }
+        if self.found.links.len() == MAX_LINKS {
+            self.refusal = Some(LimitExceeded::Links);
         }
         let is_local = url.starts_with('#');
         let role = match (self.holder, place.statement) {
@@ -153,13 +225,18 @@ impl<F: FnMut(Link<'static>, &'static str)> Walker<'_, F> {
                 Role::Unchecked
             }
             _ if place.in_font_face => Role::Font,
+            (_, Statement::Reference) => Role::SvgReference,
             _ => Role::Resource,
         };
         let base = if is_local { LinkBase::OwnUrl } else { LinkBase::Document };
         let link = Link { base, ..Link::new(url.to_owned(), Span::of(written, self.css), role) };
-        (self.found)(
-            link,
-            if place.statement == Statement::Import { "@import" } else { construct },
-        );
+        let construct = if place.statement == Statement::Import { "@import" } else { construct };
+        self.found.links.push((link, construct));
     }
+}
+
+/// Only Internet Explorer reads Embedded OpenType, and Chromium and Firefox read no SVG font.
+fn is_obsolete_font(url: &str) -> bool {
+    let path = url.split(['?', '#']).next().unwrap_or_default().to_ascii_lowercase();
+    path.ends_with(".eot") || path.ends_with(".svg")
 }

@@ -1,6 +1,7 @@
 //! What a document says.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::{AnchorSet, Span};
 
@@ -21,6 +22,10 @@ pub struct Document<'a> {
     pub local_bases: Vec<String>,
     /// The `<meta http-equiv=refresh>` that counts, if it names a URL.
     pub refresh: Option<Refresh>,
+    /// Each `@font-face` that has several sources.
+    pub font_faces: Vec<FontFace>,
+    /// Each `integrity` attribute that a browser enforces.
+    pub integrity: Vec<Integrity>,
     /// Signs of scripts that resolve fragments.
     pub scripts: ScriptHints,
     /// mdBook's `fragmentMap`, sorted: an old fragment without its `#`, and the URL it moved to.
@@ -48,7 +53,7 @@ pub struct Link<'a> {
     pub role: Role,
     /// What it is relative to.
     pub base: LinkBase,
-    /// Whether its element or an ancestor has `data-proofer-ignore`.
+    /// Whether its element or an ancestor has the attribute or class `data-proofer-ignore`.
     pub ignored: bool,
     /// Present if [`Options::details`](crate::Options::details) is set.
     pub details: Option<Box<LinkDetails>>,
@@ -84,7 +89,7 @@ impl<'a> Link<'a> {
         self
     }
 
-    /// The same link, free of its text.
+    /// The same link, without a borrow from its document.
     pub fn into_owned(self) -> Link<'static> {
         Link { href: Cow::Owned(self.href.into_owned()), ..self }
     }
@@ -97,6 +102,12 @@ pub enum Role {
     Hyperlink,
     /// The browser loads it for the page.
     Resource,
+    /// The `href` of SVG's `use`. It needs the element that it names, from the page's own origin.
+    SvgUse,
+    /// Any other reference to an SVG element, such as a gradient, a clip path or a filter.
+    SvgReference,
+    /// A URL in JSON-LD, which only crawlers read. Its fragment is a name, not an anchor.
+    StructuredData,
     /// The target of a `<meta http-equiv=refresh>`.
     Refresh,
     /// A canonical link or `og:url`.
@@ -126,7 +137,10 @@ pub enum Role {
 impl Role {
     /// Whether the browser loads the target, as opposed to a visitor going there.
     pub fn is_resource(self) -> bool {
-        matches!(self, Self::Resource | Self::Font | Self::Manifest)
+        matches!(
+            self,
+            Self::Resource | Self::SvgUse | Self::SvgReference | Self::Font | Self::Manifest
+        )
     }
 }
 
@@ -200,11 +214,33 @@ pub struct Refresh {
     pub instant: bool,
 }
 
+/// The sources of one `@font-face`, as indexes into [`Document::links`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FontFace {
+    /// Every source.
+    pub sources: Range<usize>,
+    /// The sources that browsers try: those of the last `src`, unless their format is obsolete.
+    pub usable: Vec<usize>,
+}
+
+/// The digests that a script or style sheet must have (Subresource Integrity).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Integrity {
+    /// The index of the link in [`Document::links`].
+    pub link: usize,
+    /// The value of the attribute.
+    pub metadata: String,
+}
+
 /// Signs that a page's scripts resolve fragments which name no anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ScriptHints {
     /// What made the page.
     pub generator: Option<Generator>,
+    /// The page runs any script at all.
+    pub has_script: bool,
+    /// The page has no anchor, no refresh, next to no text, and a script that leads elsewhere.
+    pub only_redirects: bool,
     /// On a page with a refresh: a script reads `location.hash`.
     pub forwards_fragment: bool,
     /// rustdoc loads more items from a `type.impl` script.
@@ -227,7 +263,7 @@ pub enum Generator {
 pub struct Remark {
     /// What is wrong.
     pub kind: RemarkKind,
-    /// Where.
+    /// The text that is at fault.
     pub span: Span,
 }
 

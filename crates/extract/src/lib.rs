@@ -19,6 +19,7 @@ mod css;
 mod document;
 mod encoding;
 mod html;
+mod json;
 mod limits;
 mod link_header;
 mod manifest;
@@ -32,16 +33,17 @@ mod xml;
 pub use anchor_set::{AnchorId, AnchorSet};
 pub use character_references::attribute_value;
 pub use document::{
-    Anchor, AnchorKind, Base, Document, Generator, Link, LinkBase, LinkDetails, Refresh, Remark,
-    RemarkKind, Role, ScriptHints,
+    Anchor, AnchorKind, Base, Document, FontFace, Generator, Integrity, Link, LinkBase,
+    LinkDetails, Refresh, Remark, RemarkKind, Role, ScriptHints,
 };
 pub use encoding::{Decoded, decode};
+pub use json::json_string;
 pub use limits::{
     LimitExceeded, MAX_ATTRIBUTES, MAX_BASE_BYTES, MAX_DEPTH, MAX_FILE_BYTES, MAX_SITEMAP_BYTES,
 };
 pub use link_header::link_header;
-pub use manifest::json_string;
 pub use position::{LineCounter, Position, Span, trimmed_lines};
+pub use refresh::{RefreshHeader, refresh_header};
 
 /// The language that a document is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +92,7 @@ pub struct Options<'a> {
     pub parser: Parser,
     /// Also collect what no verdict depends on: the title and each link's [`LinkDetails`].
     pub details: bool,
-    /// Further attributes that hold a URL, such as `data-src`. A name that ends in `srcset`
+    /// Further attributes that hold a URL, such as `data-bg`. A name that ends in `srcset`
     /// holds a list of them.
     pub url_attributes: &'a [String],
 }
@@ -109,9 +111,11 @@ pub fn extract<'a>(
         return Err(LimitExceeded::FileSize);
     }
     match format {
+        // Exports of WordPress save the answers of its API as `index.html`.
+        Format::Html if json::is_json(text) => Ok(Document::default()),
         Format::Html => html::read(text, options),
         Format::Xhtml | Format::Svg => xml::read(text, options),
-        Format::Css => Ok(css::read_sheet(text, options)),
+        Format::Css => css::read_sheet(text, options),
         Format::Manifest => Ok(manifest::read(text, options)),
         Format::Sitemap => Ok(sitemap::read_sitemap(text, options)),
         Format::Feed => Ok(sitemap::read_feed(text, options)),

@@ -4,6 +4,14 @@
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 /// The largest sitemap that the protocol allows, unpacked.
 pub const MAX_SITEMAP_BYTES: usize = 50 << 20;
+/// The largest manifest, `llms.txt`, import map or JSON-LD script. Its parsed form is far larger.
+pub(crate) const MAX_METADATA_BYTES: usize = 16 << 20;
+/// The most links of one document, and likewise the most anchors and the most remarks.
+pub(crate) const MAX_LINKS: usize = 4_000_000;
+/// The deepest nesting of blocks and functions in CSS. Each level takes room on the stack.
+pub(crate) const MAX_CSS_DEPTH: u8 = 75;
+/// The deepest nesting in JSON-LD. Each level reads its text again.
+pub(crate) const MAX_JSON_DEPTH: u8 = 64;
 /// The most attributes on one tag. html5ever compares each with all before it.
 pub const MAX_ATTRIBUTES: usize = 1024;
 /// The deepest nesting on a page that html5ever reads. It walks the open elements for each tag.
@@ -24,6 +32,18 @@ pub enum LimitExceeded {
     /// See [`MAX_FILE_BYTES`].
     #[error("it is over the file size limit of {} MiB", MAX_FILE_BYTES >> 20)]
     FileSize,
+    /// A huge manifest, `llms.txt`, import map or JSON-LD script.
+    #[error("its JSON or Markdown is over the size limit of {} MiB", MAX_METADATA_BYTES >> 20)]
+    MetadataSize,
+    /// Millions of links, anchors or faults.
+    #[error("it is over the limit of {MAX_LINKS} links, anchors or faults in one file")]
+    Links,
+    /// Blocks inside blocks.
+    #[error("its CSS is over the nesting limit of {MAX_CSS_DEPTH} levels")]
+    CssDepth,
+    /// Objects inside objects.
+    #[error("its JSON-LD is over the nesting limit of {MAX_JSON_DEPTH} levels")]
+    JsonDepth,
     /// See [`MAX_ATTRIBUTES`].
     #[error("a tag is over the limit of {MAX_ATTRIBUTES} attributes")]
     Attributes,

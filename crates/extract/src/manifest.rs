@@ -1,12 +1,7 @@
 //! The URLs of a web app manifest.
 
-use std::collections::BTreeMap;
-
-use serde_json::value::RawValue;
-
-use crate::{Document, Link, Options, Role, Span};
-
-type Object<'a> = BTreeMap<String, &'a RawValue>;
+use crate::json::{Object, items, json_string, members};
+use crate::{Document, Link, Options, Role};
 
 pub(crate) fn read<'a>(text: &'a str, options: &Options<'_>) -> Document<'a> {
     let manifest: Object<'_> = match serde_json::from_str(text) {
@@ -35,14 +30,5 @@ pub(crate) fn read<'a>(text: &'a str, options: &Options<'_>) -> Document<'a> {
 
 /// The objects of an array. A browser passes over members of the wrong type.
 fn objects<'a>(object: &Object<'a>, member: &str) -> impl Iterator<Item = Object<'a>> {
-    let array = object.get(member).and_then(|array| serde_json::from_str(array.get()).ok());
-    let items: Vec<&RawValue> = array.unwrap_or_default();
-    items.into_iter().filter_map(|item| serde_json::from_str(item.get()).ok())
-}
-
-/// If `value`, which was parsed from `text`, is a string: that string, and the span inside its quotes.
-pub fn json_string(value: &RawValue, text: &str) -> Option<(String, Span)> {
-    let raw = value.get();
-    let string = serde_json::from_str(raw).ok()?;
-    Some((string, Span::of(&raw[1..raw.len() - 1], text)))
+    object.get(member).map(|array| items(array)).unwrap_or_default().into_iter().map(members)
 }

@@ -1,4 +1,25 @@
-//! The `content` of `<meta http-equiv=refresh>` (HTML §4.2.5.3).
+//! The `content` of `<meta http-equiv=refresh>` and of the `Refresh` header (HTML §4.2.5.3).
+
+use crate::{Link, LinkBase, Role, Span};
+
+/// A `Refresh` response header that leads to a URL.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RefreshHeader<'a> {
+    /// The target, with its details and with a span that counts from the start of the value.
+    pub link: Link<'a>,
+    /// Whether the delay is zero.
+    pub instant: bool,
+}
+
+/// Reads a `Refresh` header. A reload gives `None`, and so does a value that browsers discard.
+pub fn refresh_header(value: &str) -> Option<RefreshHeader<'_>> {
+    let Directive { instant, url } = parse(value)?;
+    if url.is_empty() {
+        return None;
+    }
+    let link = Link::new(url, Span::of(url, value), Role::Refresh).held_by("refresh", None, true);
+    Some(RefreshHeader { link: Link { base: LinkBase::OwnUrl, ..link }, instant })
+}
 
 /// A refresh that a browser obeys.
 #[derive(Debug, PartialEq)]
@@ -53,6 +74,9 @@ mod tests {
         ] {
             let found = super::parse(content).map(|refresh| (refresh.instant, refresh.url));
             assert_eq!(found, want, "{content}");
+            let header = super::refresh_header(content);
+            let found = header.as_ref().map(|header| (header.instant, &*header.link.href));
+            assert_eq!(found, want.filter(|(_, url)| !url.is_empty()), "{content}");
         }
     }
 }

@@ -4,7 +4,9 @@ use quick_xml::NsReader;
 use quick_xml::events::{BytesPI, Event};
 use quick_xml::name::{NamespaceResolver, QName, ResolveResult};
 
-use crate::html::{Element, Facts, Namespace, Surroundings, Tag, TagBuffer, foreign_text};
+use crate::html::{
+    Element, Facts, Namespace, Surroundings, Tag, TagBuffer, foreign_text, has_ignore_class,
+};
 use crate::{
     Document, LimitExceeded, LineCounter, Link, LinkBase, Options, Role, Span, attribute_value,
 };
@@ -33,7 +35,9 @@ pub(crate) fn read<'a>(
                     continue;
                 };
                 let namespace = scope.namespace_of(&tag, names.resolve_element(element.name()).0);
-                let inner = scope.inside(&tag, namespace);
+                let mut inner = scope.inside(&tag, namespace);
+                let class = element.try_get_attribute("class").ok().flatten();
+                inner.ignored |= class.is_some_and(|class| has_ignore_class(&class.value));
                 if !scope.inert {
                     let surroundings = Surroundings {
                         namespace,

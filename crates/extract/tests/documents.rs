@@ -1,7 +1,7 @@
 //! What each kind of document says, and where.
 
 use linkproof_extract::{
-    Document, Format, LimitExceeded, Options, Parser, RemarkKind, Role, decode, extract,
+    Document, FontFace, Format, LimitExceeded, Options, Parser, RemarkKind, Role, decode, extract,
 };
 
 fn read(text: &str, format: Format) -> Document<'_> {
@@ -195,4 +195,118 @@ fn links_cannot_multiply_a_long_attribute() {
             }
         }
     }
+}
+
+/// The links of `page`, after both readers have agreed on them. Padding lets the bulk reader run.
+fn links_by_both_readers(page: &str) -> Vec<(String, Role, bool)> {
+    let page = format!("{page}{:320}", "");
+    let [scanned, parsed] = [Parser::Auto, Parser::Html5ever].map(|parser| {
+        extract(&page, Format::Html, &Options { parser, ..Options::default() }).unwrap().links
+    });
+    assert_eq!(scanned, parsed);
+    scanned.into_iter().map(|link| (link.href.into_owned(), link.role, link.ignored)).collect()
+}
+
+#[test]
+fn places_that_scripts_read_count_if_they_look_like_urls() {
+    let page = r##"<body background="1.png"><table><tr><td background="2.png"><td background="#fff"></table>
+        <img data-src="3.png" data-srcset="4.png 1x, a-{width}.png 2x"><iframe data-src="/5"></iframe>
+        <img data-src="17"><div data-src="no.png" src="no.png" background="no.png"></div>
+        <a-player src="6.json"></a-player><h1-x src="7.json"></h1-x><lite-tube src="dQw4w9WgXcQ">"##;
+    let found: Vec<_> = links_by_both_readers(page).into_iter().map(|(href, ..)| href).collect();
+    assert_eq!(found, ["1.png", "2.png", "3.png", "4.png", "/5", "6.json", "7.json"]);
+
+    let options = Options { url_attributes: &["data-src".to_owned()], ..Options::default() };
+    let named = extract("<img data-src=17>", Format::Html, &options).unwrap().links;
+    assert_eq!(named.iter().map(|link| &link.href).collect::<Vec<_>>(), ["17"]);
+}
+
+#[test]
+fn the_ignore_class_covers_descendants() {
+    let page = r#"<div class="a data-proofer-ignore"><a href="1"></a></div><a class="data-proofer-ignore" href="2"></a><a class="data-proofer-ignored" href="3"></a>"#;
+    let ignored: Vec<_> = links_by_both_readers(page).into_iter().map(|link| link.2).collect();
+    assert_eq!(ignored, [true, true, false]);
+    let xhtml = format!("<html>{page}</html>");
+    assert!(read(&xhtml, Format::Xhtml).links.iter().map(|link| link.ignored).eq(ignored));
+}
+
+#[test]
+fn svg_tells_references_from_pictures() {
+    use Role::{Resource, SvgReference, SvgUse};
+    let page = r##"<svg><use href="#a"/><image href="b.svg#b"/><textPath href="#c"/>
+        <path fill="url(#d) red" stroke="rgb(0,0,0)" marker-end=' URL("#e")'
+        style="clip-path:url(f.svg#f);cursor:url(g.svg#g)"/></svg><p fill="url(#no)">"##;
+    let roles: Vec<_> = links_by_both_readers(page).into_iter().map(|link| link.1).collect();
+    assert_eq!(
+        roles,
+        [SvgUse, Resource, SvgReference, SvgReference, SvgReference, SvgReference, Resource]
+    );
+}
+
+#[test]
+fn json_scripts_give_their_addresses_only() {
+    let page = r#"<script type=importmap>{"scopes": {"/no/": {"a": "./1.js"}},
+        "imports": {"b": "/2.js", "c/": "./no/", "d": "bare", "e": null}}</script>
+        <script type="application/ld+json">[{"@context": {"url": "https://no.test/"}, "@id": "/no",
+        "name": "/no", "url": "https:\/\/a.test\/3", "image": ["/4.png", {"url": "/5.png"}],
+        "license": "MIT", "sameAs": "a.test", "potentialAction": {"url": "/s?q={term}"}}]</script>
+        <script type="application/json">{"url": "/no"}</script>
+        <script type="application/ld+json">{"url": "/no",}</script>"#;
+    assert_eq!(
+        hrefs(page, Format::Html),
+        ["./1.js", "/2.js", "https://a.test/3", "/4.png", "/5.png"]
+    );
+    assert_eq!(written(page, Format::Html)[2], r"https:\/\/a.test\/3");
+}
+
+#[test]
+fn json_is_no_page() {
+    assert_eq!(hrefs(r#" [{"a": "<a href='no'>"}]"#, Format::Html), [""; 0]);
+    assert_eq!(hrefs(r#"{% raw %}<a href='yes'>"#, Format::Html), ["yes"]);
+}
+
+#[test]
+fn a_font_face_knows_the_sources_that_browsers_try() {
+    let page = "<img src=0><style>@font-face { src: url(1.woff); src: url(2.EOT?#iefix), local(A),
+        url(3.woff2), url(4.svg#a) } @font-face { src: url(5.woff) }</style>";
+    assert_eq!(read(page, Format::Html).font_faces, [FontFace { sources: 1..5, usable: vec![3] }]);
+}
+
+#[test]
+fn integrity_counts_where_a_browser_enforces_it() {
+    let page = "<link rel=icon href=0 integrity=no><link integrity=a rel=Stylesheet href=1>
+        <img src=2 integrity=no><iframe srcdoc='<script src=3 integrity=b></script>'></iframe>";
+    let found = read(page, Format::Html).integrity;
+    let found: Vec<_> = found.iter().map(|found| (found.link, found.metadata.as_str())).collect();
+    assert_eq!(found, [(1, "a"), (3, "b")]);
+}
+
+#[test]
+fn a_page_that_only_redirects_has_nothing_else() {
+    let only_redirects = |page: &str| read(page, Format::Html).scripts.only_redirects;
+    let script = "<script>window.location.href = 'a'</script>";
+    assert!(only_redirects(&format!("<title>Moved</title>{script}<p>Redirecting…")));
+    assert!(!only_redirects(&format!("{script}<p id=a>")));
+    assert!(!only_redirects(&format!("{script}{}", "word ".repeat(100))));
+    assert!(!only_redirects("<script>if (location.href == 'a') log(location.hash)</script>"));
+}
+
+#[test]
+fn nesting_past_a_limit_is_refused_and_not_skipped() {
+    let count = |text: &str, format| {
+        extract(text, format, &Options::default()).map(|found| found.links.len())
+    };
+    let sheet = |depth| format!("{}b:url(c)", "a{".repeat(depth));
+    assert_eq!(count(&sheet(75), Format::Css), Ok(1));
+    assert_eq!(count(&format!("a{{b:url(c)}}{}", "(".repeat(99)), Format::Css), Ok(1));
+    assert_eq!(count(&sheet(76), Format::Css), Err(LimitExceeded::CssDepth));
+    assert_eq!(count(&format!("<style>{}", sheet(76)), Format::Html), Err(LimitExceeded::CssDepth));
+    let data = format!("<script type=application/ld+json>{}{}", "[".repeat(99), "]".repeat(99));
+    assert_eq!(count(&data, Format::Html), Err(LimitExceeded::JsonDepth));
+}
+
+#[test]
+fn millions_of_faults_are_refused() {
+    let page = "<a>".repeat(4_000_002);
+    assert_eq!(extract(&page, Format::Html, &Options::default()).err(), Some(LimitExceeded::Links));
 }

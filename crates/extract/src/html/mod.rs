@@ -16,7 +16,7 @@ pub(crate) use facts::{Facts, Surroundings};
 pub(crate) use meta_charset::meta_charset;
 pub(crate) use names::{Element, Namespace};
 pub(crate) use raw_text::foreign_text;
-pub(crate) use tag::{Tag, TagBuffer};
+pub(crate) use tag::{Tag, TagBuffer, has_ignore_class};
 
 use crate::{Document, LimitExceeded, Options, Parser};
 use scanner::Stop;

@@ -59,12 +59,16 @@ known_names! {
 known_names! {
     /// An attribute that holds a fact or qualifies one.
     Key {
-        Action "action" Archive "archive" Charset "charset" Cite "cite" Code "code"
+        Action "action" Archive "archive" Background "background" Charset "charset" Cite "cite"
+        ClipPath "clip-path" Code "code"
         Codebase "codebase" Content "content" Data "data" DataProoferIgnore "data-proofer-ignore"
-        DataSelfPath "data-self-path" Href "href" Hreflang "hreflang" HttpEquiv "http-equiv" Id "id"
-        Imagesrcset "imagesrcset" Media "media" Name "name" Onload "onload" Poster "poster" Property "property"
+        DataSelfPath "data-self-path" DataSrc "data-src" DataSrcset "data-srcset" Fill "fill"
+        Filter "filter" Href "href" Hreflang "hreflang" HttpEquiv "http-equiv" Id "id"
+        Imagesrcset "imagesrcset" Integrity "integrity" MarkerEnd "marker-end"
+        MarkerMid "marker-mid" MarkerStart "marker-start" Mask "mask"
+        Media "media" Name "name" Onload "onload" Poster "poster" Property "property"
         Rel "rel" Rev "rev" Shadowrootmode "shadowrootmode" Src "src" Srcdoc "srcdoc"
-        Srcset "srcset" Style "style" Target "target" Title "title" Type "type" Usemap "usemap"
+        Srcset "srcset" Stroke "stroke" Style "style" Target "target" Title "title" Type "type" Usemap "usemap"
         XlinkHref "xlink:href"
     }
 }
@@ -105,7 +109,7 @@ impl Keys {
 const PREFIX: usize = 8;
 const SLOTS: usize = 256;
 
-/// Names by their first eight bytes.
+/// Names by their first eight bytes and their length.
 struct Table<T> {
     hash: PerfectHash<SLOTS>,
     /// The prefix, the length of the whole name, and its value.
@@ -114,16 +118,17 @@ struct Table<T> {
 
 impl<T: Copy> Table<T> {
     const fn new<const N: usize>(names: &[&str], values: [T; N]) -> Self {
-        let (mut prefixes, mut index) = ([0; N], 0);
+        let (mut prefixes, mut words, mut index) = ([0; N], [0; N], 0);
         while index < N {
             prefixes[index] =
                 lower_case_prefix(padded(names[index].as_bytes()), names[index].len());
+            words[index] = prefixes[index] ^ names[index].len() as u64;
             index += 1;
         }
-        let (hash, mut slots) = (PerfectHash::of(&prefixes), [(0, 0, values[0]); SLOTS]);
+        let (hash, mut slots) = (PerfectHash::of(&words), [(0, 0, values[0]); SLOTS]);
         while index > 0 {
             index -= 1;
-            slots[hash.slot(prefixes[index])] =
+            slots[hash.slot(words[index])] =
                 (prefixes[index], names[index].len() as u8, values[index]);
         }
         Self { hash, slots }
@@ -134,7 +139,7 @@ impl<T: Copy> Table<T> {
         let rest = &bytes[name.start..];
         let word = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
         let prefix = lower_case_prefix(word, name.len());
-        let (known, length, value) = self.slots[self.hash.slot(prefix)];
+        let (known, length, value) = self.slots[self.hash.slot(prefix ^ name.len() as u64)];
         ((known == prefix) & (usize::from(length) == name.len())).then_some(value)
     }
 }
@@ -173,6 +178,9 @@ mod tests {
         for name in &Element::NAMES[1..] {
             assert_eq!(element(&name.to_uppercase()).name(), *name);
             assert_eq!(element(&format!("{name}\0")), Element::Other);
+        }
+        for name in &Key::NAMES[1..] {
+            assert_eq!(Key::at(name.as_bytes(), 0..name.len()).name(), *name);
         }
         assert_eq!(element("blockquo"), Element::Other);
     }

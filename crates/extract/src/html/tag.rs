@@ -1,20 +1,38 @@
 //! A start tag with the attributes that matter, as every reader hands it on.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::lexer;
 use super::names::{Element, Key, Keys};
 use crate::{LimitExceeded, MAX_ATTRIBUTES, Options, Span};
 
-/// The attributes without which a tag gives no link, anchor or base.
+/// The attributes without which an HTML tag gives no link, anchor or base.
 #[rustfmt::skip]
 const FACT_KEYS: Keys = {
     use Key::*;
     Keys::of(&[
-        Action, Cite, Code, Content, Data, Href, Id, Imagesrcset, Name, Onload, Other, Poster, Src,
-        Srcdoc, Srcset, Style, Target, Usemap, XlinkHref,
+        Action, Background, Cite, Code, Content, Data, DataSrc, DataSrcset, Href, Id, Imagesrcset,
+        Name, Onload, Other, Poster, Src, Srcdoc, Srcset, Style, Target, Usemap, XlinkHref,
     ])
 };
+
+/// As an attribute or a class, this turns the checks off for an element and its descendants.
+pub(crate) const IGNORE_MARKER: &str = Key::DataProoferIgnore.name();
+
+/// Whether [`IGNORE_MARKER`] is written anywhere. One search of the page spares the readers a
+/// look at every class.
+pub(crate) fn mentions_ignore_marker(text: &str) -> bool {
+    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(IGNORE_MARKER));
+    FINDER.find(text.as_bytes()).is_some()
+}
+
+/// Whether the value of a `class` attribute holds [`IGNORE_MARKER`].
+pub(crate) fn has_ignore_class(classes: &str) -> bool {
+    classes.split_ascii_whitespace().any(|class| class == IGNORE_MARKER)
+}
 
 /// An attribute with a known name, or as [`Key::Other`] one that the user named.
 #[derive(Clone, Copy)]

@@ -26,6 +26,8 @@ fn assert_equal_facts(page: &str) -> bool {
     assert_eq!(scanned.remarks, parsed.remarks, "{page:?}");
     assert_eq!((&scanned.base, scanned.refresh), (&parsed.base, parsed.refresh), "{page:?}");
     assert_eq!((&scanned.title, &scanned.scripts), (&parsed.title, &parsed.scripts), "{page:?}");
+    assert_eq!(scanned.font_faces, parsed.font_faces, "{page:?}");
+    assert_eq!(scanned.integrity, parsed.integrity, "{page:?}");
     let brief = extract(page, Format::Html, &Options::default()).unwrap();
     let without_details = scanned.links.iter().map(|link| Link { details: None, ..link.clone() });
     assert_eq!(brief.links, without_details.collect::<Vec<_>>(), "{page:?}");
@@ -43,6 +45,10 @@ fn assert_equal_facts(page: &str) -> bool {
 
 /// Compares sets, since the DOM repeats an element that the parser reopens.
 pub(crate) fn assert_equals_dom(page: &str) {
+    // A file of JSON is not read as a page.
+    if page.trim_ascii_start().starts_with(['{', '[']) {
+        return;
+    }
     let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..Default::default() };
     let dom = parse_document(RcDom::default(), ParseOpts { tree_builder, ..Default::default() })
         .one(page);

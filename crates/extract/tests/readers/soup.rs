@@ -6,7 +6,7 @@ use proptest::sample::select;
 const ELEMENTS: &str = "a A b p div span li h1 button nobr font img image input br area link meta base map html head body \
     title script style textarea xmp iframe noembed noframes noscript plaintext template table caption colgroup col tbody \
     thead tr td th form select option optgroup object marquee frameset frame svg g foreignObject desc math mi mglyph \
-    annotation-xml";
+    annotation-xml my-player";
 const SCRAPS: &[&str] = &[
     "x",
     " ",
@@ -57,6 +57,7 @@ pub(crate) fn simple_page() -> impl Strategy<Value = String> {
             r#"id="@""#,
             r#" style="url(@)""#,
             r#" name="@""#,
+            r#" background="@.png" data-src="@.png""#,
             " ",
             "/",
             "x",
@@ -77,6 +78,7 @@ pub(crate) fn page_of(elements: &'static str) -> impl Strategy<Value = String> {
             " class=\"c\"",
             " class=\"<a id=@>\"",
             " href=@",
+            " src=@.js integrity=@ fill=url(#@)",
             " id=@ href=@",
             " id=\"@\" href=\"@\"",
             " ID = '@'name=\"n@\"/",

@@ -8,7 +8,15 @@ pub(super) enum Holds {
     Url(Role),
     /// One URL, whose role the tag's other attributes decide.
     QualifiedUrl,
+    /// One resource, if the value looks like a URL. Pages also keep ids and templates here.
+    LikelyUrl,
+    /// The `src` of an unknown element, which is a [`Self::LikelyUrl`] if it is a custom element.
+    CustomSource,
     Srcset,
+    /// A `srcset`, in which each candidate is a [`Self::LikelyUrl`].
+    LikelySrcset,
+    /// A presentation attribute of SVG, which may be `url(#element)`.
+    SvgReference,
     Css,
     Html,
     /// `<meta content>`.
@@ -39,9 +47,21 @@ pub(super) fn holds(namespace: Namespace, element: Element, key: Key) -> Option<
         (In::Html, Image | Img | Source, Key::Srcset) | (In::Html, Link, Key::Imagesrcset) => {
             Holds::Srcset
         }
+        (
+            In::Html,
+            Audio | Embed | Frame | Iframe | Image | Img | Source | Track | Video,
+            Key::DataSrc,
+        )
+        | (In::Html, Body | Table | Tbody | Td | Tfoot | Th | Thead | Tr, Key::Background) => {
+            Holds::LikelyUrl
+        }
+        (In::Html, Image | Img | Source, Key::DataSrcset) => Holds::LikelySrcset,
+        (In::Html, Other, Key::Src) => Holds::CustomSource,
         (In::Html, Iframe, Key::Srcdoc) => Holds::Html,
         (In::Html, Meta, Key::Content) => Holds::Metadata,
         (In::Svg, _, Key::Href | Key::XlinkHref) => Holds::QualifiedUrl,
+        (In::Svg, _, Key::ClipPath | Key::Fill | Key::Filter | Key::Mask | Key::Stroke)
+        | (In::Svg, _, Key::MarkerEnd | Key::MarkerMid | Key::MarkerStart) => Holds::SvgReference,
         (_, _, Key::Style) => Holds::Css,
         _ => return None,
     })
@@ -50,6 +70,19 @@ pub(super) fn holds(namespace: Namespace, element: Element, key: Key) -> Option<
 /// The attributes that describe a link's target.
 pub(crate) const DESCRIPTIVE_ATTRIBUTES: [Key; 6] =
     [Key::Title, Key::Hreflang, Key::Type, Key::Media, Key::Charset, Key::Target];
+
+/// The link types that name an origin, a vocabulary or an endpoint for other programs. Neither a
+/// browser nor a crawler fetches them.
+#[rustfmt::skip]
+const UNFETCHED_TYPES: &[&str] = &[
+    "authorization_endpoint", "dns-prefetch", "EditURI", "https://api.w.org/", "hub",
+    "indieauth-metadata", "micropub", "microsub", "openid.delegate", "openid.server",
+    "openid2.local_id", "openid2.provider", "pingback", "preconnect", "profile", "schema.DC",
+    "schema.DCTERMS", "service.post", "shortlink", "token_endpoint", "webmention", "wlwmanifest",
+];
+
+/// The link types whose `integrity` a browser enforces.
+pub(super) const INTEGRITY_TYPES: [&str; 3] = ["modulepreload", "preload", "stylesheet"];
 
 /// The distinct tokens of `rel` or `rev`, in lower case.
 pub(crate) fn link_types(value: &str) -> Vec<String> {
@@ -84,7 +117,7 @@ pub(crate) fn link_element_role(rel: &str, media_type: Option<&str>, has_hreflan
         "prefetch",
     ]) {
         Role::Resource
-    } else if has(&["preconnect", "dns-prefetch"]) {
+    } else if has(UNFETCHED_TYPES) {
         Role::Unchecked
     } else if has(&["canonical"]) {
         Role::Canonical
@@ -110,9 +143,15 @@ pub(super) fn social_role(property: &str) -> Option<Role> {
         Some(Role::SharedAs)
     } else {
         is_any(&[
+            "og:audio",
+            "og:audio:url",
+            "og:audio:secure_url",
             "og:image",
             "og:image:url",
             "og:image:secure_url",
+            "og:video",
+            "og:video:url",
+            "og:video:secure_url",
             "twitter:image",
             "twitter:image:src",
         ])

@@ -1,28 +1,41 @@
-//! The links in a tag's attributes and in the text of a `<style>`.
+//! The links in a tag's attributes and in the text of a `<style>` or `<script>`.
 
 use std::borrow::Cow;
 
 use super::link_table::{
-    DESCRIPTIVE_ATTRIBUTES, Holds, holds, link_element_role, link_types, social_role,
+    DESCRIPTIVE_ATTRIBUTES, Holds, INTEGRITY_TYPES, holds, link_element_role, link_types,
+    social_role,
 };
-use super::script_hints;
+use super::url_shape::looks_like_url;
 use super::{Facts, LiveElement};
+use super::{json_scripts, script_hints};
 use crate::character_references::{Context, Value};
 use crate::css::{self, Holder};
 use crate::html::names::{Element, Key, Namespace};
 use crate::html::raw_text::CDATA_START;
 use crate::html::tag::{Attribute, Tag};
 use crate::limits::MAX_SRCDOC_DEPTH;
-use crate::{LimitExceeded, Link, LinkBase, LinkDetails, Refresh, Role, Span, refresh, srcset};
+use crate::{
+    FontFace, Integrity, LimitExceeded, Link, LinkBase, LinkDetails, Refresh, Role, Span, refresh,
+    srcset,
+};
 
 impl<'a> Facts<'a, '_> {
     #[inline]
     pub(super) fn attribute(&mut self, element: LiveElement<'_>, attribute: &Attribute) {
         let name = attribute.name;
-        let holds = holds(element.surroundings.namespace, element.tag.element, attribute.key);
-        let Some(holds) = holds.or_else(|| self.holds_by_option(name)) else { return };
+        let holds = match holds(element.surroundings.namespace, element.tag.element, attribute.key)
+        {
+            None => self.holds_by_option(name),
+            // An attribute that the user names holds a URL, whatever it looks like.
+            Some(guess @ (Holds::LikelyUrl | Holds::CustomSource | Holds::LikelySrcset)) => {
+                self.holds_by_option(name).or(Some(guess))
+            }
+            certain => certain,
+        };
+        let Some(holds) = holds else { return };
         let value = self.value(attribute.value);
-        self.seen_url |= !matches!(holds, Holds::Css | Holds::Metadata | Holds::Html);
+        self.seen_url |= matches!(holds, Holds::Url(_) | Holds::QualifiedUrl | Holds::Srcset);
         match holds {
             Holds::Url(role) => self.url(element, name, value, role),
             Holds::QualifiedUrl => {
@@ -30,6 +43,18 @@ impl<'a> Facts<'a, '_> {
                     self.url(element, name, value, role);
                 }
             }
+            Holds::CustomSource if !self.text[element.tag.name.range()].contains('-') => {}
+            Holds::LikelyUrl | Holds::CustomSource => {
+                if looks_like_url(&value.text) {
+                    self.url(element, name, value, Role::Resource);
+                }
+            }
+            Holds::LikelySrcset => {
+                for url in srcset::urls(&value.text).filter(|url| looks_like_url(url)) {
+                    self.push(element, Some(name), part_of(&value, url, Role::Resource));
+                }
+            }
+            Holds::SvgReference => self.svg_reference(element, name, &value),
             Holds::Srcset => {
                 for url in srcset::urls(&value.text) {
                     self.push(element, Some(name), part_of(&value, url, Role::Resource));
@@ -60,7 +85,9 @@ impl<'a> Facts<'a, '_> {
                 Role::Unchecked
             }
             (Namespace::Svg, Element::A) => Role::Hyperlink,
-            (Namespace::Svg, _) => Role::Resource,
+            (Namespace::Svg, Element::Image | Element::Script) => Role::Resource,
+            (Namespace::Svg, Element::Use) => Role::SvgUse,
+            (Namespace::Svg, _) => Role::SvgReference,
             (_, Element::Link) => link_element_role(
                 &self.get(tag, Key::Rel).unwrap_or_default(),
                 self.get(tag, Key::Type).as_deref(),
@@ -79,7 +106,7 @@ impl<'a> Facts<'a, '_> {
     fn url(&mut self, element: LiveElement<'_>, attribute: Span, value: Value<'a>, role: Role) {
         let mut link = Link { is_attribute: true, ..Link::new(value.text, value.span, role) };
         let is_svg_reference =
-            element.surroundings.namespace == Namespace::Svg && role == Role::Resource;
+            element.surroundings.namespace == Namespace::Svg && role.is_resource();
         if role == Role::ImageMap
             || (is_svg_reference && link.href.trim_ascii_start().starts_with('#'))
         {
@@ -100,7 +127,58 @@ impl<'a> Facts<'a, '_> {
         if link.href.is_empty() && (role.is_resource() || role == Role::ImageMap) {
             link.role = Role::Unchecked;
         }
+        if element.tag.keys.has(Key::Integrity) && link.role == Role::Resource {
+            self.integrity(element, link.span);
+        }
         self.push(element, Some(attribute), link);
+    }
+
+    /// Notes the digests for the link at `span`, which is about to be added.
+    fn integrity(
+        &mut self,
+        LiveElement { tag, surroundings }: LiveElement<'_>,
+        span: Option<Span>,
+    ) {
+        let is_enforced = match (surroundings.namespace, tag.element) {
+            (Namespace::Html, Element::Script) => span == tag.get(Key::Src),
+            (Namespace::Html, Element::Link) => {
+                let types = link_types(&self.get(tag, Key::Rel).unwrap_or_default());
+                span == tag.get(Key::Href)
+                    && types.iter().any(|name| INTEGRITY_TYPES.contains(&name.as_str()))
+            }
+            _ => false,
+        };
+        if is_enforced && let Some(metadata) = self.get(tag, Key::Integrity) {
+            let link = self.document.links.len();
+            self.document.integrity.push(Integrity { link, metadata: metadata.into_owned() });
+        }
+    }
+
+    fn svg_reference(&mut self, element: LiveElement<'_>, attribute: Span, value: &Value<'a>) {
+        // Nearly every such value is a colour.
+        let start = value.text.trim_ascii_start().get(.."url(".len());
+        if start.is_some_and(|start| start.eq_ignore_ascii_case("url(")) {
+            let first = self.document.links.len();
+            self.css(element, Some(attribute), value);
+            for link in &mut self.document.links[first..] {
+                if link.role == Role::Resource {
+                    link.role = Role::SvgReference;
+                }
+            }
+        }
+    }
+
+    pub(super) fn script_element(&mut self, element: LiveElement<'_>, content: Span) {
+        let (tag, script) = (element.tag, &self.text[content.range()]);
+        let media_type = self.get(tag, Key::Type).unwrap_or_default();
+        self.scripts.push(script);
+        self.document.scripts.has_script |= script_hints::is_executed(&media_type);
+        self.document.scripts.loads_type_impls |= tag.keys.has(Key::DataSelfPath)
+            && self.get(tag, Key::Src).is_some_and(|src| src.contains("type.impl/"));
+        match json_scripts::links(media_type.trim_ascii(), script, self.text) {
+            Ok(links) => links.into_iter().for_each(|link| self.push(element, None, link)),
+            Err(limit) => self.refuse(limit),
+        }
     }
 
     fn local_base(&mut self, href: String) -> LinkBase {
@@ -159,13 +237,26 @@ impl<'a> Facts<'a, '_> {
     }
 
     fn css(&mut self, element: LiveElement<'_>, attribute: Option<Span>, css: &Value<'a>) {
-        css::for_each_link(&css.text, Holder::Page, |link, _| {
-            self.push(
-                element,
-                attribute,
-                Link { span: link.span.map(|span| css.source_span(span)), ..link },
-            );
-        });
+        let found = match css::find_links(&css.text, Holder::Page) {
+            Ok(found) => found,
+            Err(limit) => return self.refuse(limit),
+        };
+        self.add_font_faces(found.font_faces);
+        for (link, _) in found.links {
+            let span = link.span.map(|span| css.source_span(span));
+            self.push(element, attribute, Link { span, ..link });
+        }
+    }
+
+    /// Takes font faces whose indexes count from the next link that is added.
+    fn add_font_faces(&mut self, font_faces: Vec<FontFace>) {
+        let first = self.document.links.len();
+        self.document.font_faces.extend(font_faces.into_iter().map(
+            |FontFace { sources, usable }| FontFace {
+                sources: first + sources.start..first + sources.end,
+                usable: usable.into_iter().map(|index| first + index).collect(),
+            },
+        ));
     }
 
     /// Takes the links of a nested document. Its anchors are not this page's.
@@ -174,7 +265,15 @@ impl<'a> Facts<'a, '_> {
             MAX_SRCDOC_DEPTH => Err(LimitExceeded::SrcdocDepth),
             depth => crate::html::read_nested(&html.text, &self.options, depth + 1),
         };
-        let Ok(nested) = nested.map_err(|limit| self.refusal = Some(limit)) else { return };
+        let nested = match nested {
+            Ok(nested) => nested,
+            Err(limit) => return self.refuse(limit),
+        };
+        self.add_font_faces(nested.font_faces);
+        for integrity in nested.integrity {
+            let link = self.document.links.len() + integrity.link;
+            self.document.integrity.push(Integrity { link, ..integrity });
+        }
         let own_base = nested.base.map(|base| self.local_base(base.href.into_owned()));
         for link in nested.links {
             let mut link = link.into_owned();
@@ -190,7 +289,7 @@ impl<'a> Facts<'a, '_> {
             if matches!(link.role, Role::Refresh | Role::Canonical | Role::SharedAs) {
                 link.role = Role::Hyperlink;
             }
-            self.document.links.push(link);
+            self.link(link);
         }
     }
 
@@ -207,7 +306,7 @@ impl<'a> Facts<'a, '_> {
         if self.options.details && self.refusal.is_none() {
             link.details = Some(Box::new(self.details(element.tag, attribute)));
         }
-        self.document.links.push(link);
+        self.link(link);
     }
 
     fn details(&self, tag: &Tag<'_>, attribute: Option<Span>) -> LinkDetails {

@@ -2,16 +2,18 @@
 //! every reader.
 
 mod anchors;
+mod json_scripts;
 pub(crate) mod link_table;
 mod links;
 mod script_hints;
+mod url_shape;
 
 use std::borrow::Cow;
 
 use crate::character_references::{Context, Value, attribute_value};
 use crate::html::names::{Element, Key, Keys, Namespace};
 use crate::html::tag::Tag;
-use crate::limits::MAX_REPETITION;
+use crate::limits::{MAX_LINKS, MAX_REPETITION};
 use crate::{
     Anchor, AnchorKind, AnchorSet, Base, Document, Generator, LimitExceeded, Link, LinkDetails,
     Options, Remark, RemarkKind, Role, Span,
@@ -77,6 +79,14 @@ struct LiveElement<'t> {
     surroundings: Surroundings,
 }
 
+/// Stops one past the limit, which [`Facts::finish`] then refuses.
+#[inline(always)]
+fn push_up_to_limit<T>(list: &mut Vec<T>, item: T) {
+    if list.len() <= MAX_LINKS {
+        list.push(item);
+    }
+}
+
 impl<'a, 'o> Facts<'a, 'o> {
     pub(crate) fn new(text: &'a str, options: &Options<'o>) -> Self {
         Self {
@@ -125,16 +135,12 @@ impl<'a, 'o> Facts<'a, 'o> {
     #[inline(always)]
     pub(crate) fn hyperlink(&mut self, href: Cow<'a, str>, span: Span, ignored: bool) {
         self.seen_url = true;
-        self.document.links.push(Link {
-            ignored,
-            is_attribute: true,
-            ..Link::new(href, span, Role::Hyperlink)
-        });
+        self.link(Link { ignored, is_attribute: true, ..Link::new(href, span, Role::Hyperlink) });
     }
 
-    /// Takes a link that no element holds.
+    #[inline(always)]
     pub(crate) fn link(&mut self, link: Link<'a>) {
-        self.document.links.push(link);
+        push_up_to_limit(&mut self.document.links, link);
     }
 
     /// Takes the `id` of an element that has no other anchor.
@@ -142,7 +148,8 @@ impl<'a, 'o> Facts<'a, 'o> {
     pub(crate) fn id(&mut self, name: Cow<'a, str>, span: Span, element: Span) {
         if !name.is_empty() {
             let element = &self.text[element.range()];
-            self.document.anchors.push(Anchor { name, kind: AnchorKind::Id, element, span });
+            let anchor = Anchor { name, kind: AnchorKind::Id, element, span };
+            push_up_to_limit(&mut self.document.anchors, anchor);
         }
     }
 
@@ -190,16 +197,13 @@ impl<'a, 'o> Facts<'a, 'o> {
             (Namespace::Html, Element::Base) if !surroundings.in_shadow_root => self.base(element),
             (Namespace::Html, Element::Body) => {
                 self.seen_body = true;
+                self.document.scripts.has_script |= tag.keys.has(Key::Onload);
                 self.scripts.extend(tag.get(Key::Onload).map(|script| &self.text[script.range()]));
             }
             (Namespace::Html, Element::Redoc) => {
                 self.document.scripts.generator = Some(Generator::Redoc)
             }
-            (Namespace::Html, Element::Script) => {
-                self.scripts.push(&self.text[content.range()]);
-                self.document.scripts.loads_type_impls |= tag.keys.has(Key::DataSelfPath)
-                    && self.get(tag, Key::Src).is_some_and(|src| src.contains("type.impl/"));
-            }
+            (Namespace::Html, Element::Script) => self.script_element(element, content),
             (Namespace::Html, Element::Title)
                 if self.options.details && self.document.title.is_none() =>
             {
@@ -219,6 +223,13 @@ impl<'a, 'o> Facts<'a, 'o> {
         self.count_repeated(target.saturating_mul(self.document.links.len()));
         if let Some(limit) = self.refusal {
             return Err(limit);
+        }
+        let Document { links, anchors, remarks, .. } = &self.document;
+        if [links.len(), anchors.len(), remarks.len(), self.bases.len()]
+            .iter()
+            .any(|&count| count > MAX_LINKS)
+        {
+            return Err(LimitExceeded::Links);
         }
         self.bases.sort_by_key(|element| element.tree_order);
         for (index, BaseElement { base, is_late, .. }) in
@@ -261,7 +272,7 @@ impl<'a, 'o> Facts<'a, 'o> {
     fn count_repeated(&mut self, bytes: usize) {
         self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
         if self.repeated_bytes / MAX_REPETITION > self.text.len() {
-            self.refusal = Some(LimitExceeded::Repeated);
+            self.refuse(LimitExceeded::Repeated);
         }
     }
 
@@ -279,7 +290,11 @@ impl<'a, 'o> Facts<'a, 'o> {
     }
 
     fn remark(&mut self, kind: RemarkKind, span: Span) {
-        self.document.remarks.push(Remark { kind, span });
+        push_up_to_limit(&mut self.document.remarks, Remark { kind, span });
+    }
+
+    fn refuse(&mut self, limit: LimitExceeded) {
+        self.refusal = Some(limit);
     }
 
     fn anchors(&mut self, LiveElement { tag, surroundings }: LiveElement<'_>) {
@@ -302,7 +317,7 @@ impl<'a, 'o> Facts<'a, 'o> {
         if is_html(Element::Map) {
             self.map_names.extend(id.iter().chain(&name.take()).map(|value| value.text.clone()));
         }
-        if surroundings.in_shadow_root {
+        if surroundings.in_shadow_root || self.document.anchors.len() > MAX_LINKS {
             return;
         }
         let element = &self.text[tag.name.range()];
@@ -320,11 +335,10 @@ impl<'a, 'o> Facts<'a, 'o> {
     fn base(&mut self, LiveElement { tag, surroundings }: LiveElement<'_>) {
         if let Some(span) = tag.get(Key::Href) {
             let base = Base { href: self.value(span).text, span };
-            self.bases.push(BaseElement {
-                base,
-                tree_order: surroundings.tree_order,
-                is_late: self.seen_url,
-            });
+            push_up_to_limit(
+                &mut self.bases,
+                BaseElement { base, tree_order: surroundings.tree_order, is_late: self.seen_url },
+            );
         }
         if self.base_target.is_none() {
             self.base_target = self.get(tag, Key::Target).map(Cow::into_owned);

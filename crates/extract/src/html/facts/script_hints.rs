@@ -5,7 +5,13 @@ use std::sync::LazyLock;
 
 use memchr::memmem::{self, Finder};
 
-use crate::{Document, Generator};
+use crate::html::lexer;
+use crate::html::raw_text::{comment_end, raw_text};
+use crate::html::tag::TagBuffer;
+use crate::{Document, Generator, Options};
+
+/// A redirect page says no more than a sentence or two.
+const MAX_REDIRECT_TEXT_BYTES: usize = 300;
 
 static LOCATION_HASH: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("location.hash"));
 static REDOC: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("Redoc."));
@@ -20,6 +26,12 @@ pub(super) fn generator(content: &str) -> Option<Generator> {
     }
 }
 
+/// Whether a `<script>` of this `type` is a program, as opposed to data or a template.
+pub(super) fn is_executed(media_type: &str) -> bool {
+    let media_type = media_type.trim_ascii().to_ascii_lowercase();
+    matches!(media_type.as_str(), "" | "module") || media_type.ends_with("script")
+}
+
 pub(super) fn read_scripts(document: &mut Document<'_>, scripts: &[&str], page: &str) {
     let after = |finder: &Finder<'_>| {
         scripts.iter().find_map(|script| {
@@ -28,6 +40,10 @@ pub(super) fn read_scripts(document: &mut Document<'_>, scripts: &[&str], page: 
     };
     let has_refresh = document.refresh.is_some();
     document.scripts.forwards_fragment = has_refresh && after(&LOCATION_HASH).is_some();
+    document.scripts.only_redirects = !has_refresh
+        && document.anchors.is_empty()
+        && scripts.iter().any(|script| sets_location(script))
+        && has_little_text(page);
     if after(&REDOC).is_some_and(|call| call.starts_with("init(") || call.starts_with("hydrate(")) {
         document.scripts.generator = Some(Generator::Redoc);
     }
@@ -39,6 +55,38 @@ pub(super) fn read_scripts(document: &mut Document<'_>, scripts: &[&str], page: 
             |(old, new): (String, String)| Some((old.strip_prefix('#')?.to_owned(), new));
         document.moved_fragments = moved.into_iter().filter_map(without_hash).collect();
     }
+}
+
+fn sets_location(script: &str) -> bool {
+    script.split("location").skip(1).any(|rest| {
+        let after_property = rest.strip_prefix(".href").or_else(|| rest.strip_prefix(".pathname"));
+        let operator = after_property.unwrap_or(rest).trim_ascii_start();
+        let is_assignment = operator.starts_with('=') && !operator.starts_with("==");
+        is_assignment || rest.starts_with(".replace(") || rest.starts_with(".assign(")
+    })
+}
+
+/// Counts what is outside tags, comments, scripts and the title, without white space.
+fn has_little_text(page: &str) -> bool {
+    let bytes = page.as_bytes();
+    let mut buffer = TagBuffer::new(&Options::default());
+    let (mut at, mut text_bytes) = (0, 0);
+    while at < bytes.len() && text_bytes <= MAX_REDIRECT_TEXT_BYTES {
+        at = match bytes[at..] {
+            [b'<', b'!' | b'?' | b'/', ..] => comment_end(bytes, at),
+            [b'<', letter, ..] if letter.is_ascii_alphabetic() => {
+                let Ok(Some(tag)) = buffer.lex(bytes, lexer::tag_name(bytes, at + 1)) else {
+                    break;
+                };
+                raw_text(bytes, tag.element, tag.end).map_or(tag.end, |text| text.end as usize)
+            }
+            _ => {
+                text_bytes += usize::from(!bytes[at].is_ascii_whitespace());
+                at + 1
+            }
+        };
+    }
+    text_bytes <= MAX_REDIRECT_TEXT_BYTES
 }
 
 /// The JSON object in `= {…};`.

@@ -13,7 +13,7 @@ use crate::html::facts::{Facts, Surroundings};
 use crate::html::lexer;
 use crate::html::names::{Element, Namespace};
 use crate::html::raw_text::{CDATA_START, cdata_end, comment_end, foreign_text, raw_text};
-use crate::html::tag::TagBuffer;
+use crate::html::tag::{IGNORE_MARKER, TagBuffer, mentions_ignore_marker};
 use crate::{LimitExceeded, Options, Span};
 
 /// Why a scan gave no answer.
@@ -41,6 +41,9 @@ pub(super) fn scan<'a>(
     options: &Options<'_>,
     facts: &mut Facts<'a, '_>,
 ) -> Result<(), Stop> {
+    if mentions_ignore_marker(text) {
+        return Err(IGNORE_MARKER.into());
+    }
     simd::run_with_best(Scan { text, options, facts })
 }
 
@@ -93,8 +96,9 @@ fn scan_with<'a>(
                 let Some(tag) = buffer.lex(bytes, lexer::tag_name(bytes, start + 1))? else {
                     break;
                 };
+                // The search of the page finds only the lower-case attribute.
                 if tag.is_marked_ignored() {
-                    return Err("data-proofer-ignore".into());
+                    return Err(IGNORE_MARKER.into());
                 }
                 if tag.element == Element::Other && !tag.may_hold_facts() && !nesting.is_foreign() {
                     at = tag.end;

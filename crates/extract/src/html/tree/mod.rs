@@ -99,7 +99,7 @@ enum Event {
 fn parse(text: &str) -> Result<(Vec<Event>, Tree), LimitExceeded> {
     let queue = BufferQueue::default();
     let builder = TreeBuilder::new(
-        Tree::new(),
+        Tree::new(text),
         TreeBuilderOpts { scripting_enabled: false, ..Default::default() },
     );
     let tracker = OffsetTracker {

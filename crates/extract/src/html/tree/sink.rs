@@ -10,6 +10,7 @@ use html5ever::{Attribute, QualName, local_name, ns};
 use super::step_counter::{StepCounter, formatting_hash, is_formatting, weight};
 use crate::html::facts::Surroundings;
 use crate::html::names::Namespace;
+use crate::html::tag::{IGNORE_MARKER, has_ignore_class, mentions_ignore_marker};
 
 pub(super) type NodeId = u32;
 const DOCUMENT: NodeId = 0;
@@ -45,15 +46,18 @@ pub(super) struct Tree {
     pub(super) depth: Cell<Depth>,
     /// The element to which the current tag, a repeated `<html>` or `<body>`, added attributes.
     pub(super) merged_into: Cell<Option<NodeId>>,
+    /// False where the scanner, too, would find no class that marks an element as ignored.
+    reads_classes: bool,
 }
 
 impl Tree {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(page: &str) -> Self {
         let tree = Self {
             nodes: RefCell::default(),
             steps: StepCounter::default(),
             depth: Cell::default(),
             merged_into: Cell::default(),
+            reads_classes: mentions_ignore_marker(page),
         };
         tree.create_element(
             QualName::new(None, ns!(), local_name!("")),
@@ -101,6 +105,13 @@ impl Tree {
         found
     }
 
+    fn marks_ignored(&self, attributes: &[Attribute]) -> bool {
+        attributes.iter().any(|attribute| match &*attribute.name.local {
+            "class" => self.reads_classes && has_ignore_class(&attribute.value),
+            name => name == IGNORE_MARKER,
+        })
+    }
+
     fn insert(&self, parent: NodeId, child: NodeOrText<NodeId>, before: Option<NodeId>) {
         let child = match child {
             NodeOrText::AppendNode(NOT_AN_ELEMENT) | NodeOrText::AppendText(_) => return,
@@ -134,10 +145,6 @@ impl Node {
         (self.name.ns == ns!(html) && self.name.local.contains('-'))
             || HOSTS.split(' ').any(|host| self.is_html(host))
     }
-}
-
-fn marks_ignored(attributes: &[Attribute]) -> bool {
-    attributes.iter().any(|attribute| &*attribute.name.local == "data-proofer-ignore")
 }
 
 impl TreeSink for Tree {
@@ -177,7 +184,7 @@ impl TreeSink for Tree {
             name,
             parent: None,
             children: Vec::new(),
-            is_marked_ignored: marks_ignored(&attributes),
+            is_marked_ignored: self.marks_ignored(&attributes),
             declares_shadow_root: flags.template && attributes.iter().any(is_shadow_mode),
             is_integration_point: flags.mathml_annotation_xml_integration_point,
             depth: Depth::default(),
@@ -231,7 +238,8 @@ impl TreeSink for Tree {
     }
 
     fn add_attrs_if_missing(&self, target: &NodeId, attributes: Vec<Attribute>) {
-        self.nodes.borrow_mut()[*target as usize].is_marked_ignored |= marks_ignored(&attributes);
+        self.nodes.borrow_mut()[*target as usize].is_marked_ignored |=
+            self.marks_ignored(&attributes);
         self.merged_into.set(Some(*target));
     }
 
