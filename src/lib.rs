@@ -66,7 +66,9 @@ pub use linkproof_report::{Content, ReportFormat, RunStatus};
 pub use linkproof_rules::{
     Change, Description, Finding, Ignore, Level, PathGlob, Rule, Suggestion, TextGlob,
 };
-pub use linkproof_site::{Host, Progress, SiteUrl, Unreadable};
+pub use linkproof_site::{
+    DirectoryNotice, Guess, Host, Mount, PathPrefix, Progress, SiteUrl, Unreadable,
+};
 pub use url::Url;
 
 pub use document::{Page, read_document};

@@ -67,7 +67,7 @@ pub fn serve_with(name: &str, input: &[u8]) -> std::io::Result<()> {
     std::fs::write(site.path().join(name), rules)?;
     let site_url = ["/", "https://a.test/b/"][usize::from(host >> 7)].parse().ok();
     let options = DirectoryOptions {
-        host: Host::ALL[usize::from(*host) % Host::ALL.len()],
+        host: Some(Host::ALL[usize::from(*host) % Host::ALL.len()]),
         site_url,
         ..DirectoryOptions::default()
     };

@@ -14,14 +14,13 @@ use crate::{Error, Settings};
 pub(super) fn refuse_replacing_site(
     settings: &Settings,
     graph: &Graph,
-    site: &Path,
     sources: Option<&Sources>,
 ) -> Result<(), Error> {
     let source = graph.source();
     let documents = graph
         .files()
         .filter(|&file| graph.node(file).is_some() || source.format(file).is_some())
-        .map(|file| site.join(&*source.path(file)));
+        .filter_map(|file| source.path_on_disk(file));
     let source_files = sources.into_iter().flat_map(Sources::paths).map(Path::to_owned);
     let outputs = settings.written_files.iter().filter(|file| earlier_report(file).is_none());
     refuse_replacing(outputs, documents.chain(source_files))

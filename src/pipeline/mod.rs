@@ -53,7 +53,7 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
     let (options, policy) = (&settings.options, &settings.policy);
     let mut log = RunLog::new(observer);
     let baseline = BaselineFile::open(settings)?;
-    let site = options.site.as_deref().unwrap_or(Path::new("."));
+    let site = &read::site(options, &mut log)?;
     let sources = read::sources(settings, site)?;
 
     let (graph, notes) = match as_url(site) {
@@ -65,7 +65,7 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
         None => read::path_prefix(site),
     };
     notice::about_reading(&graph, options.verbose, &mut log);
-    inputs::refuse_replacing_site(settings, &graph, site, sources.as_ref())?;
+    inputs::refuse_replacing_site(settings, &graph, sources.as_ref())?;
 
     let external = if options.external {
         Some(network::check_external(&graph, &notes, settings, &mut log)?)
@@ -82,7 +82,8 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
         None => Vec::new(),
     };
     let (notices, verbose) = (log.into_notices(), options.verbose);
-    Ok(Outcome { graph, findings, root, sources, fixed, notices, verbose })
+    let inferred = notices.iter().filter_map(Notice::guess).cloned().collect();
+    Ok(Outcome { graph, findings, root, sources, fixed, notices, inferred, verbose })
 }
 
 /// Checks one document, and looks at no other file. `file` is `-` for standard input. `url` is the
@@ -107,6 +108,7 @@ pub fn check_document(
         root: String::new(),
         sources: None,
         fixed: Vec::new(),
+        inferred: Vec::new(),
         notices: log.into_notices(),
         verbose: settings.options.verbose,
     })

@@ -27,7 +27,11 @@ pub(super) fn crawl(
 ) -> Result<(Graph, PageNotes), Error> {
     let (options, policy) = (&settings.options, &settings.policy);
     let (start, network) = (parse_start(start)?, network_options(settings)?);
-    if options.host.is_some() || !options.header.is_empty() || !options.index_file.is_empty() {
+    if options.host.is_some()
+        || !options.mount.is_empty()
+        || !options.header.is_empty()
+        || !options.index_file.is_empty()
+    {
         log.notice(Notice::DirectoryOptionsInCrawl);
     }
     let read = read_options(options);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use linkproof_rules::{Ignore, PathGlob, jekyll_notice};
-use linkproof_site::Graph;
+use linkproof_site::{DirectoryNotice, Graph, Guess};
 
 use super::observer::RunLog;
 
@@ -12,9 +12,16 @@ use super::observer::RunLog;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Notice {
-    /// How the site was read, such as what was inferred about it.
+    /// How a directory was taken, such as what was inferred about it.
+    #[error(transparent)]
+    Directory(DirectoryNotice),
     #[error("{0}")]
-    Site(String),
+    Jekyll(String),
+    #[error(
+        "absolute links to these paths count as external, since another repository may serve them: /{}/",
+        .0.join("/, /")
+    )]
+    SiblingRepositories(Vec<String>),
     #[error("{path} was read only up to a syntax error: {cause}")]
     SyntaxError { path: String, cause: String },
     #[error(
@@ -31,7 +38,7 @@ pub enum Notice {
     #[error("the exclude \"{0}\" matched nothing; it is relative to the site")]
     UnusedExclude(PathGlob),
     #[error(
-        "--host, --header and --index-file do not apply to a crawl, which asks the real server"
+        "--host, --mount, --header and --index-file do not apply to a crawl, which asks the real server"
     )]
     DirectoryOptionsInCrawl,
     #[error("recorded the current findings in {}", .0.display())]
@@ -51,10 +58,23 @@ pub enum Notice {
     CacheNotSaved(linkproof_http::Error),
 }
 
+impl Notice {
+    /// The setting that was inferred, if this notice states one.
+    pub fn guess(&self) -> Option<&Guess> {
+        match self {
+            Self::Directory(DirectoryNotice::Inferred(guess)) => Some(guess),
+            _ => None,
+        }
+    }
+}
+
 pub(super) fn about_reading(graph: &Graph, verbose: bool, log: &mut RunLog<'_>) {
-    let of_directory = graph.source().notices().iter().filter(|_| graph.source().host().is_some());
-    for text in of_directory.cloned().chain(jekyll_notice(graph)) {
-        log.notice(Notice::Site(text));
+    if let Some(text) = jekyll_notice(graph) {
+        log.notice(Notice::Jekyll(text));
+    }
+    let siblings = graph.sibling_repositories();
+    if !siblings.is_empty() {
+        log.notice(Notice::SiblingRepositories(siblings));
     }
     for (file, cause) in graph.syntax_errors() {
         let path = graph.source().path(file).into_owned();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use linkproof_report::{Report, ReportFormat, RunStatus};
 use linkproof_rules::{BaselineEntry, Description, Findings, Sources};
-use linkproof_site::{Graph, Unreadable};
+use linkproof_site::{Graph, Guess, Unreadable};
 
 use super::notice::Notice;
 
@@ -18,6 +18,7 @@ pub struct Outcome {
     pub(super) sources: Option<Sources>,
     pub(super) fixed: Vec<BaselineEntry>,
     pub(super) notices: Vec<Notice>,
+    pub(super) inferred: Vec<Guess>,
     pub(super) verbose: bool,
 }
 
@@ -47,7 +48,7 @@ impl Outcome {
     pub fn unreadable(&self) -> Vec<Unreadable> {
         let mut files = self.graph.unreadable();
         for file in &mut files {
-            file.path.insert_str(0, &self.root);
+            file.path = self.report().full_path(&file.path);
         }
         files
     }
@@ -66,6 +67,7 @@ impl Outcome {
             root: &self.root,
             sources: self.sources.as_ref(),
             fixed: &self.fixed,
+            inferred: &self.inferred,
             verbose: self.verbose,
             ..Report::new(&self.graph, &self.findings)
         }

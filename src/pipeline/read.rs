@@ -6,12 +6,29 @@ use std::path::{Component, Path, PathBuf};
 
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
 use linkproof_rules::{PageNotes, Sources};
-use linkproof_site::{Directory, DirectoryOptions, Graph, Headers, LoneDocument, ReadOptions};
+use linkproof_site::{
+    Directory, DirectoryNotice, DirectoryOptions, Graph, Headers, LoneDocument, ReadOptions,
+    find_build_directory,
+};
 use url::Url;
 
+use super::inputs::earlier_report;
+use super::notice::Notice;
 use super::observer::{RunLog, Stage};
 use crate::files::destination::STANDARD_STREAM;
 use crate::{Error, Options, Settings};
+
+/// The directory or URL to check: the one that was given, or else the project's build directory.
+pub(super) fn site(options: &Options, log: &mut RunLog<'_>) -> Result<PathBuf, Error> {
+    if let Some(site) = &options.site {
+        return Ok(site.clone());
+    }
+    let working_directory = Path::new(".");
+    let found = find_build_directory(working_directory, options.host, &options.index_file)?;
+    let Some((directory, guess)) = found else { return Ok(working_directory.to_owned()) };
+    log.notice(Notice::Directory(DirectoryNotice::Inferred(guess)));
+    Ok(directory)
+}
 
 pub(super) fn directory(
     site: &Path,
@@ -19,16 +36,21 @@ pub(super) fn directory(
     log: &mut RunLog<'_>,
 ) -> Result<(Graph, PageNotes), Error> {
     let options = &settings.options;
-    let mut published = DirectoryOptions {
+    let earlier_reports = settings.written_files.iter().filter_map(earlier_report);
+    let published = DirectoryOptions {
         site_url: options.site_url.clone(),
-        host: options.host.unwrap_or_default(),
+        host: options.host,
+        index_files: options.index_file.clone(),
         headers: response_headers(options),
+        mounts: options.mount.clone(),
+        external_prefixes: options.external_prefix.clone(),
+        leave_out: earlier_reports.map(Path::to_owned).collect(),
         ..DirectoryOptions::default()
     };
-    if !options.index_file.is_empty() {
-        published.index_files.clone_from(&options.index_file);
-    }
     let directory = Directory::open(site, published)?;
+    for notice in directory.notices() {
+        log.notice(Notice::Directory(notice.clone()));
+    }
     let (graph, notes) = log.stage(Stage::Reading, |progress| {
         let read = ReadOptions { progress, ..read_options(options) };
         linkproof_rules::read(Box::new(directory), read, &settings.policy)

@@ -8,7 +8,7 @@ use std::time::Duration;
 use linkproof_extract::Parser;
 use linkproof_report::ReportFormat;
 use linkproof_rules::{Ignore, Level, PathGlob, Policy, Rule, TextGlob};
-use linkproof_site::{Host, SiteUrl};
+use linkproof_site::{Host, Mount, PathPrefix, SiteUrl};
 use serde::Deserialize;
 
 use super::values::{self, Header, RuleSelector, Secret};
@@ -24,7 +24,7 @@ const NETWORK: &str = "Network";
 #[allow(rustdoc::broken_intra_doc_links, reason = "the brackets are part of the help text")]
 #[non_exhaustive]
 pub struct Options {
-    /// The built site's directory, or the URL of a served site [default: .]
+    /// The built site's directory, or the URL of a served site [default: inferred from the project]
     #[cfg_attr(feature = "cli", arg(value_name = "DIR|URL"))]
     pub site: Option<PathBuf>,
     /// Report format [default: text]
@@ -48,11 +48,19 @@ pub struct Options {
     #[cfg_attr(feature = "cli", arg(long, value_name = "URL"))]
     #[serde(deserialize_with = "values::parsed")]
     pub site_url: Option<SiteUrl>,
-    /// Hosting platform to emulate [default: plain]
+    /// Hosting platform to emulate [default: inferred from the project, or else plain]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", value_parser = values::choice::<Host>()))]
     #[serde(deserialize_with = "values::chosen")]
     pub host: Option<Host>,
-    /// Directory index file name; repeatable [default: index.html]
+    /// Another build, served under this URL path of the same origin; repeatable
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH=DIR"))]
+    #[serde(deserialize_with = "values::parsed_list")]
+    pub mount: Vec<Mount>,
+    /// URL path of the site's origin that belongs to another deploy; repeatable
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    #[serde(deserialize_with = "values::parsed_list")]
+    pub external_prefix: Vec<PathPrefix>,
+    /// Directory index file name; repeatable [default: the host's]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub index_file: Vec<String>,
     /// Response header that every page is served with; repeatable
@@ -155,6 +163,8 @@ impl Options {
             update_baseline: self.update_baseline,
             site_url: self.site_url.or(config.site_url),
             host: self.host.or(config.host),
+            mount: list_or(self.mount, config.mount),
+            external_prefix: [config.external_prefix, self.external_prefix].concat(),
             index_file: list_or(self.index_file, config.index_file),
             header: [config.header, self.header].concat(),
             url_attribute: [config.url_attribute, self.url_attribute].concat(),
@@ -188,6 +198,7 @@ impl Options {
         [&mut self.output, &mut self.graph, &mut self.baseline, &mut self.sources, &mut self.cache]
             .into_iter()
             .flatten()
+            .chain(self.mount.iter_mut().map(|mount| &mut mount.directory))
     }
 
     pub(super) fn policy(&self) -> Policy {

@@ -105,7 +105,7 @@ fn output_is_the_same_for_any_jobs_and_either_parser() {
 fn json_lines_hold_the_same_objects() {
     let project = Project::with_site(&[("index.html", "<a rel=next href=no>"), ("a.css", "")]);
     let graph = project.graph(&[]);
-    let mut want = vec![("site", json!({"version": 1, "site_url": "/"}))];
+    let mut want = vec![("site", json!({"version": 1, "site_url": "/", "host": "plain"}))];
     want.extend(
         [
             ("page", "pages"),

@@ -4,11 +4,15 @@ mod bad_input;
 mod baseline;
 mod cases;
 mod config;
+mod deployment;
 mod formats;
 mod graph;
 mod help;
 mod host_table;
+#[cfg(unix)]
+mod linked_files;
 mod manual;
+mod mounts;
 #[cfg(feature = "http")]
 mod network;
 #[cfg(unix)]

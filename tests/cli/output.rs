@@ -204,6 +204,8 @@ fn a_report_inside_the_site_is_replaced_by_the_next_run() {
             let run = project.run(&args);
             assert_eq!(run.status, 1, "{format}: {}", run.stderr);
         }
+        let graph: serde_json::Value = serde_json::from_str(&project.read("links.json")).unwrap();
+        assert_eq!(graph["summary"]["pages"], 1, "{format}");
     }
 }
 

@@ -185,7 +185,7 @@ impl<'a> Viewer<'a> {
             }
         });
         DocumentView {
-            path: graph.source().path(file),
+            path: self.report.path_in_directory(graph.source().path(file)),
             url: page.url.as_ref().map(|url| shown(url.as_str())),
             encoding: page.encoding.name(),
             title: page.document.title.as_deref(),
@@ -245,7 +245,7 @@ impl<'a> Viewer<'a> {
             rev: &details.rev,
             attributes: &details.attributes,
             status,
-            file: file.map(|file| graph.source().path(file)),
+            file: file.map(|file| self.report.path_in_directory(graph.source().path(file))),
             fragment,
             redirects: (locations.into_iter().flatten())
                 .map(|url| graph.site_url().display(url.as_str()))

@@ -1,7 +1,9 @@
 //! What every format is written from.
 
+use std::borrow::Cow;
+
 use linkproof_rules::{BaselineEntry, Description, Findings, Sources};
-use linkproof_site::Graph;
+use linkproof_site::{Graph, Guess};
 
 /// A graph, its findings, and how they came about.
 #[derive(Clone, Copy)]
@@ -17,6 +19,8 @@ pub struct Report<'a> {
     pub sources: Option<&'a Sources>,
     /// The baseline's entries that no longer occur.
     pub fixed: &'a [BaselineEntry],
+    /// The settings that the run worked out for itself.
+    pub inferred: &'a [Guess],
     /// Whether the text report shows every occurrence and every warning.
     pub verbose: bool,
 }
@@ -46,7 +50,7 @@ impl DescribedGroups<'_> {
 impl<'a> Report<'a> {
     /// A report with nothing optional.
     pub fn new(graph: &'a Graph, findings: &'a Findings) -> Self {
-        Self { graph, findings, root: "", sources: None, fixed: &[], verbose: false }
+        Self { graph, findings, root: "", sources: None, fixed: &[], inferred: &[], verbose: false }
     }
 
     pub(crate) fn describe_all(&self) -> Vec<Description<'a>> {
@@ -69,8 +73,17 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// A path from the site's root as one from the site's directory. They differ for a mounted file.
+    pub(crate) fn path_in_directory<'p>(&self, path: Cow<'p, str>) -> Cow<'p, str> {
+        self.graph.source().mounted_path(&path).map_or(path, |mounted| mounted.from_site.into())
+    }
+
     /// A path from the site's root as one from the working directory, or as a URL.
-    pub(crate) fn full_path(&self, path: &str) -> String {
+    pub fn full_path(&self, path: &str) -> String {
+        if let Some(mounted) = self.graph.source().mounted_path(path) {
+            let on_disk = mounted.on_disk.strip_prefix(".").unwrap_or(&mounted.on_disk);
+            return on_disk.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        }
         let (mut root, mut path) = (self.root, path);
         // A host's configuration lies above the site.
         while let Some(rest) = path.strip_prefix("../")

@@ -1,5 +1,6 @@
 //! The JSON report and graph. Each page, asset, relation and finding is on a line of its own.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
@@ -8,17 +9,16 @@ use linkproof_rules::{Description, Level, Rule, SourcePlace, advice};
 use linkproof_site::FileId;
 use serde::Serialize;
 
+use super::site_view::SiteView;
 use crate::Report;
 use crate::document::{DocumentView, Viewer};
 use crate::summary::Summary;
-
-pub(crate) const VERSION: u32 = 1;
 
 #[derive(Serialize)]
 pub(crate) struct FindingView<'a> {
     rule: Rule,
     severity: Level,
-    path: &'a str,
+    path: Cow<'a, str>,
     #[serde(flatten)]
     position: Option<Position>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,12 +33,12 @@ pub(crate) struct FindingView<'a> {
 }
 
 impl<'a> FindingView<'a> {
-    pub(crate) fn of(description: &'a Description<'_>) -> Self {
+    pub(crate) fn of(description: &'a Description<'_>, report: &Report<'_>) -> Self {
         let cause = &description.finding.cause;
         Self {
             rule: cause.rule,
             severity: description.finding.level,
-            path: &description.path,
+            path: report.path_in_directory(Cow::Borrowed(&description.path)),
             position: description.range.map(|(start, _)| start),
             href: description.href.as_deref(),
             url: cause.url.as_deref(),
@@ -85,7 +85,8 @@ pub(crate) fn write_document(report: &Report<'_>, out: &mut dyn Write) -> io::Re
     report
         .graph
         .parse_again(FileId(0), true, |reading| {
-            let findings = descriptions.iter().map(FindingView::of).collect();
+            let findings =
+                descriptions.iter().map(|finding| FindingView::of(finding, report)).collect();
             serde_json::to_writer_pretty(
                 &mut *out,
                 &WithFindings { document: viewer.view(FileId(0), reading), findings },
@@ -96,12 +97,17 @@ pub(crate) fn write_document(report: &Report<'_>, out: &mut dyn Write) -> io::Re
 }
 
 fn write_head(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let site_url = serde_json::to_string(&report.graph.site_url().to_string())?;
-    writeln!(out, "{{\"version\":{VERSION},\"site_url\":{site_url},")
+    let site = serde_json::to_string(&SiteView::of(report))?;
+    // The object stays open for the arrays.
+    writeln!(out, "{},", &site[..site.len() - 1])
 }
 
 fn write_tail(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_array("findings", report.describe_all().iter().map(FindingView::of), out)?;
+    write_array(
+        "findings",
+        report.describe_all().iter().map(|finding| FindingView::of(finding, report)),
+        out,
+    )?;
     write_unless_empty("advice", &advice(report.graph, report.findings), out)?;
     write_unless_empty("fixed", report.fixed, out)?;
     write_unless_empty("unreadable", &report.graph.unreadable(), out)?;

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::Report;
 use crate::document::Viewer;
-use crate::formats::json::{FindingView, VERSION};
+use crate::formats::json::FindingView;
+use crate::formats::site_view::SiteView;
 use crate::summary::Summary;
 
 fn line(record: &str, fields: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -23,10 +24,7 @@ fn line(record: &str, fields: &impl Serialize) -> io::Result<Vec<u8>> {
 }
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(&line(
-        "site",
-        &serde_json::json!({ "version": VERSION, "site_url": report.graph.site_url().to_string() }),
-    )?)?;
+    out.write_all(&line("site", &SiteView::of(report))?)?;
     let viewer = Viewer::new(report);
     let mut relations = BTreeSet::new();
     for (record, pages) in [("page", true), ("asset", false)] {
@@ -43,7 +41,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         out.write_all(&line("relation", &relation)?)?;
     }
     for description in report.describe_all() {
-        out.write_all(&line("finding", &FindingView::of(&description))?)?;
+        out.write_all(&line("finding", &FindingView::of(&description, report))?)?;
     }
     out.write_all(&line("summary", &Summary::of(report))?)
 }

@@ -10,6 +10,7 @@ pub(crate) mod junit;
 pub(crate) mod link_list;
 pub(crate) mod markdown;
 pub(crate) mod sarif;
+mod site_view;
 pub(crate) mod text;
 
 use std::io::{self, Write};

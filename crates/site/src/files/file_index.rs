@@ -1,78 +1,163 @@
-//! The files of a directory by their exact paths, whatever the operating system would match.
+//! The files of a site by their exact paths, whatever the operating system would match.
 
+use std::ffi::{OsStr, OsString};
+use std::hash::BuildHasher;
 use std::io::{self, Read};
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use linkproof_extract::{Format, LimitExceeded, MAX_FILE_BYTES};
 
-use super::path_table::PathTable;
+use super::FileId;
+use super::limits::{MAX_FILES, MAX_LINKS_IN_PATH};
+use super::open_error::OpenError;
+use super::read_buffer::ReadBuffer;
 use super::root::Root;
-use super::walk::Listing;
-use crate::{FileId, ReadBuffer};
-
-/// As many links as Linux follows in one path.
-const MAX_LOOPS: usize = 40;
+use super::walk::by_bytes;
 
 pub(crate) struct FileIndex {
     root: Root,
-    table: PathTable,
+    /// By id. One that starts with `../` is a file of the project, or is mounted beside the site.
+    paths: Vec<Box<OsStr>>,
+    by_path: HashTable<FileId>,
+    hasher: RandomState,
+    mounted: HashMap<FileId, MountedFile>,
+    /// Each link to a directory that contains it, with that directory.
     loops: HashMap<Vec<u8>, Vec<u8>>,
     by_lower_case: OnceLock<HashMap<String, FileId>>,
 }
 
+/// Where a file of another build lies.
+pub(crate) struct MountedFile {
+    pub(crate) root: Arc<Root>,
+    pub(crate) path: Box<OsStr>,
+}
+
 impl FileIndex {
-    pub(crate) fn new(root: Root, Listing { files, loops, .. }: Listing) -> Self {
-        let loops = loops
-            .into_iter()
-            .map(|(link, target)| (link.into_encoded_bytes(), target.into_encoded_bytes()))
-            .collect();
-        Self { root, table: PathTable::new(files), loops, by_lower_case: OnceLock::new() }
+    /// The index of the files under `root`, whose `paths` are sorted.
+    pub(crate) fn new(root: Root, paths: Vec<Box<OsStr>>) -> Self {
+        let hasher = RandomState::default();
+        let hash = |file: &FileId| hasher.hash_one(paths[file.index()].as_encoded_bytes());
+        let mut by_path = HashTable::with_capacity(paths.len());
+        for file in (0..paths.len() as u32).map(FileId) {
+            by_path.insert_unique(hash(&file), file, hash);
+        }
+        let (mounted, loops, by_lower_case) = Default::default();
+        Self { root, paths, by_path, hasher, mounted, loops, by_lower_case }
+    }
+
+    pub(crate) fn add_loops(&mut self, loops: Vec<(OsString, OsString)>) {
+        for (link, target) in loops {
+            self.loops.insert(link.into_encoded_bytes(), target.into_encoded_bytes());
+        }
+    }
+
+    /// This index with further files, which changes the ids. A file that is not mounted lies at its
+    /// path from the site's directory.
+    pub(crate) fn with_files(
+        mut self,
+        added: Vec<(Box<OsStr>, Option<MountedFile>)>,
+    ) -> Result<Self, OpenError> {
+        if added.is_empty() {
+            return Ok(self);
+        }
+        let own = self.paths.into_iter().zip((0..).map(FileId));
+        let own = own.map(|(path, file)| (path, self.mounted.remove(&file)));
+        let mut all: Vec<_> = own.chain(added).collect();
+        if all.len() > MAX_FILES {
+            return Err(OpenError::TooManyFiles);
+        }
+        all.sort_by(|left, right| by_bytes(&left.0, &right.0));
+        if let Some(pair) = all.array_windows().find(|[left, right]| left.0 == right.0) {
+            let files = pair.each_ref().map(|(path, mounted)| match mounted {
+                Some(mounted) => mounted.root.path_of(&mounted.path),
+                None => self.root.path_of(path),
+            });
+            return Err(OpenError::MountsCollide { files });
+        }
+        let (paths, places): (_, Vec<_>) = all.into_iter().unzip();
+        let places = (0..).map(FileId).zip(places);
+        let mounted = places.filter_map(|(file, place)| Some((file, place?))).collect();
+        Ok(Self { mounted, loops: self.loops, ..Self::new(self.root, paths) })
     }
 
     pub(crate) fn len(&self) -> u32 {
-        self.table.paths().len() as u32
+        self.paths.len() as u32
     }
 
     pub(crate) fn path(&self, file: FileId) -> &[u8] {
-        self.table.paths()[file.index()].as_encoded_bytes()
+        self.paths[file.index()].as_encoded_bytes()
     }
 
     pub(crate) fn get(&self, path: &[u8]) -> Option<FileId> {
-        self.table.get(path).or_else(|| self.get_through_loops(path))
+        self.get_listed(path).or_else(|| self.get_through_loops(path))
+    }
+
+    fn get_listed(&self, path: &[u8]) -> Option<FileId> {
+        self.by_path.find(self.hasher.hash_one(path), |&file| self.path(file) == path).copied()
     }
 
     /// The walk does not follow `latest -> .`, but a server does.
     fn get_through_loops(&self, path: &[u8]) -> Option<FileId> {
-        let shorten = |path: &Vec<u8>| {
+        if self.loops.is_empty() {
+            return None;
+        }
+        let without_first_loop = |path: &Vec<u8>| {
             memchr::memchr_iter(b'/', path).find_map(|slash| {
-                Some([self.loops.get(&path[..=slash])?, &path[slash + 1..]].concat())
+                let (directory, rest) = path.split_at(slash + 1);
+                Some([self.loops.get(directory)?, rest].concat())
             })
         };
-        let first = (!self.loops.is_empty()).then(|| path.to_vec());
-        std::iter::successors(first, shorten).take(MAX_LOOPS).find_map(|path| self.table.get(&path))
+        std::iter::successors(Some(path.to_vec()), without_first_loop)
+            .take(MAX_LINKS_IN_PATH)
+            .find_map(|path| self.get_listed(&path))
     }
 
     pub(crate) fn get_in_any_case(&self, path: &[u8]) -> Option<FileId> {
         let lower_case = |path| String::from_utf8_lossy(path).to_lowercase();
-        let all = || {
-            (0..self.len())
-                .rev()
-                .map(FileId)
-                .map(|file| (lower_case(self.path(file)), file))
-                .collect()
+        let index_all = || {
+            let last_first = (0..self.len()).rev().map(FileId);
+            last_first.map(|file| (lower_case(self.path(file)), file)).collect()
         };
         self.get(path)
-            .or_else(|| self.by_lower_case.get_or_init(all).get(&lower_case(path)).copied())
+            .or_else(|| self.by_lower_case.get_or_init(index_all).get(&lower_case(path)).copied())
     }
 
     /// Whether any file lies under `directory`, which ends in `/`.
     pub(crate) fn has_directory(&self, directory: &[u8]) -> bool {
-        let next = self.table.paths().partition_point(|path| path.as_encoded_bytes() < directory);
-        self.table
-            .paths()
-            .get(next)
-            .is_some_and(|path| path.as_encoded_bytes().starts_with(directory))
+        let next = self.paths.partition_point(|path| path.as_encoded_bytes() < directory);
+        self.paths.get(next).is_some_and(|path| path.as_encoded_bytes().starts_with(directory))
+    }
+
+    pub(crate) fn is_mounted(&self, file: FileId) -> bool {
+        self.mounted.contains_key(&file)
+    }
+
+    /// The real path of the site's own directory.
+    pub(crate) fn real_directory(&self) -> &Path {
+        self.root.real_path()
+    }
+
+    /// The directory that holds a file, and its path from there.
+    pub(crate) fn location(&self, file: FileId) -> (&Root, &OsStr) {
+        match self.mounted.get(&file) {
+            Some(mounted) => (&mounted.root, &mounted.path),
+            None => (&self.root, &self.paths[file.index()]),
+        }
+    }
+
+    pub(crate) fn path_on_disk(&self, file: FileId) -> PathBuf {
+        let (root, path) = self.location(file);
+        root.path_of(path)
+    }
+
+    /// Refuses a file that could be a secret, if it were read in `format`.
+    pub(crate) fn allow_format(&self, file: FileId, format: Format) -> io::Result<()> {
+        let (root, path) = self.location(file);
+        root.allow_format(path, format)
     }
 
     pub(crate) fn read<'a>(
@@ -90,7 +175,8 @@ impl FileIndex {
         most: usize,
         buffer: &'a mut ReadBuffer<'_>,
     ) -> io::Result<&'a [u8]> {
-        let mut opened = self.root.open_file(&self.table.paths()[file.index()])?;
+        let (root, path) = self.location(file);
+        let mut opened = root.open_file(path)?;
         let size =
             usize::try_from(opened.metadata()?.len()).ok().filter(|&size| size <= MAX_FILE_BYTES);
         let size = size.ok_or_else(|| io::Error::other(LimitExceeded::FileSize))?.min(most);

@@ -1,5 +1,8 @@
 //! What the name of a file says about it.
 
+use std::ffi::{OsStr, OsString};
+use std::path::{Component, Path};
+
 use linkproof_extract::Format;
 
 /// The sitemaps that are read even if nothing names them.
@@ -40,4 +43,14 @@ pub fn is_error_page(path: &str) -> bool {
         path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
     };
     ["404.html", "404/index.html"].iter().any(is_name)
+}
+
+/// The way from `directory` to `path`, with `/`. Both start at the same root and hold no `..`.
+pub(crate) fn relative_path(directory: &Path, path: &Path) -> OsString {
+    let pairs = directory.components().zip(path.components());
+    let shared = pairs.take_while(|(left, right)| left == right).count();
+    let up = directory.components().skip(shared).map(|_| Component::ParentDir);
+    let steps: Vec<_> =
+        up.chain(path.components().skip(shared)).map(Component::as_os_str).collect();
+    steps.join(OsStr::new("/"))
 }

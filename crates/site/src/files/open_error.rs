@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::walk::{self, MAX_FILES};
+use super::limits::{MAX_DEPTH, MAX_FILES, MAX_LINKED_DIRECTORIES, MAX_PATH_BYTES};
+use crate::url::site_url::OwnPathIsExternal;
 
 /// Why a directory cannot be checked at all.
 #[derive(Debug, thiserror::Error)]
@@ -12,26 +13,71 @@ pub enum OpenError {
     /// The directory, or the host's configuration, cannot be read.
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable {
-        /// Which.
+        /// The directory or file.
         path: PathBuf,
-        /// Why.
+        /// What the operating system reported.
         cause: io::Error,
     },
     /// The host's configuration is malformed, so the host would not deploy the site.
     #[error("{path}: {cause}")]
     BadConfiguration {
-        /// Which file.
-        path: &'static str,
+        /// The file.
+        path: String,
         /// What is wrong, and where.
         cause: String,
     },
+    /// A file was given in place of a directory.
+    #[error(
+        "{0} is a file; `linkproof check {1}` checks its site, and `linkproof links {0}` lists its own links",
+        path.display(),
+        site.display()
+    )]
+    NotADirectory {
+        /// The file.
+        path: PathBuf,
+        /// The directory that is likeliest to be its site.
+        site: PathBuf,
+    },
+    /// No directory was given, and the project has several that hold a built site.
+    #[error("found several built sites: {}; give the one to check as DIR", found.join(", "))]
+    SeveralBuilds {
+        /// Their paths from the working directory.
+        found: Vec<String>,
+    },
+    /// No directory was given, and the one that the host's config names cannot be checked.
+    #[error("{config} names the build directory \"{name}\", which {fault}")]
+    BadBuildDirectory {
+        /// The config's path from the working directory.
+        config: String,
+        /// The directory as it is written there.
+        name: String,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
+    /// Two mounts, or a mount and the site, have a file for one URL.
+    #[error("{} and {} are mounted at the same URL", files[0].display(), files[1].display())]
+    MountsCollide {
+        /// The two files.
+        files: [PathBuf; 2],
+    },
+    /// An external prefix is the very path of the site or of a mount, so no link would be checked.
+    #[error(transparent)]
+    OwnPathIsExternal(#[from] OwnPathIsExternal),
     /// See [`MAX_FILES`].
     #[error("the site is over the limit of {MAX_FILES} files and directories")]
     TooManyFiles,
     /// Symbolic links multiply its directories.
     #[error(
-        "the site is over the limit of {} directories reached through symbolic links",
-        walk::MAX_LINKED_DIRECTORIES
+        "the site is over the limit of {MAX_LINKED_DIRECTORIES} directories reached through symbolic links"
     )]
     TooManyLinkedDirectories,
+    /// Its directories, real or linked, are nested too deeply.
+    #[error("{} is over the limit of {MAX_DEPTH} levels of directories", under.display())]
+    TooDeep {
+        /// The top-level directory that holds them.
+        under: PathBuf,
+    },
+    /// Its paths would take too much memory.
+    #[error("the site's paths are over the limit of {} MiB in all", MAX_PATH_BYTES >> 20)]
+    PathsTooLong,
 }

@@ -1,158 +1,220 @@
-//! Lists the regular files under a directory, in parallel.
+//! Lists the regular files under a directory. Each level of the tree is read in parallel, and the
+//! paths come out sorted without a sort of the whole.
 
 use std::cmp::Ordering;
 use std::ffi::{OsStr, OsString};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{fs, io};
+use std::{fs, io, mem};
 
 use rayon::prelude::*;
 
+use super::limits::{MAX_DEPTH, MAX_FILES, MAX_LINKED_DIRECTORIES, MAX_PATH_BYTES};
+use super::names::relative_path;
 use super::open_error::OpenError;
-use crate::Unreadable;
+use super::root::Root;
+use super::{SkipReason, Skipped, Unreadable};
 
-/// The most files and directories in a site.
-pub const MAX_FILES: usize = 4_000_000;
-/// Links that lead to more links multiply, so what they reach has a limit of its own.
-pub(crate) const MAX_LINKED_DIRECTORIES: usize = 200_000;
-
-/// Paths are relative to the root, with `/`.
+/// What a walk found. Paths are relative to the root, with `/`.
 #[derive(Default)]
 pub(crate) struct Listing {
     /// In the order of their bytes.
     pub(crate) files: Vec<Box<OsStr>>,
     /// Each link to a directory that contains it, with that directory.
     pub(crate) loops: Vec<(OsString, OsString)>,
+    pub(crate) skipped: Vec<Skipped>,
     pub(crate) unreadable: Vec<Unreadable>,
 }
 
-pub(crate) fn walk(root: &Path) -> Result<Listing, OpenError> {
-    let unreadable = |cause| OpenError::Unreadable { path: root.to_owned(), cause };
-    let real_path = fs::canonicalize(root).map_err(unreadable)?;
-    fs::read_dir(&real_path).map_err(unreadable)?;
-    Counts::default().list(&Visit {
-        path: OsString::new(),
-        real_path,
-        is_linked: false,
-        parent: None,
-    })
+impl Listing {
+    fn note_skipped(&mut self, path: &OsStr, reason: SkipReason) {
+        self.skipped.push(Skipped { path: path.to_string_lossy().into_owned(), reason });
+    }
+
+    fn note_unreadable(&mut self, path: &OsStr, error: &io::Error) {
+        let path = path.to_string_lossy().into_owned();
+        self.unreadable.push(Unreadable { path, cause: error.to_string() });
+    }
 }
 
-struct Visit<'a> {
+/// Lists the files under `root`, but for those whose real paths are in `leave_out`.
+pub(crate) fn walk(root: &Root, leave_out: &[PathBuf]) -> Result<Listing, OpenError> {
+    let real_path = root.real_path().to_owned();
+    let mut walk =
+        Walk { folders: vec![Folder { real_path, ..Folder::default() }], ..Walk::default() };
+    let mut whole = Listing::default();
+    let mut level = 0..1;
+    for _ in 0..=MAX_DEPTH {
+        let listed: Result<Vec<_>, _> =
+            level.clone().into_par_iter().map(|folder| walk.list(folder)).collect();
+        for (folder, (own, children)) in level.clone().zip(listed?) {
+            let first_child = walk.folders.len();
+            walk.folders.extend(children);
+            walk.folders[folder].children = first_child..walk.folders.len();
+            walk.folders[folder].files = own.files;
+            whole.loops.extend(own.loops);
+            whole.skipped.extend(own.skipped);
+            whole.unreadable.extend(own.unreadable);
+        }
+        level = level.end..walk.folders.len();
+        if level.is_empty() {
+            whole.files.reserve_exact(*walk.entries.get_mut());
+            walk.move_files_in_order(0, &mut whole.files);
+            for path in leave_out.iter().map(|file| relative_path(root.real_path(), file)) {
+                if let Ok(place) = whole.files.binary_search_by(|file| by_bytes(file, &path)) {
+                    whole.files.remove(place);
+                }
+            }
+            whole.skipped.sort_unstable();
+            return Ok(whole);
+        }
+    }
+    let deepest = Path::new(&walk.folders[level.start].path);
+    Err(OpenError::TooDeep { under: root.path_of(deepest.iter().next().unwrap_or_default()) })
+}
+
+/// A directory, as it is reached by one path.
+#[derive(Default)]
+struct Folder {
     /// Empty, or ending in `/`.
     path: OsString,
     real_path: PathBuf,
+    /// Whether `path` leads through a symbolic link.
     is_linked: bool,
-    parent: Option<&'a Visit<'a>>,
+    parent: Option<usize>,
+    children: Range<usize>,
+    files: Vec<Box<OsStr>>,
 }
 
 #[derive(Default)]
-struct Counts {
+struct Walk {
+    /// The root, then each level in turn.
+    folders: Vec<Folder>,
     entries: AtomicUsize,
+    path_bytes: AtomicUsize,
     linked_directories: AtomicUsize,
 }
 
-impl Counts {
-    fn list(&self, directory: &Visit<'_>) -> Result<Listing, OpenError> {
-        if directory.is_linked
-            && self.linked_directories.fetch_add(1, Relaxed) >= MAX_LINKED_DIRECTORIES
-        {
-            return Err(OpenError::TooManyLinkedDirectories);
-        }
+impl Walk {
+    /// What one folder holds: its own listing and its subfolders, both sorted.
+    fn list(&self, index: usize) -> Result<(Listing, Vec<Folder>), OpenError> {
+        let folder = &self.folders[index];
         let (mut own, mut children) = (Listing::default(), Vec::new());
-        let listed = fs::read_dir(&directory.real_path).and_then(|entries| {
-            entries
-                .take(MAX_FILES + 1)
-                .try_for_each(|entry| directory.take(&entry?, &mut own, &mut children))
+        let entries = entries_of(&folder.real_path).unwrap_or_else(|error| {
+            own.note_unreadable(&folder.path, &error);
+            Vec::new()
         });
-        if let Err(error) = listed {
-            own.unreadable.push(Unreadable {
-                path: directory.path.to_string_lossy().into_owned(),
-                cause: error.to_string(),
-            });
+        self.count(folder, &entries)?;
+        for (name, file_type) in entries {
+            let mut path = OsString::with_capacity(folder.path.len() + name.len());
+            path.extend([&*folder.path, &name]);
+            if file_type.is_file() {
+                own.files.push(path.into());
+            } else if file_type.is_dir() {
+                path.push("/");
+                let (real_path, is_linked) = (folder.real_path.join(name), folder.is_linked);
+                let parent = Some(index);
+                children.push(Folder { path, real_path, is_linked, parent, ..Folder::default() });
+            } else if file_type.is_symlink() {
+                match self.follow_link(index, &folder.real_path.join(name), &path, &mut own) {
+                    Ok(child) => children.extend(child),
+                    Err(error) => own.note_unreadable(&path, &error),
+                }
+            } else {
+                own.note_skipped(&path, SkipReason::NotRegular);
+            }
         }
-        let found = own.files.len() + children.len();
-        if self.entries.fetch_add(found, Relaxed) + found > MAX_FILES {
-            return Err(OpenError::TooManyFiles);
+        let linked = children.iter().filter(|child| child.is_linked).count();
+        if self.linked_directories.fetch_add(linked, Relaxed) + linked > MAX_LINKED_DIRECTORIES {
+            return Err(OpenError::TooManyLinkedDirectories);
         }
         own.files.par_sort_unstable_by(|left, right| by_bytes(left, right));
         children.sort_unstable_by(|left, right| by_bytes(&left.path, &right.path));
-        let listings: Vec<_> =
-            children.par_iter().map(|child| self.list(child)).collect::<Result<_, _>>()?;
-        let total =
-            own.files.len() + listings.iter().map(|listing| listing.files.len()).sum::<usize>();
-        let mut own_files =
-            std::mem::replace(&mut own.files, Vec::with_capacity(total)).into_iter();
-        for (child, listing) in children.iter().zip(listings) {
-            let before =
-                own_files.as_slice().partition_point(|file| by_bytes(file, &child.path).is_lt());
-            own.files.extend(own_files.by_ref().take(before).chain(listing.files));
-            own.loops.extend(listing.loops);
-            own.unreadable.extend(listing.unreadable);
-        }
-        own.files.extend(own_files);
-        Ok(own)
+        Ok((own, children))
     }
-}
 
-impl Listing {
-    pub(crate) fn insert(&mut self, path: &OsStr) {
-        if let Err(place) = self.files.binary_search_by(|file| by_bytes(file, path)) {
-            self.files.insert(place, path.into());
+    /// Holds a folder's entries against the limits, before their paths take any memory.
+    fn count(
+        &self,
+        folder: &Folder,
+        entries: &[(OsString, fs::FileType)],
+    ) -> Result<(), OpenError> {
+        let path_length = |(name, file_type): &(OsString, fs::FileType)| {
+            let real_path = if file_type.is_dir() { folder.real_path.as_os_str().len() } else { 0 };
+            folder.path.len() + name.len() + real_path
+        };
+        let bytes: usize = entries.iter().map(path_length).sum();
+        if self.entries.fetch_add(entries.len(), Relaxed) + entries.len() > MAX_FILES {
+            return Err(OpenError::TooManyFiles);
         }
-    }
-}
-
-fn by_bytes(left: &OsStr, right: &OsStr) -> Ordering {
-    left.as_encoded_bytes().cmp(right.as_encoded_bytes())
-}
-
-impl<'a> Visit<'a> {
-    fn take(
-        &'a self,
-        entry: &fs::DirEntry,
-        listing: &mut Listing,
-        children: &mut Vec<Visit<'a>>,
-    ) -> io::Result<()> {
-        let name = entry.file_name();
-        let mut path = OsString::with_capacity(self.path.len() + name.len());
-        path.push(&self.path);
-        path.push(name);
-        let mut file_type = entry.file_type()?;
-        let is_link = file_type.is_symlink();
-        if is_link {
-            match fs::metadata(entry.path()) {
-                Ok(target) => file_type = target.file_type(),
-                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                    listing.unreadable.push(Unreadable {
-                        path: path.to_string_lossy().into_owned(),
-                        cause: error.to_string(),
-                    });
-                }
-                // A link to nothing is a file that the host does not have.
-                Err(_) => {}
-            }
-        }
-        if file_type.is_file() {
-            listing.files.push(path.into());
-        } else if file_type.is_dir() {
-            path.push("/");
-            let real_path = if is_link { fs::canonicalize(entry.path())? } else { entry.path() };
-            let ancestors =
-                || std::iter::successors(Some(self), |visit| visit.parent).filter(|_| is_link);
-            if let Some(ancestor) = ancestors().find(|visit| visit.real_path == real_path) {
-                listing.loops.push((path, ancestor.path.clone()));
-            } else if !ancestors().any(|visit| visit.real_path.starts_with(&real_path)) {
-                children.push(Visit {
-                    path,
-                    real_path,
-                    is_linked: self.is_linked || is_link,
-                    parent: Some(self),
-                });
-            }
+        if self.path_bytes.fetch_add(bytes, Relaxed) + bytes > MAX_PATH_BYTES {
+            return Err(OpenError::PathsTooLong);
         }
         Ok(())
     }
+
+    /// Adds the symbolic link at `link` to `own`, unless it gives a further folder to walk.
+    fn follow_link(
+        &self,
+        parent: usize,
+        link: &Path,
+        path: &OsStr,
+        own: &mut Listing,
+    ) -> io::Result<Option<Folder>> {
+        match fs::metadata(link) {
+            Ok(target) if target.is_dir() => return self.follow_to_folder(parent, link, path, own),
+            Ok(target) if target.is_file() => own.files.push(path.into()),
+            Ok(_) => own.note_skipped(path, SkipReason::NotRegular),
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(error),
+            Err(_) => own.note_skipped(path, SkipReason::DanglingLink(fs::read_link(link)?)),
+        }
+        Ok(None)
+    }
+
+    fn follow_to_folder(
+        &self,
+        parent: usize,
+        link: &Path,
+        path: &OsStr,
+        own: &mut Listing,
+    ) -> io::Result<Option<Folder>> {
+        let real_path = fs::canonicalize(link)?;
+        let folder_path = OsString::from_iter([path, "/".as_ref()]);
+        let ancestors = std::iter::successors(Some(parent), |&index| self.folders[index].parent);
+        let mut ancestors = ancestors.map(|index| &self.folders[index]);
+        if let Some(ancestor) = ancestors.find(|folder| folder.real_path == real_path) {
+            own.loops.push((folder_path, ancestor.path.clone()));
+            return Ok(None);
+        }
+        if self.folders[0].real_path.starts_with(&real_path) {
+            own.note_skipped(path, SkipReason::LinkAboveSite);
+            return Ok(None);
+        }
+        let (path, parent) = (folder_path, Some(parent));
+        Ok(Some(Folder { path, real_path, is_linked: true, parent, ..Folder::default() }))
+    }
+
+    /// Merges a folder's own files with those of its subfolders.
+    fn move_files_in_order(&mut self, folder: usize, all: &mut Vec<Box<OsStr>>) {
+        let mut own = mem::take(&mut self.folders[folder].files).into_iter();
+        for child in self.folders[folder].children.clone() {
+            let child_path = &self.folders[child].path;
+            let before = own.as_slice().partition_point(|file| by_bytes(file, child_path).is_lt());
+            all.extend(own.by_ref().take(before));
+            self.move_files_in_order(child, all);
+        }
+        all.extend(own);
+    }
+}
+
+fn entries_of(directory: &Path) -> io::Result<Vec<(OsString, fs::FileType)>> {
+    let describe = |entry: fs::DirEntry| Ok((entry.file_name(), entry.file_type()?));
+    fs::read_dir(directory)?.take(MAX_FILES + 1).map(|entry| describe(entry?)).collect()
+}
+
+pub(super) fn by_bytes(left: &OsStr, right: &OsStr) -> Ordering {
+    left.as_encoded_bytes().cmp(right.as_encoded_bytes())
 }
 
 #[cfg(test)]
@@ -165,7 +227,7 @@ mod tests {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, "").unwrap();
         }
-        let files = super::walk(site.path()).unwrap().files;
+        let files = super::walk(&super::Root::open(site.path()).unwrap(), &[]).unwrap().files;
         assert_eq!(files.iter().map(|file| file.to_str().unwrap()).collect::<Vec<_>>(), paths);
     }
 }

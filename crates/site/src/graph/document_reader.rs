@@ -50,7 +50,9 @@ impl DocumentReader {
         let url = self.source.url(file);
         let headers = self.source.headers(file, url.as_ref());
         let rule_document = self.source.rule_document(file);
-        match self.source.read(file, &mut self.buffers.lend()) {
+        let mut buffer = self.buffers.lend();
+        let allowed = self.source.allow_format(file, format);
+        match allowed.and_then(|()| self.source.read(file, &mut buffer)) {
             Ok(bytes) => {
                 Some(look(RawPage { bytes, format, url, headers: &headers, rule_document }))
             }

@@ -1,13 +1,14 @@
 //! The URLs of the graph's links.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use linkproof_extract::Link;
 use url::Url;
 
 use super::Graph;
 use super::link::ResolvedLink;
-use super::target::{Outcome, TargetId};
+use super::target::{Outcome, Target, TargetId};
 use crate::read::parsed_page::ParsedPage;
 use crate::url::fragment;
 
@@ -79,6 +80,28 @@ impl Graph {
     pub fn target_text(&self, target: TargetId) -> &str {
         let TargetId::Stored(index) = target else { return "" };
         &self.targets[index as usize].text
+    }
+
+    /// The other repositories of a GitHub Pages owner that absolute links are taken to lead to.
+    pub fn sibling_repositories(&self) -> Vec<String> {
+        let (source, site_url) = (self.source(), self.site_url());
+        let own_host = site_url.root().host_str().unwrap_or_default();
+        let repository = |target: &Target| {
+            if target.outcome != Outcome::External || !target.text.contains(own_host) {
+                return None;
+            }
+            let url: Url = target.text.parse().ok()?;
+            let url = site_url.unalias(&url).unwrap_or(url);
+            if target.chain.is_some()
+                || !site_url.is_on_origin(&url)
+                || source.is_other_deploy(&url)
+            {
+                return None;
+            }
+            source.sibling_repository(&url).map(str::to_owned)
+        };
+        let names: BTreeSet<_> = self.targets.iter().filter_map(repository).collect();
+        names.into_iter().collect()
     }
 
     /// The last URL that `target` is redirected to.

@@ -103,10 +103,18 @@ impl RedirectChain {
                     _ => Outcome::External,
                 };
             }
+            if source.is_other_deploy(&url) {
+                return Outcome::External;
+            }
             let (location, is_fixed) = match source.answer(&url) {
                 Answer::Redirect { location, is_fixed } => (location, is_fixed),
                 Answer::File(file) => return Outcome::File(file),
                 Answer::Fallback(file) => return Outcome::Fallback(file),
+                Answer::Missing
+                    if !is_relative && is_first && source.sibling_repository(&url).is_some() =>
+                {
+                    return Outcome::External;
+                }
                 Answer::Missing => return Outcome::Missing,
                 Answer::NoVerdict => return Outcome::NoVerdict,
                 Answer::Outside if is_relative && is_first => return Outcome::Outside,

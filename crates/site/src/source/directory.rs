@@ -2,31 +2,49 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use linkproof_extract::{Document, Format};
 use url::Url;
 
-use super::inference;
+use super::deployment::build_directory::site_around;
+use super::deployment::guess::{ClueSource, Guess};
+use super::deployment::project::Project;
+use super::deployment::{host, read_the_docs, site_url};
+use super::notice::{self, DirectoryNotice};
+use super::{MountedPath, Source, other_deploys};
+use crate::answer::Answer;
 use crate::files::file_index::FileIndex;
-use crate::files::names::{extension, format_by_name};
+use crate::files::mount::Mount;
+use crate::files::names::{extension, format_by_name, relative_path};
 use crate::files::open_error::OpenError;
-use crate::files::{root, walk};
-use crate::host::{Server, ServerOptions};
-use crate::{Answer, FileId, Headers, Host, ReadBuffer, SiteUrl, Source, Unreadable};
+use crate::files::read_buffer::ReadBuffer;
+use crate::files::root::Root;
+use crate::files::walk::walk;
+use crate::files::{FileId, Skipped, Unreadable};
+use crate::headers::Headers;
+use crate::host::{Host, Server, ServerOptions};
+use crate::url::path_prefix::PathPrefix;
+use crate::url::site_url::SiteUrl;
 
 /// How a directory is published.
 #[derive(Clone, Debug)]
 pub struct DirectoryOptions {
-    /// Where. Without it, the site's own word is taken.
+    /// Where it is published. Without it, that is inferred from the site.
     pub site_url: Option<SiteUrl>,
-    /// By which host.
-    pub host: Host,
-    /// The files that answer for a directory, the first one first.
+    /// The hosting platform. Without it, that is inferred from the site and its project.
+    pub host: Option<Host>,
+    /// The directory index file names, in the order that they are tried. Empty for the host's own.
     pub index_files: Vec<String>,
     /// Response headers that every page is served with.
     pub headers: Headers,
-    /// The directory that holds `netlify.toml` or `vercel.json`.
+    /// Other builds that are served on the same origin.
+    pub mounts: Vec<Mount>,
+    /// Paths of the origin that other deploys own.
+    pub external_prefixes: Vec<PathPrefix>,
+    /// The real paths of files that are no part of the site, such as an earlier report.
+    pub leave_out: Vec<PathBuf>,
+    /// The working directory, where a host's config is looked for last.
     pub project: PathBuf,
 }
 
@@ -34,80 +52,146 @@ impl Default for DirectoryOptions {
     fn default() -> Self {
         Self {
             site_url: None,
-            host: Host::Plain,
-            index_files: vec!["index.html".to_owned()],
+            host: None,
+            index_files: Vec::new(),
             headers: Headers::default(),
+            mounts: Vec::new(),
+            external_prefixes: Vec::new(),
+            leave_out: Vec::new(),
             project: ".".into(),
         }
     }
 }
 
-/// A directory as a [`Source`].
+/// A directory, with its mounts, as a [`Source`].
 pub struct Directory {
     server: Server,
     host: Host,
+    is_on_read_the_docs: bool,
     headers: Headers,
     no_headers: Headers,
+    not_listed: NotListed,
+    notices: Vec<DirectoryNotice>,
+}
+
+/// What the walks met besides files.
+struct NotListed {
+    skipped: Vec<Skipped>,
     unreadable: Vec<Unreadable>,
-    notices: Vec<String>,
 }
 
 impl Directory {
-    /// Lists the files under `root`, settles the site URL and reads the host's rules.
+    /// Lists the files under `path`, infers the settings that are absent and reads the host's rules.
     ///
     /// # Errors
     ///
     /// See [`OpenError`].
-    pub fn open(root: &Path, options: DirectoryOptions) -> Result<Self, OpenError> {
-        let mut listing = walk::walk(root)?;
-        let unreadable = std::mem::take(&mut listing.unreadable);
-        let names = options.host.evidence().config_files.iter();
-        let configuration =
-            names.map(|name| options.project.join(name)).find(|path| path.is_file());
-        let configuration = configuration
-            .map(|path| {
-                relative_to(root, &path).map_err(|cause| OpenError::Unreadable { path, cause })
-            })
-            .transpose()?;
-        configuration.iter().for_each(|path| listing.insert(path.as_ref()));
-        let opened = root::Root::open(root)
-            .map_err(|cause| OpenError::Unreadable { path: root.to_owned(), cause })?;
-        let files = FileIndex::new(opened, listing);
+    pub fn open(path: &Path, options: DirectoryOptions) -> Result<Self, OpenError> {
+        if path.is_file() {
+            let site = site_around(path, &options.index_files);
+            return Err(OpenError::NotADirectory { path: path.to_owned(), site });
+        }
+        let project = Project::around(path, &options.project)?;
+        let root = Root::open_site(path, &project.working_directory)?;
+        let listing = walk(&root, &options.leave_out)?;
+        let mut not_listed = NotListed { skipped: listing.skipped, unreadable: listing.unreadable };
+        let mut files = FileIndex::new(root, listing.files);
+        files.add_loops(listing.loops);
 
-        let mut notices = Vec::new();
-        let site_url = options.site_url.clone().unwrap_or_else(|| {
-            let inferred = inference::infer(&files, &options.index_files);
-            notices.extend(inferred.iter().map(|(site, source)| format!("took the site URL {site} from {source}; --site-url overrides it")));
-            let site = inferred.map(|(site, _)| site).unwrap_or_default();
-            if !site.has_origin() {
-                notices.push("the site's origin is not known, so every absolute link counts as external; --site-url gives it".to_owned());
-            }
-            site
-        });
-        let config = configuration.and_then(|path| files.get(path.as_bytes()));
-        let DirectoryOptions { host, headers, index_files, project, .. } = options;
-        let options =
-            ServerOptions { host, site_url, index_files, config, project, has_exact_case: false };
-        let server = Server::new(files, options)?;
-        notices.extend(server.notices().iter().map(ToString::to_string));
-        Ok(Self { server, host, headers, no_headers: Headers::default(), unreadable, notices })
+        let (site_url, url_guess) = match &options.site_url {
+            Some(site_url) => (site_url.clone(), None),
+            None => site_url::infer(&files, &options.index_files, &project)?,
+        };
+        let mut notices = Vec::from_iter(url_guess.map(DirectoryNotice::Inferred));
+        if options.site_url.is_none() && !site_url.has_origin() {
+            notices.push(DirectoryNotice::UnknownOrigin);
+        }
+        let mount_paths = options.mounts.iter().map(|mount| mount.path.clone()).collect();
+        let site_url = site_url.sharing_origin(mount_paths, &options.external_prefixes)?;
+        let files = add_mounts(files, &options, &site_url, &mut not_listed)?;
+
+        let mut choice = host::choose(options.host, &site_url, &files, &project);
+        let (files, config) = add_config(files, choice.config.as_deref())?;
+        let config_directory = choice.config.as_deref().and_then(Path::parent);
+        let is_on_read_the_docs = read_the_docs::evidence(&site_url).is_some();
+        let server_options = ServerOptions {
+            host: choice.host,
+            site_url,
+            index_files: options.index_files,
+            config,
+            project: config_directory.map_or(options.project, Path::to_owned),
+            has_exact_case: choice.has_exact_case,
+        };
+        let server = Server::new(files, server_options)?;
+        if let Some(guess) = &mut choice.guess {
+            forget_files_that_are_read(guess, &server, &project);
+        }
+        notices.extend(choice.guess.map(DirectoryNotice::Inferred));
+        notices.extend(notice::left_out(&not_listed.skipped));
+        notices.extend(server.notices().iter().cloned().map(DirectoryNotice::Host));
+        Ok(Self {
+            server,
+            host: choice.host,
+            is_on_read_the_docs,
+            headers: options.headers,
+            no_headers: Headers::default(),
+            not_listed,
+            notices,
+        })
+    }
+
+    /// What the user should be told of how the site was taken.
+    pub fn notices(&self) -> &[DirectoryNotice] {
+        &self.notices
     }
 }
 
-/// The path of `file` from `directory`, with `/`.
-fn relative_to(directory: &Path, file: &Path) -> io::Result<String> {
-    let (directory, file) = (directory.canonicalize()?, file.canonicalize()?);
-    let shared = directory
-        .components()
-        .zip(file.components())
-        .take_while(|(left, right)| left == right)
-        .count();
-    let up = directory.components().skip(shared).map(|_| Component::ParentDir);
-    let steps: Vec<_> = up
-        .chain(file.components().skip(shared))
-        .map(|step| step.as_os_str().to_string_lossy())
-        .collect();
-    Ok(steps.join("/"))
+fn add_mounts(
+    mut files: FileIndex,
+    options: &DirectoryOptions,
+    site_url: &SiteUrl,
+    not_listed: &mut NotListed,
+) -> Result<FileIndex, OpenError> {
+    let mut mounted = Vec::new();
+    for mount in &options.mounts {
+        let (listing, places) = mount.list(site_url.root().path(), &options.leave_out)?;
+        mounted.extend(listing.files.into_iter().zip(places.into_iter().map(Some)));
+        files.add_loops(listing.loops);
+        not_listed.skipped.extend(listing.skipped);
+        for Unreadable { path, cause } in listing.unreadable {
+            let real_path = mount.directory.canonicalize().unwrap_or_default().join(path);
+            let path = relative_path(files.real_directory(), &real_path);
+            not_listed.unreadable.push(Unreadable { path: path.to_string_lossy().into(), cause });
+        }
+    }
+    not_listed.skipped.sort_unstable();
+    files.with_files(mounted)
+}
+
+/// Lists the host's config with the site's files, so that findings can point into it.
+fn add_config(
+    mut files: FileIndex,
+    config: Option<&Path>,
+) -> Result<(FileIndex, Option<FileId>), OpenError> {
+    let Some(config) = config else { return Ok((files, None)) };
+    let path = relative_path(files.real_directory(), config);
+    if files.get(path.as_encoded_bytes()).is_none() {
+        files = files.with_files(vec![(path.as_os_str().into(), None)])?;
+    }
+    let file = files.get(path.as_encoded_bytes());
+    Ok((files, file))
+}
+
+/// `_redirects` points to Netlify, yet it is not passed over by another host that reads it.
+fn forget_files_that_are_read(guess: &mut Guess, server: &Server, project: &Project) {
+    let files = server.files();
+    let is_read = |name: &&&str| {
+        files.get(name.as_bytes()).is_some_and(|file| server.rule_document(file).is_some())
+    };
+    let names = Host::ALL.into_iter().flat_map(|host| host.evidence().rule_files).filter(is_read);
+    let read: Vec<ClueSource> =
+        names.map(|name| project.clue_in(&files.real_directory().join(name))).collect();
+    guess.passed_over.retain(|clue| !read.contains(&clue.source));
 }
 
 impl Source for Directory {
@@ -171,12 +255,32 @@ impl Source for Directory {
         self.server.answer(url)
     }
 
+    fn is_other_deploy(&self, url: &Url) -> bool {
+        let (site_url, files) = (self.site_url(), self.server.files());
+        site_url.is_external_path(url.path())
+            || (self.is_on_read_the_docs && other_deploys::is_other_version(site_url, files, url))
+    }
+
+    fn sibling_repository<'a>(&self, url: &'a Url) -> Option<&'a str> {
+        other_deploys::sibling_repository(self.site_url(), self.server.files(), url)
+    }
+
     fn served_as_named(&self, path: &str) -> Option<FileId> {
+        let site_url = self.site_url();
+        if site_url.has_external_paths()
+            && site_url.is_external_path(&[site_url.root().path(), path].concat())
+        {
+            return None;
+        }
         self.server.served_as_named(path.as_bytes())
     }
 
     fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
         self.server.files().read(file, buffer)
+    }
+
+    fn allow_format(&self, file: FileId, format: Format) -> io::Result<()> {
+        self.server.files().allow_format(file, format)
     }
 
     fn rule_document(&self, file: FileId) -> Option<&Document<'static>> {
@@ -196,10 +300,25 @@ impl Source for Directory {
     }
 
     fn unreadable(&self) -> &[Unreadable] {
-        &self.unreadable
+        &self.not_listed.unreadable
     }
 
-    fn notices(&self) -> &[String] {
-        &self.notices
+    fn skipped(&self) -> &[Skipped] {
+        &self.not_listed.skipped
+    }
+
+    fn path_on_disk(&self, file: FileId) -> Option<PathBuf> {
+        Some(self.server.files().path_on_disk(file))
+    }
+
+    fn mounted_path(&self, path: &str) -> Option<MountedPath> {
+        let files = self.server.files();
+        let file = files.get(path.as_bytes()).filter(|&file| files.is_mounted(file))?;
+        let (root, path) = files.location(file);
+        let from_site = relative_path(files.real_directory(), &root.real_path().join(path));
+        Some(MountedPath {
+            on_disk: root.path_of(path),
+            from_site: from_site.to_string_lossy().into(),
+        })
     }
 }

@@ -6,7 +6,13 @@ use std::io;
 use linkproof_extract::Format;
 use url::Url;
 
-use crate::{Answer, FileId, Headers, ReadBuffer, SiteUrl, Source};
+use super::Source;
+use crate::answer::Answer;
+use crate::files::FileId;
+use crate::files::names::format_by_name;
+use crate::files::read_buffer::ReadBuffer;
+use crate::headers::Headers;
+use crate::url::site_url::SiteUrl;
 
 /// A source of one file. Links to other files get no verdict.
 #[derive(Debug)]
@@ -25,10 +31,8 @@ impl LoneDocument {
     pub fn new(path: String, bytes: Vec<u8>, mut url: Option<Url>, headers: Headers) -> Self {
         url.iter_mut().for_each(|url| url.set_fragment(None));
         let root = url.as_ref().and_then(|url| url.join("/").ok());
-        let format = headers
-            .format()
-            .or_else(|| crate::files::names::format_by_name(path.as_bytes()))
-            .unwrap_or(Format::Html);
+        let format =
+            headers.format().or_else(|| format_by_name(path.as_bytes())).unwrap_or(Format::Html);
         Self {
             path,
             bytes,

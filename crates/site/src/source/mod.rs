@@ -1,16 +1,33 @@
 //! Where a site's files come from.
 
+pub(crate) mod deployment;
 pub(crate) mod directory;
-mod inference;
 pub(crate) mod lone_document;
+pub(crate) mod notice;
+mod other_deploys;
 
 use std::borrow::Cow;
 use std::io;
+use std::path::PathBuf;
 
 use linkproof_extract::{Document, Format};
 use url::Url;
 
-use crate::{Answer, FileId, Headers, Host, ReadBuffer, SiteUrl, Unreadable};
+use crate::answer::Answer;
+use crate::files::read_buffer::ReadBuffer;
+use crate::files::{FileId, Skipped, Unreadable};
+use crate::headers::Headers;
+use crate::host::Host;
+use crate::url::site_url::SiteUrl;
+
+/// Where a file of a mounted build lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MountedPath {
+    /// Its path from the mount's directory as that was given.
+    pub on_disk: PathBuf,
+    /// Its path from the site's directory, with `/`.
+    pub from_site: String,
+}
 
 /// A directory or a served site.
 pub trait Source: Send + Sync {
@@ -31,6 +48,17 @@ pub trait Source: Send + Sync {
     /// The host's answer to a URL on the site's origin.
     fn answer(&self, url: &Url) -> Answer;
 
+    /// Whether a URL on the site's origin belongs to another deploy, and so is external.
+    fn is_other_deploy(&self, url: &Url) -> bool {
+        self.site_url().is_external_path(url.path())
+    }
+
+    /// On the root site of `NAME.github.io`, the other repository that may serve `url`. It excuses
+    /// an absolute link to which [`Self::answer`] has nothing.
+    fn sibling_repository<'a>(&self, _url: &'a Url) -> Option<&'a str> {
+        None
+    }
+
     /// The file with exactly this path, if that is also its URL from the site's root. The path needs
     /// no parsing or decoding. `None` only means that [`Self::answer`] must be asked.
     fn served_as_named(&self, _path: &str) -> Option<FileId> {
@@ -49,12 +77,21 @@ pub trait Source: Send + Sync {
     /// If it cannot be read, or is too large.
     fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]>;
 
+    /// Asks whether `file` may be read as `format`.
+    ///
+    /// # Errors
+    ///
+    /// If it could be a secret: it is not published, and its name does not fit the format.
+    fn allow_format(&self, _file: FileId, _format: Format) -> io::Result<()> {
+        Ok(())
+    }
+
     /// The links and faults of a file of host rules, which only the source can read.
     fn rule_document(&self, _file: FileId) -> Option<&Document<'static>> {
         None
     }
 
-    /// The host whose ways it follows. A served site has none: it answers for itself.
+    /// The hosting platform that is emulated. A served site has none: it answers for itself.
     fn host(&self) -> Option<Host> {
         None
     }
@@ -74,8 +111,18 @@ pub trait Source: Send + Sync {
         &[]
     }
 
-    /// What the user should be told of how the site was taken.
-    fn notices(&self) -> &[String] {
+    /// The entries of a directory that count as no files, in the order of their paths.
+    fn skipped(&self) -> &[Skipped] {
         &[]
+    }
+
+    /// Where a file of a directory lies, from the working directory.
+    fn path_on_disk(&self, _file: FileId) -> Option<PathBuf> {
+        None
+    }
+
+    /// Where the file with this path from the site's root lies, if it belongs to a mount.
+    fn mounted_path(&self, _path: &str) -> Option<MountedPath> {
+        None
     }
 }

@@ -3,4 +3,5 @@
 pub(crate) mod fragment;
 pub(crate) mod joiner;
 pub(crate) mod path;
+pub(crate) mod path_prefix;
 pub(crate) mod site_url;

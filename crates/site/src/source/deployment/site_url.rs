@@ -1,38 +1,64 @@
-//! A site's own word on where it is published.
+//! Infers where a site is published from its pages, its sitemap and its `CNAME`.
 
 use linkproof_extract::{Format, Options, Role, decode, extract};
 use rayon::prelude::*;
 use url::Url;
 
+use super::guess::{Clue, ClueSource, Guess, Setting};
+use super::project::Project;
+use super::read_the_docs;
+use crate::files::FileId;
 use crate::files::file_index::FileIndex;
-use crate::files::names::{SITEMAPS, format_by_name};
-use crate::url::path::file_path;
-use crate::url::site_url::is_local;
-use crate::{FileId, Headers, ReadBuffer, SiteUrl, is_error_page, outgoing_links};
+use crate::files::names::{SITEMAPS, format_by_name, is_error_page};
+use crate::files::open_error::OpenError;
+use crate::files::read_buffer::ReadBuffer;
+use crate::headers::Headers;
+use crate::host::candidate_files;
+use crate::read::raw_page::outgoing_links;
+use crate::url::path::{decoded_path, file_path};
+use crate::url::site_url::{SiteUrl, is_local};
 
 const SAMPLED_PAGES: usize = 8;
 const SAMPLED_LOCATIONS: usize = 64;
 
-/// The site URL, and what gave it.
-pub(super) fn infer(files: &FileIndex, index_files: &[String]) -> Option<(SiteUrl, &'static str)> {
-    let mut evidence = Evidence { files, index_files, pages: Vec::new() };
-    evidence.sample_pages();
-    let from = |site: Option<SiteUrl>, source| {
-        Some((site.filter(|site| *site != SiteUrl::default())?, source))
+/// The site URL, which is `/` on an unknown origin if nothing tells it.
+pub(crate) fn infer(
+    files: &FileIndex,
+    index_files: &[String],
+    project: &Project,
+) -> Result<(SiteUrl, Option<Guess>), OpenError> {
+    let mut found = match read_the_docs::site_url() {
+        Some(site_url) => vec![(site_url, ClueSource::ReadTheDocs)],
+        None => Vec::from_iter(Sample::take(files, &super::index_names(index_files)).site_url()),
     };
-    let by_sitemap = || from(evidence.by_sitemap(), "the sitemap");
-    match from(evidence.by_canonical_links(), "the pages' canonical links") {
-        Some(found) if found.0.has_origin() => Some(found),
-        // They give only a path, to which the sitemap may add the origin.
-        Some(found) => by_sitemap()
-            .filter(|(site, _)| site.root().path() == found.0.root().path())
-            .or(Some(found)),
-        None => by_sitemap()
-            .or_else(|| from(evidence.by_root_relative_links(), "the root page's links")),
+    if let Some(site_url) = from_cname(files)? {
+        found.push((site_url, project.clue_in(&files.real_directory().join("CNAME"))));
     }
+    let site_url = found.first().map(|(site_url, _)| site_url.clone()).unwrap_or_default();
+    // A `CNAME` that names the same host, or its twin, agrees with the pages.
+    let is_other_host = |other: &SiteUrl| {
+        !site_url.is_on_origin(other.root()) && site_url.unalias(other.root()).is_none()
+    };
+    found.retain(|(other, _)| *other == site_url || is_other_host(other));
+    let clue = |(site_url, source)| Clue { setting: Setting::SiteUrl(site_url), source };
+    Ok((site_url, Guess::from_clues(found.into_iter().map(clue))))
 }
 
-struct Evidence<'a> {
+/// GitHub Pages serves a site at the root of the domain that its `CNAME` holds.
+fn from_cname(files: &FileIndex) -> Result<Option<SiteUrl>, OpenError> {
+    let Some(file) = files.get(b"CNAME") else { return Ok(None) };
+    let mut buffer = ReadBuffer::default();
+    let bytes = (files.read_start(file, 1024, &mut buffer))
+        .map_err(|cause| OpenError::Unreadable { path: files.path_on_disk(file), cause })?;
+    let text = decode(bytes, Format::Text, None).text;
+    let domain = text.split_whitespace().next().unwrap_or_default();
+    let domain = domain.split_once("://").map_or(domain, |(_, rest)| rest);
+    let site_url = format!("https://{domain}").parse::<SiteUrl>().ok();
+    Ok(site_url.filter(|site_url| domain.contains('.') && is_public(site_url.root())))
+}
+
+/// The shallowest pages of a site, the root page first.
+struct Sample<'a> {
     files: &'a FileIndex,
     index_files: &'a [String],
     pages: Vec<Page>,
@@ -45,38 +71,62 @@ struct Page {
     root_relative: Vec<(Url, Role)>,
 }
 
-impl Evidence<'_> {
-    fn sample_pages(&mut self) {
-        let root = self.file_for("");
-        let mut pages: Vec<_> = (0..self.files.len())
-            .into_par_iter()
-            .map(FileId)
-            .filter_map(|file| {
-                let path = self.files.path(file);
-                let format = format_by_name(path).filter(|format| format.is_page())?;
-                (!str::from_utf8(path).is_ok_and(is_error_page)).then(|| {
-                    (Some(file) != root, memchr::memchr_iter(b'/', path).count(), file, format)
-                })
-            })
-            .collect();
+impl<'a> Sample<'a> {
+    fn take(files: &'a FileIndex, index_files: &'a [String]) -> Self {
+        let mut sample = Self { files, index_files, pages: Vec::new() };
         // Redirect pages are passed over, so more are looked at than are kept.
-        let looked_at = pages.len().min(4 * SAMPLED_PAGES);
-        if looked_at < pages.len() {
-            pages.select_nth_unstable(looked_at);
-        }
-        pages[..looked_at].sort_unstable();
-        for batch in pages[..looked_at].chunks(SAMPLED_PAGES) {
-            if self.pages.len() < SAMPLED_PAGES {
-                let read =
-                    batch.par_iter().filter_map(|&(_, _, file, format)| self.page(file, format));
-                self.pages.extend(read.collect::<Vec<_>>());
+        for batch in sample.shallowest_pages(4 * SAMPLED_PAGES).chunks(SAMPLED_PAGES) {
+            if sample.pages.len() < SAMPLED_PAGES {
+                let pages: Vec<_> =
+                    batch.par_iter().filter_map(|&file| sample.page(file)).collect();
+                sample.pages.extend(pages);
             }
         }
-        self.pages.truncate(SAMPLED_PAGES);
+        sample.pages.truncate(SAMPLED_PAGES);
+        sample
     }
 
-    fn page(&self, file: FileId, format: Format) -> Option<Page> {
+    fn shallowest_pages(&self, count: usize) -> Vec<FileId> {
+        let root = self.file_for("");
+        let rank = |file: FileId| {
+            let path = self.files.path(file);
+            let is_wanted = format_by_name(path).is_some_and(Format::is_page)
+                && !str::from_utf8(path).is_ok_and(is_error_page);
+            is_wanted.then(|| (Some(file) != root, memchr::memchr_iter(b'/', path).count(), file))
+        };
+        let mut ranks: Vec<_> =
+            (0..self.files.len()).into_par_iter().map(FileId).filter_map(rank).collect();
+        if count < ranks.len() {
+            ranks.select_nth_unstable(count);
+            ranks.truncate(count);
+        }
+        ranks.sort_unstable();
+        ranks.into_iter().map(|(.., file)| file).collect()
+    }
+
+    fn site_url(&self) -> Option<(SiteUrl, ClueSource)> {
+        let says_something = |site: &SiteUrl| *site != SiteUrl::default();
+        let by_canonical_links = self.by_canonical_links().filter(says_something);
+        if let Some(site) = by_canonical_links {
+            // If they give only a path, the sitemap may add the origin.
+            if !site.has_origin()
+                && let Some(full) = self.by_sitemap()
+                && full.root().path() == site.root().path()
+            {
+                return Some((full, ClueSource::Sitemap));
+            }
+            return Some((site, ClueSource::CanonicalLinks));
+        }
+        if let Some(site) = self.by_sitemap().filter(says_something) {
+            return Some((site, ClueSource::Sitemap));
+        }
+        let site = self.by_root_relative_links().filter(says_something)?;
+        Some((site, ClueSource::RootPageLinks))
+    }
+
+    fn page(&self, file: FileId) -> Option<Page> {
         const TOP: usize = 1 << 20;
+        let format = format_by_name(self.files.path(file))?;
         let mut buffer = ReadBuffer::default();
         let bytes = self.files.read_start(file, TOP, &mut buffer).ok()?;
         let text = decode(bytes, format, None).text;
@@ -106,15 +156,8 @@ impl Evidence<'_> {
 
     /// The file that some host would serve for a URL path from the site's root.
     fn file_for(&self, path: &str) -> Option<FileId> {
-        let path = file_path(path);
-        let stem = path.strip_suffix(b"/").unwrap_or(&path);
-        let slash: &[u8] = if stem.is_empty() { b"" } else { b"/" };
-        let index = || {
-            self.index_files
-                .iter()
-                .find_map(|name| self.files.get(&[stem, slash, name.as_bytes()].concat()))
-        };
-        self.files.get(&path).or_else(index).or_else(|| self.files.get(&[stem, b".html"].concat()))
+        candidate_files(&decoded_path(path), self.index_files)
+            .find_map(|candidate| self.files.get(candidate.as_bytes()))
     }
 
     fn file_under(&self, site: &SiteUrl, url: &Url) -> Option<FileId> {
@@ -203,6 +246,9 @@ impl Evidence<'_> {
 
     /// The first few pages or sitemaps that `file` lists by absolute URL.
     fn locations(&self, file: FileId, format: Format) -> Vec<Url> {
+        if self.files.allow_format(file, format).is_err() {
+            return Vec::new();
+        }
         let (mut buffer, unknown) = (ReadBuffer::default(), SiteUrl::default());
         let bytes = self.files.read(file, &mut buffer).unwrap_or_default();
         let links =

@@ -1,0 +1,177 @@
+//! Finds the built site of a project, when no directory is given.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use linkproof_extract::Format;
+
+use super::guess::{Clue, ClueSource, Guess, Setting};
+use super::project::{Project, real_path};
+use super::read_the_docs;
+use crate::files::names::format_by_name;
+use crate::files::open_error::OpenError;
+use crate::host::Host;
+
+/// Files that make a directory a project, even if it has a page at its top.
+const PROJECT_FILES: [&str; 24] = [
+    ".eleventy.js",
+    "Doxyfile",
+    "_config.toml",
+    "_config.yaml",
+    "_config.yml",
+    "_pkgdown.yml",
+    "_quarto.yml",
+    "antora-playbook.yml",
+    "book.toml",
+    "conf.py",
+    "config.rb",
+    "config.toml",
+    "config.yaml",
+    "deno.json",
+    "docfx.json",
+    "eleventy.config.js",
+    "hugo.json",
+    "hugo.toml",
+    "hugo.yaml",
+    "mkdocs.yaml",
+    "mkdocs.yml",
+    "package.json",
+    "pelicanconf.py",
+    "zensical.toml",
+];
+
+/// Where generators write by default. Each is also looked for under `docs/`.
+const BUILD_FOLDERS: [&str; 20] = [
+    "_book",
+    "_site",
+    "book",
+    "build",
+    "dist",
+    "out",
+    "output",
+    "public",
+    "site",
+    ".output/public",
+    ".vitepress/dist",
+    ".vuepress/dist",
+    "_build/dirhtml",
+    "_build/html",
+    "book/html",
+    "build/client",
+    "build/dirhtml",
+    "build/html",
+    "build/site",
+    "dist/client",
+];
+
+/// The directory that the project in `working_directory` was built into, and the evidence for it.
+/// There is none if the working directory is no project, or has not been built. `index_files` may
+/// be empty for the usual names.
+///
+/// # Errors
+///
+/// If several directories qualify, or a host's config names one that cannot be the built site.
+pub fn find_build_directory(
+    working_directory: &Path,
+    host: Option<Host>,
+    index_files: &[String],
+) -> Result<Option<(PathBuf, Guess)>, OpenError> {
+    let project = Project::around(working_directory, working_directory)?;
+    let top = &project.working_directory;
+    if has_page(top) && !PROJECT_FILES.iter().any(|name| top.join(name).is_file()) {
+        return Ok(None);
+    }
+    let mut named: Vec<_> = read_the_docs::build_directory()
+        .and_then(|directory| directory.canonicalize().ok())
+        .map(|directory| (directory, ClueSource::ReadTheDocs))
+        .into_iter()
+        .collect();
+    if named.is_empty() {
+        named = named_by_config(&project, host)?;
+    }
+    let usual = usual_folders(&project, index_files);
+    let candidates = if named.is_empty() { &usual } else { &named };
+    if candidates.len() > 1 {
+        let found = candidates.iter().map(|(directory, _)| project.display(directory)).collect();
+        return Err(OpenError::SeveralBuilds { found });
+    }
+    let clues = named.into_iter().chain(usual).map(|(directory, source)| Clue {
+        setting: Setting::Directory(project.display(&directory)),
+        source,
+    });
+    let guess = Guess::from_clues(clues);
+    Ok(guess.map(|guess| (working_directory.join(guess.taken.setting.to_string()), guess)))
+}
+
+fn has_page(directory: &Path) -> bool {
+    fs::read_dir(directory).into_iter().flatten().flatten().any(|entry| {
+        format_by_name(entry.file_name().as_encoded_bytes()).is_some_and(Format::is_page)
+    })
+}
+
+/// The directories of the nearest config that names any.
+fn named_by_config(
+    project: &Project,
+    named_host: Option<Host>,
+) -> Result<Vec<(PathBuf, ClueSource)>, OpenError> {
+    for config in project.host_configs() {
+        let is_other_host =
+            named_host.is_some_and(|host| !host.evidence().config_files.contains(&config.name));
+        let Some(host) = config.host.filter(|_| !is_other_host) else { continue };
+        let mut found = Vec::new();
+        for name in host.build_directories(config.name, &config.text) {
+            let refusal = |fault| OpenError::BadBuildDirectory {
+                config: project.display(&config.path()),
+                name: name.clone(),
+                fault,
+            };
+            // Hosts take a leading slash for the project's root.
+            let directory = real_path(&config.directory.join(name.trim_start_matches('/')))
+                .map_err(|_| refusal("does not exist; build the site first"))?;
+            if !project.contains(&directory) {
+                return Err(refusal("lies outside the project; to check it, give it as DIR"));
+            }
+            // A config at a repository's root may be that of another package.
+            let is_own = config.directory == project.working_directory
+                || directory.starts_with(&project.working_directory);
+            if is_own && !found.iter().any(|(known, _)| *known == directory) {
+                found.push((directory, project.clue_in(&config.path())));
+            }
+        }
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// Each usual build folder that has an index page, with that page.
+fn usual_folders(project: &Project, index_files: &[String]) -> Vec<(PathBuf, ClueSource)> {
+    let mut found: Vec<(PathBuf, ClueSource)> = Vec::new();
+    let mut real_paths: Vec<PathBuf> = Vec::new();
+    for parent in [project.working_directory.clone(), project.working_directory.join("docs")] {
+        for directory in BUILD_FOLDERS.map(|name| parent.join(name)) {
+            let Some(index) = index_page(&directory, index_files) else { continue };
+            let Ok(real_path) = directory.canonicalize() else { continue };
+            // `build/html` may be a part of `build`, and Nuxt links `dist` to `.output/public`.
+            if !real_paths.iter().any(|known| real_path.starts_with(known)) {
+                real_paths.push(real_path);
+                found.push((directory, project.clue_in(&index)));
+            }
+        }
+    }
+    found
+}
+
+fn index_page(directory: &Path, index_files: &[String]) -> Option<PathBuf> {
+    let mut pages = super::index_names(index_files).into_iter().map(|name| directory.join(name));
+    pages.find(|page| page.is_file())
+}
+
+/// The likeliest site of `file`: the highest directory on its path that has an index page.
+pub(crate) fn site_around(file: &Path, index_files: &[String]) -> PathBuf {
+    let parent = file.parent().unwrap_or(file);
+    let sites = parent.ancestors().filter(|site| index_page(site, index_files).is_some());
+    let site = sites.last().unwrap_or(parent);
+    if site.as_os_str().is_empty() { ".".into() } else { site.to_owned() }
+}

@@ -1,0 +1,95 @@
+//! Chooses the host, by the strongest evidence that names one, and finds its config.
+
+use std::path::PathBuf;
+
+use super::guess::{Clue, ClueSource, Guess, Setting};
+use super::project::{HostConfig, Project};
+use super::read_the_docs;
+use crate::files::file_index::FileIndex;
+use crate::host::Host;
+use crate::url::site_url::SiteUrl;
+
+pub(crate) struct HostChoice {
+    pub(crate) host: Host,
+    /// The real path of the host's config file.
+    pub(crate) config: Option<PathBuf>,
+    /// Rule files alone do not tell Netlify, which ignores letter case, from hosts that do not.
+    pub(crate) has_exact_case: bool,
+    pub(crate) guess: Option<Guess>,
+}
+
+/// From the strongest to the weakest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum EvidenceKind {
+    Origin,
+    ConfigFile,
+    RuleFile,
+    SiteFileOrPipeline,
+}
+
+pub(crate) fn choose(
+    named: Option<Host>,
+    site_url: &SiteUrl,
+    files: &FileIndex,
+    project: &Project,
+) -> HostChoice {
+    let configs = project.host_configs();
+    if let Some(host) = named {
+        let names = host.evidence().config_files;
+        let config = configs.iter().find(|config| names.contains(&config.name));
+        return HostChoice {
+            host: config.map_or(host, |config| host.refined_by(config.name, &config.text)),
+            config: config.map(HostConfig::path),
+            has_exact_case: false,
+            guess: None,
+        };
+    }
+    let evidence = gather(site_url, files, project, &configs);
+    let host = evidence.first().map_or(Host::Plain, |&(_, host, _)| host);
+    HostChoice {
+        host,
+        config: configs.iter().find(|config| config.host == Some(host)).map(HostConfig::path),
+        has_exact_case: matches!(evidence.first(), Some((EvidenceKind::RuleFile, ..))),
+        guess: Guess::from_clues(
+            (evidence.into_iter())
+                .map(|(_, host, source)| Clue { setting: Setting::Host(host), source }),
+        ),
+    }
+}
+
+/// All the evidence, the strongest first.
+fn gather(
+    site_url: &SiteUrl,
+    files: &FileIndex,
+    project: &Project,
+    configs: &[HostConfig],
+) -> Vec<(EvidenceKind, Host, ClueSource)> {
+    let domain = site_url.root().host_str().unwrap_or_default().trim_end_matches('.');
+    let in_site = |names: &'static [&str]| {
+        let present = names.iter().filter(|name| files.get(name.as_bytes()).is_some());
+        present.map(|name| files.real_directory().join(name))
+    };
+    let mut found = Vec::new();
+    if let Some(source) = read_the_docs::evidence(site_url) {
+        found.push((EvidenceKind::Origin, Host::Plain, source));
+    }
+    for config in configs {
+        let source = project.clue_in(&config.path());
+        found.extend(config.host.map(|host| (EvidenceKind::ConfigFile, host, source)));
+    }
+    for host in Host::ALL {
+        let evidence = host.evidence();
+        if evidence.origin_suffixes.iter().any(|suffix| domain.ends_with(suffix)) {
+            found.push((EvidenceKind::Origin, host, ClueSource::Origin(domain.to_owned())));
+        }
+        for path in in_site(evidence.rule_files) {
+            found.push((EvidenceKind::RuleFile, host, project.clue_in(&path)));
+        }
+        let pipelines = evidence.pipelines.iter().filter_map(|own| project.find_pipeline(own));
+        for path in in_site(evidence.site_files).chain(pipelines) {
+            found.push((EvidenceKind::SiteFileOrPipeline, host, project.clue_in(&path)));
+        }
+    }
+    found.sort_by_key(|&(kind, ..)| kind);
+    found
+}

@@ -1,0 +1,114 @@
+//! The project around a built site: the directories that may hold a host's config or a pipeline.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::guess::ClueSource;
+use crate::files::names::relative_path;
+use crate::files::open_error::OpenError;
+use crate::files::project_file::read_text;
+use crate::host::{Host, Pipeline};
+
+/// All paths are real ones.
+pub(crate) struct Project {
+    pub(crate) working_directory: PathBuf,
+    /// The site, each directory above it that is still the project's, then the working directory.
+    directories: Vec<PathBuf>,
+}
+
+/// A file that has the name of a host's config.
+pub(super) struct HostConfig {
+    pub(super) directory: PathBuf,
+    pub(super) name: &'static str,
+    /// Empty if it cannot be read. The host's own reader reports that.
+    pub(super) text: String,
+    /// The host that it is written for. A `firebase.json` without `hosting` is for none.
+    pub(super) host: Option<Host>,
+}
+
+impl HostConfig {
+    pub(super) fn path(&self) -> PathBuf {
+        self.directory.join(self.name)
+    }
+}
+
+impl Project {
+    pub(crate) fn around(site: &Path, working_directory: &Path) -> Result<Self, OpenError> {
+        let (site, working_directory) = (real_path(site)?, real_path(working_directory)?);
+        let top = (site.ancestors().find(|directory| directory.join(".git").exists()))
+            .or_else(|| site.ancestors().find(|&directory| directory == working_directory))
+            .unwrap_or(&site);
+        let within_top = site.ancestors().take_while(|directory| directory.starts_with(top));
+        let mut directories: Vec<_> = within_top.map(Path::to_owned).collect();
+        if !directories.contains(&working_directory) {
+            directories.push(working_directory.clone());
+        }
+        Ok(Self { working_directory, directories })
+    }
+
+    pub(super) fn contains(&self, path: &Path) -> bool {
+        self.directories.iter().any(|directory| path.starts_with(directory))
+    }
+
+    /// A path as the user would write it.
+    pub(super) fn display(&self, path: &Path) -> String {
+        let path = relative_path(&self.working_directory, path);
+        if path.is_empty() { ".".to_owned() } else { path.to_string_lossy().into_owned() }
+    }
+
+    pub(crate) fn clue_in(&self, path: &Path) -> ClueSource {
+        ClueSource::File(self.display(path))
+    }
+
+    /// The configs of all hosts, the nearest to the site first.
+    pub(super) fn host_configs(&self) -> Vec<HostConfig> {
+        let mut configs: Vec<HostConfig> = Vec::new();
+        for directory in &self.directories {
+            let first_here = configs.len();
+            for host in Host::ALL {
+                for &name in host.evidence().config_files {
+                    let path = directory.join(name);
+                    let is_known = configs[first_here..].iter().any(|known| known.name == name);
+                    if is_known || !path.is_file() {
+                        continue;
+                    }
+                    let (host, text) = match read_text(&path) {
+                        Ok(text) => (Host::of_config(name, &text), text),
+                        Err(_) => (Some(host), String::new()),
+                    };
+                    configs.push(HostConfig { directory: directory.clone(), name, text, host });
+                }
+            }
+        }
+        configs
+    }
+
+    /// The first file of `pipeline` that deploys.
+    pub(super) fn find_pipeline(&self, pipeline: &Pipeline) -> Option<PathBuf> {
+        let deploys = |file: &PathBuf| {
+            // A mark may start with a line break, to match only at the start of a line.
+            let text = format!("\n{}", read_text(file).unwrap_or_default());
+            let lines: Vec<_> = text.lines().filter(|line| !is_comment(line)).collect();
+            let text = lines.join("\n");
+            pipeline.marks.iter().any(|mark| text.contains(mark))
+        };
+        let places = self.directories.iter().map(|directory| directory.join(pipeline.path));
+        places.flat_map(files_at).find(deploys)
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+/// The entries of a directory in order, or else `path` itself.
+fn files_at(path: PathBuf) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(&path) else { return vec![path] };
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    files.sort_unstable();
+    files
+}
+
+pub(super) fn real_path(path: &Path) -> Result<PathBuf, OpenError> {
+    path.canonicalize().map_err(|cause| OpenError::Unreadable { path: path.to_owned(), cause })
+}

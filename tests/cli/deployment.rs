@@ -1,0 +1,152 @@
+//! What a run works out for itself: the build directory, the site URL and the host.
+
+use serde_json::{Value, json};
+
+use crate::graph::assert_fits_schema;
+use crate::project::{Project, Run};
+
+fn project_of(files: &[(&str, &str)]) -> Project {
+    let project = Project::empty();
+    for (path, text) in files {
+        project.write(path, text);
+    }
+    project
+}
+
+fn inferred(run: &Run, setting: &str) -> Value {
+    run.json()["inferred"][setting].clone()
+}
+
+/// The directory that `check` takes when none is given.
+fn directory_of(files: &[(&str, &str)]) -> Value {
+    inferred(&project_of(files).run(&["check", "--format", "json"]), "directory")["value"].clone()
+}
+
+/// The host that `check docs/public` takes, and its evidence.
+fn host_of(files: &[(&str, &str)]) -> Value {
+    let project = project_of(&[&[("docs/public/index.html", "")], files].concat());
+    let host = inferred(&project.run(&["check", "docs/public", "--format", "json"]), "host");
+    json!([host["value"], host["evidence"]])
+}
+
+#[test]
+fn a_project_is_checked_where_it_was_built() {
+    let built = ("dist/index.html", "");
+    assert_eq!(directory_of(&[built]), "dist");
+    assert_eq!(directory_of(&[built, ("index.html", ""), ("package.json", "{}")]), "dist");
+    assert_eq!(directory_of(&[built, ("public/logo.svg", "")]), "dist");
+    assert_eq!(directory_of(&[("docs/_build/html/index.html", "")]), "docs/_build/html");
+    assert_eq!(directory_of(&[("build/index.html", ""), ("build/html/index.html", "")]), "build");
+}
+
+#[test]
+fn a_site_or_an_unbuilt_project_is_checked_where_it_is() {
+    assert_eq!(directory_of(&[("index.html", ""), ("dist/index.html", "")]), Value::Null);
+    assert_eq!(directory_of(&[("index.html", ""), ("package.json", "{}")]), Value::Null);
+}
+
+#[test]
+fn findings_are_named_from_the_working_directory() {
+    let run = project_of(&[("dist/index.html", "<a href=no></a>")]).run(&["check"]);
+    assert!(run.stderr.contains("took the directory dist from dist/index.html"), "{}", run.stderr);
+    assert!(run.stdout.contains(" dist/index.html:1:9"), "{}", run.stdout);
+}
+
+#[test]
+fn several_builds_are_named() {
+    let project = project_of(&[("public/index.html", ""), ("build/index.html", "")]);
+    project.run(&["check"]).assert_refused("several built sites: build, public");
+}
+
+#[test]
+fn a_page_in_place_of_a_directory_says_what_to_run() {
+    let project = Project::with_site(&[("index.html", ""), ("guide/a.html", "")]);
+    project.run(&["check", "public/guide/a.html"]).assert_refused("`linkproof check public`");
+}
+
+#[test]
+fn each_kind_of_evidence_for_the_host_beats_those_after_it() {
+    let deploys = "steps:\n  - uses: actions/deploy-pages@v4";
+    let evidence = [
+        ("docs/public/index.html", "<link rel=canonical href=https://a.gitlab.io/>"),
+        ("docs/vercel.json", "{}"),
+        ("netlify.toml", ""),
+        ("docs/public/_headers", ""),
+        ("docs/public/CNAME", "a.example"),
+        (".github/workflows/pages.yml", deploys),
+        (".gitlab-ci.yml", "pages:\n  script: make"),
+        ("docs/public/.nojekyll", ""),
+    ];
+    let hosts: Vec<_> = (0..evidence.len()).map(|first| host_of(&evidence[first..])).collect();
+    assert_eq!(
+        json!(hosts),
+        json!([
+            ["gitlab-pages", "the origin a.gitlab.io"],
+            ["vercel", "docs/vercel.json"],
+            ["netlify", "netlify.toml"],
+            ["netlify", "docs/public/_headers"],
+            ["github-pages", "docs/public/CNAME"],
+            ["github-pages", ".github/workflows/pages.yml"],
+            ["gitlab-pages", ".gitlab-ci.yml"],
+            [null, null],
+        ])
+    );
+    let commented = (".github/workflows/ci.yml", "# - uses: actions/deploy-pages@v4");
+    assert_eq!(host_of(&[commented]), json!([null, null]));
+}
+
+#[test]
+fn a_config_is_looked_for_up_to_the_repository_root_and_no_further() {
+    let project = project_of(&[("netlify.toml", ""), ("repo/docs/index.html", "")]);
+    let host = || {
+        let mut command = project.command(&["check", ".", "--format", "json"]);
+        let output = command.current_dir(project.path("repo/docs")).output().unwrap();
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()["host"].clone()
+    };
+    assert_eq!(host(), "plain");
+    project.write("repo/.git/HEAD", "");
+    assert_eq!(host(), "plain");
+    project.write("repo/vercel.json", "{}");
+    assert_eq!(host(), "vercel");
+}
+
+#[test]
+fn a_guess_is_stated_with_what_it_passed_over_unless_the_setting_is_given() {
+    let project = Project::with_site(&[("index.html", ""), ("CNAME", "\u{FEFF}A.example\r\n")]);
+    let run = project.write("netlify.toml", "").check_json(&[]);
+    assert_eq!(
+        run.stderr,
+        "note: took the site URL https://a.example/ from public/CNAME; --site-url overrides it\n\
+         note: took the host netlify from netlify.toml, and passed over public/CNAME (github-pages); --host overrides it\n"
+    );
+    assert_fits_schema(&run.json(), "report");
+    let run = project.check_json(&["--host", "plain", "--site-url", "https://b.example"]);
+    assert_eq!((&*run.stderr, &run.json()["inferred"]), ("", &Value::Null));
+}
+
+#[test]
+fn other_repositories_of_a_github_user_are_listed_once() {
+    let project = Project::with_page(
+        "<a href=https://ann.github.io/kites/a></a><a href=https://ann.github.io/kites/b></a>\
+         <a href=https://ann.github.io/boats></a>",
+    );
+    let run = project.check(&["--site-url", "https://ann.github.io"]);
+    assert!(run.stderr.contains("may serve them: /boats/, /kites/\n"), "{}", run.stderr);
+    assert_eq!(run.status, 0);
+}
+
+#[test]
+fn read_the_docs_gives_the_directory_and_the_site_url_and_owns_other_versions() {
+    let good = ["/en/stable/", "../v1/a.html", "/pt-br/latest/", "/", "/projects/api/en/latest/"];
+    let dead = ["gone.html", "/js/app.js", "/install.html", "https://docs.example/en/latest/no/"];
+    let page: String =
+        good.iter().chain(&dead).map(|href| format!("<a href={href}></a>")).collect();
+    let project = project_of(&[("_rtd/html/index.html", &page), ("_rtd/html/js/app.js", "")]);
+    let output = (project.command(&["check", "--format", "json"]))
+        .env("READTHEDOCS_OUTPUT", project.path("_rtd"))
+        .env("READTHEDOCS_CANONICAL_URL", "https://docs.example/en/latest/")
+        .output()
+        .unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(crate::project::column(&report["findings"], "href"), dead);
+}
