@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { navigate, nodeLabels, openSite } from "./harness.js";
+import { nodeLabels, openSite } from "./harness.js";
 
 const PAYLOADS = [
   "</script><script>alert(1)</script>",
@@ -29,12 +29,15 @@ for (const payload of PAYLOADS) {
     assert.equal(await card.locator("mark").textContent(), `#${attribute}`);
     await assertInert(page);
 
-    await navigate(page, () => card.locator("a").click());
+    await card.locator(".place a").click();
     assert.equal(await page.textContent("#trail"), `Whole site${path}`);
     assert.ok((await nodeLabels(page)).includes(`${path}, 2 broken`));
     await page.click("#findings-here");
-    await page.fill("#finder", payload);
-    assert.equal(await page.textContent("#found a"), path);
+    await page.fill("#search", payload);
+    await page.reload();
+    assert.equal(await page.inputValue("#search"), payload);
+    await page.fill("#finder", path);
+    assert.equal(await page.textContent("#found li"), path);
     await assertInert(page);
   });
 }

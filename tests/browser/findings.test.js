@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { messages, openReport, openSite, project, writeReport } from "./harness.js";
+import { messages, openReport, openSite, places, project, writeReport } from "./harness.js";
 import { SMALL_SITE } from "./small-site.js";
 
 const GONE = "/gone.html does not exist";
@@ -15,15 +15,46 @@ test("findings are grouped by cause, with excerpt and help", async (t) => {
   assert.equal(await page.innerText("#tally"), "5 findings, 4 causes");
 
   const anchor = page.locator(".card", { hasText: ANCHOR });
-  assert.equal(await anchor.locator("a").innerText(), "guide/intro.html:2:10");
+  assert.equal(await anchor.locator(".place a").innerText(), "guide/intro.html:2:10");
   assert.equal(await anchor.locator("pre").innerText(), '<a href="../api/#opne">open</a>');
   assert.equal(await anchor.locator("mark").innerText(), "../api/#opne");
   assert.match(await anchor.locator(".help").innerText(), /"open"/);
 
   const gone = page.locator(".card", { hasText: GONE });
   await gone.getByRole("button", { name: "1 more place" }).click();
-  const places = await gone.locator("a").allTextContents();
-  assert.deepEqual(places, ["guide/intro.html:3:10", "index.html:3:10"]);
+  assert.deepEqual(await gone.locator(".place a").allTextContents(), [
+    "guide/intro.html:3:10",
+    "index.html:3:10",
+  ]);
+});
+
+test("causes count their links and pages", async (t) => {
+  const page = await openSite(t, {
+    "a.html": `<a href="a-once.html"></a>${'<a href="b-one-page.html"></a>'.repeat(5)}`,
+    "b.html": '<a href="z-two-pages.html"></a><a href="z-two-pages.html"></a>',
+    "c.html": '<a href="z-two-pages.html"></a><a href="tel:none"></a><p id="x"><p id="x">',
+  });
+  const reaches = () => page.locator(".reach").allTextContents();
+  assert.ok((await reaches()).includes("3 links on 2 pages"));
+  await page.selectOption("#rule", "invalid-tel");
+  assert.deepEqual(await reaches(), ["1 link on 1 page"]);
+  await page.selectOption("#rule", "duplicate-anchor");
+  assert.deepEqual(await reaches(), ["1 place on 1 page"]);
+});
+
+test("a search counts every finding, however many a cause has", async (t) => {
+  const pages = Array.from({ length: 141 }, (_, index) => [
+    `deep/p${index}.html`,
+    `<p>Text ${index} <a href="../errors.html#id1">errors</a>`,
+  ]);
+  const page = await openSite(t, {
+    ...Object.fromEntries(pages),
+    "errors.html": '<a href="gone.html"></a>',
+  });
+  for (const search of ["errors.html#id1", "../errors.html#id1"]) {
+    await page.fill("#search", search);
+    assert.equal(await page.innerText("#tally"), "141 of 142 findings, 1 cause", search);
+  }
 });
 
 test("level and rule filter the findings", async (t) => {
@@ -37,14 +68,14 @@ test("level and rule filter the findings", async (t) => {
   assert.equal(await page.innerText("#tally"), "0 of 5 findings, 0 causes");
 });
 
-test("a search looks at messages, paths and excerpts, in any case", async (t) => {
+test("a search looks at messages, paths and links, in any case", async (t) => {
   const page = await openSite(t, SMALL_SITE);
   await page.fill("#search", "OPNE");
   assert.deepEqual(await messages(page), [ANCHOR]);
-  await page.fill("#search", "background");
+  await page.fill("#search", "site.css");
   assert.deepEqual(await messages(page), [PAPER]);
   await page.fill("#search", "gone index.html");
-  assert.deepEqual(await page.locator(".place a").allTextContents(), ["index.html:3:10"]);
+  assert.deepEqual(await places(page), ["index.html:3:10"]);
 });
 
 test("a finding names the source file that wrote its link", async (t) => {

@@ -74,7 +74,10 @@ export async function openReport(t, report, options) {
   page.setDefaultTimeout(15_000);
   /** @type {string[]} */
   const incidents = [];
-  page.on("request", (request) => request.url() === url || incidents.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().split("#")[0] === url || incidents.push(request.url()),
+  );
   page.on("pageerror", (error) => incidents.push(error.message));
   page.on("console", (message) => incidents.push(message.text()));
   page.on("dialog", (dialog) => {
@@ -99,14 +102,17 @@ export function openSite(t, files, ...options) {
 }
 
 /**
- * Does something that leads to another picture, and waits until that is drawn.
+ * Goes back in the history, and waits until the report has followed.
  * @param {Page} page
- * @param {() => Promise<unknown>} action
  */
-export async function navigate(page, action) {
-  const old = await page.locator("#picture svg").elementHandle();
-  await action();
-  await page.waitForFunction((picture) => !picture?.isConnected, old);
+export function goBack(page) {
+  return page.evaluate(
+    () =>
+      new Promise((done) => {
+        addEventListener("popstate", () => done(null), { once: true });
+        history.back();
+      }),
+  );
 }
 
 /**
@@ -114,8 +120,24 @@ export async function navigate(page, action) {
  * @param {string} label How the node's label starts.
  */
 export function openNode(page, label) {
-  const dot = page.locator(`.node[aria-label^=${JSON.stringify(label)}] .dot`).first();
-  return navigate(page, () => dot.click());
+  return page
+    .locator(`.node[aria-label^=${JSON.stringify(label)}] .dot`)
+    .first()
+    .click();
+}
+
+/**
+ * @param {Page} page
+ * @param {string} path
+ */
+export async function openPage(page, path) {
+  await page.fill("#finder", path);
+  await page.keyboard.press("Enter");
+}
+
+/** @param {Page} page */
+export function places(page) {
+  return page.locator(".place a").allTextContents();
 }
 
 /** @param {Page} page */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { navigate, nodeLabels, openNode, openReport, project, writeReport } from "./harness.js";
+import { nodeLabels, openNode, openReport, places, project, writeReport } from "./harness.js";
 
 const [SECTIONS, PAGES_PER_SECTION] = [40, 100];
 
@@ -33,27 +33,27 @@ test("a large site is drawn a bounded part at a time, and all of it can be reach
   await assertBounded();
 
   await page.fill("#search", "footer s39/p99.html");
-  assert.deepEqual(await page.locator(".place a").allTextContents(), ["s39/p99.html:3:10"]);
+  assert.deepEqual(await places(page), ["s39/p99.html:3:10"]);
   await page.fill("#search", "");
   await page.getByRole("button", { name: "3,951 more causes" }).click();
   assert.equal(await page.locator(".card").count(), 100);
   await page.fill("#search", "lost");
 
-  await navigate(page, () => page.getByRole("link", { name: "Next" }).click());
-  assert.match(await page.innerText("#pagers"), /27–41 of 41/);
+  await page.getByRole("link", { name: "Next" }).click();
+  assert.match(await page.innerText("#pagers"), /41 sections and pages \(27–41\)/);
   await openNode(page, "s9/");
   await assertBounded();
   await openNode(page, "s9/p0.html");
   assert.deepEqual(await nodeLabels(page), [
     "s8/p0.html",
     "s9/p0.html, 2 broken",
-    "/footer.html does not exist, 1 broken",
-    "/s9/lost0.png does not exist, 1 broken",
+    "/footer.html, 1 broken",
+    "/s9/lost0.png, 1 broken",
     "index.html",
     "s10/p0.html",
   ]);
 
   await openNode(page, "index.html");
-  assert.match(await page.innerText("#pagers"), /Incoming 1–14 of 4,000/);
+  assert.match(await page.innerText("#pagers"), /Linked from 4,000 pages \(1–10\)/);
   await assertBounded();
 });

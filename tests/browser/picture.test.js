@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { messages, navigate, nodeLabels, openNode, openSite } from "./harness.js";
+import { goBack, messages, nodeLabels, openNode, openPage, openSite, places } from "./harness.js";
 import { SMALL_SITE } from "./small-site.js";
 
 const WHOLE_SITE = [
@@ -14,8 +14,9 @@ const INTRO_PAGE = [
   "guide/setup.html",
   "index.html",
   "guide/intro.html, 2 broken",
-  "api/index.html, 1 broken",
-  "/gone.html does not exist, 1 broken",
+  "/gone.html, 1 broken",
+  "/api/index.html#opne, 1 broken",
+  "api/index.html",
   "guide/setup.html",
 ];
 
@@ -38,39 +39,79 @@ test("the picture opens from sections down to a page, with broken links marked",
 
   await openNode(page, "guide/intro.html");
   assert.deepEqual(await nodeLabels(page), INTRO_PAGE);
-  assert.deepEqual(await edges(), { sound: 3, broken: 2 });
+  assert.deepEqual(await edges(), { sound: 4, broken: 2 });
 
   await openNode(page, "api/index.html");
   assert.equal((await nodeLabels(page))[0], "guide/intro.html, 1 broken");
 
-  await navigate(page, () => page.goBack());
+  await goBack(page);
   assert.deepEqual(await nodeLabels(page), INTRO_PAGE);
-  await navigate(page, () => page.getByRole("link", { name: "Whole site" }).click());
+  await page.getByRole("link", { name: "Whole site" }).click();
   assert.deepEqual(await nodeLabels(page), WHOLE_SITE);
 });
 
 test("a finding leads to its page, and the picture leads to findings", async (t) => {
   const page = await openSite(t, SMALL_SITE);
-  await navigate(page, () => page.getByRole("link", { name: "guide/intro.html:2:10" }).click());
+  await page.getByRole("link", { name: "guide/intro.html:2:10" }).click();
   assert.deepEqual(await nodeLabels(page), INTRO_PAGE);
 
-  await page.getByRole("button", { name: "2 findings here" }).click();
+  await page.getByRole("link", { name: "2 findings here" }).click();
   assert.equal(await page.innerText("#tally"), "2 of 5 findings, 2 causes");
-  await page.locator(".node.missing .name").click();
-  assert.deepEqual(await messages(page), ["/gone.html does not exist"]);
-  await page.click("#scope");
+  await page.getByRole("link", { name: "guide/intro.html ×" }).click();
   assert.equal(await page.innerText("#tally"), "5 findings, 4 causes");
+});
+
+test("each red link leads to its own finding on that page, whatever the filters", async (t) => {
+  const page = await openSite(t, SMALL_SITE);
+  await page.selectOption("#level", "warning");
+  for (const [path, label, place] of [
+    ["guide/intro.html", "/api/index.html#opne", "guide/intro.html:2:10"],
+    ["guide/intro.html", "/gone.html", "guide/intro.html:3:10"],
+    ["index.html", "/gone.html", "index.html:3:10"],
+    ["api/index.html", "guide/intro.html", "guide/intro.html:2:10"],
+  ]) {
+    await openPage(page, path);
+    await openNode(page, label);
+    assert.deepEqual(await places(page), [place]);
+    await page.getByRole("link", { name: "Back to the list" }).click();
+    await page.locator("#link-lists .broken", { hasText: label }).click();
+    assert.deepEqual(await places(page), [place]);
+  }
+  await page.getByRole("link", { name: "Back to the list" }).click();
+  assert.equal(await page.inputValue("#level"), "warning");
+  assert.equal(await page.innerText("#tally"), "1 of 5 findings, 1 cause");
+});
+
+test("a script that every page lacks shows the line of the page that is open", async (t) => {
+  const pages = Array.from({ length: 150 }, (_, index) => [
+    `p${1000 + index}.html`,
+    `${"\n".repeat(index)}<script src="gone.js" data-page="${index}"></script>`,
+  ]);
+  const page = await openSite(t, Object.fromEntries(pages));
+  await openPage(page, "p1149.html");
+  await openNode(page, "/gone.js");
+  assert.deepEqual(await places(page), ["p1149.html:150:14"]);
+  assert.equal(await page.innerText(".place mark"), "gone.js");
+  await page.getByRole("link", { name: "1 of 150 links on 150 pages" }).click();
+  assert.equal(await page.innerText("#tally"), "150 findings, 1 cause");
+});
+
+test("a section's missing targets are those that its own pages link to", async (t) => {
+  const page = await openSite(t, SMALL_SITE);
+  await openNode(page, "guide/");
+  await openNode(page, "Missing targets");
+  assert.deepEqual(await messages(page), ["/gone.html does not exist"]);
+  assert.deepEqual(await places(page), ["guide/intro.html:3:10"]);
 });
 
 test("the keyboard finds a page and walks its links", async (t) => {
   const page = await openSite(t, SMALL_SITE);
-  await page.fill("#finder", "API");
-  await navigate(page, () => page.keyboard.press("Enter"));
+  await openPage(page, "API");
   // Past the two steps of the trail, to the first page that links here.
   for (let step = 0; step < 3; step += 1) await page.keyboard.press("Tab");
   assert.equal(await page.locator(".edge.traced").count(), 1);
-  await navigate(page, () => page.keyboard.press("Enter"));
-  assert.deepEqual(await nodeLabels(page), INTRO_PAGE);
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await places(page), ["guide/intro.html:2:10"]);
 });
 
 test("an address that names nothing shows the whole site", async (t) => {
@@ -79,11 +120,13 @@ test("an address that names nothing shows the whole site", async (t) => {
     "page=gone.html",
     "section=gone/",
     "section=gui",
-    "from=-4",
-    "from=99",
+    "parts=-4",
+    "parts=99",
     "%",
   ]) {
-    await navigate(page, () => page.evaluate((text) => (location.hash = text), hash));
+    await openPage(page, "api");
+    await page.evaluate((text) => (location.hash = text), hash);
+    await page.locator("#trail b", { hasText: "Whole site" }).waitFor();
     assert.deepEqual(await nodeLabels(page), WHOLE_SITE, hash);
   }
 });

@@ -19,12 +19,18 @@ const MODULES: &[&str] = &[
     include_str!("script/growing-list.js"),
     include_str!("script/notices.js"),
     include_str!("script/finding-filter.js"),
+    include_str!("script/filter-controls.js"),
     include_str!("script/finding-card.js"),
     include_str!("script/finding-pane.js"),
+    include_str!("script/labels.js"),
+    include_str!("script/layout.js"),
     include_str!("script/drawing.js"),
+    include_str!("script/paging.js"),
+    include_str!("script/link-lists.js"),
     include_str!("script/section-graph.js"),
     include_str!("script/section-picture.js"),
     include_str!("script/page-picture.js"),
+    include_str!("script/page-search.js"),
     include_str!("script/page-finder.js"),
     include_str!("script/picture-pane.js"),
     include_str!("script/main.js"),
@@ -36,13 +42,10 @@ pub(super) struct Bundle {
 }
 
 impl Bundle {
-    /// Joins the modules into one by leaving out their imports. So an import must fit on one line,
-    /// and top-level names must differ between modules.
+    /// Joins the modules into one by leaving out their imports. So top-level names must differ
+    /// between modules.
     pub(super) fn new() -> Self {
-        Self {
-            style: joined(lines_of(STYLES)),
-            script: joined(lines_of(MODULES).filter(|line| !line.starts_with("import "))),
-        }
+        Self { style: joined(lines_of(STYLES)), script: joined(without_imports(lines_of(MODULES))) }
     }
 
     pub(super) fn content_security_policy(&self) -> String {
@@ -59,6 +62,16 @@ impl Bundle {
 /// A browser turns CRLF into LF before it hashes, so a checkout's line endings must not get through.
 fn lines_of(files: &[&'static str]) -> impl Iterator<Item = &'static str> {
     files.iter().flat_map(|file| [""].into_iter().chain(file.lines()))
+}
+
+/// An import runs to the first line that ends in `;`.
+fn without_imports<'a>(lines: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let mut is_in_import = false;
+    lines.filter(move |line| {
+        let is_import = is_in_import || line.starts_with("import ");
+        is_in_import = is_import && !line.ends_with(';');
+        !is_import
+    })
 }
 
 fn joined<'a>(lines: impl Iterator<Item = &'a str>) -> String {

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use linkproof_rules::{Description, Level};
+use linkproof_rules::{Description, Excerpt, Level};
 use serde::Serialize;
 
 use super::page_graph::Numbering;
 use crate::formats::text::source_location;
 use crate::{Report, plain};
 
-/// Further findings of one cause keep their place and help. Their excerpts would be most of the file.
-const EXCERPTS_PER_GROUP: usize = 100;
+/// For how many different findings of one cause the text around the value is kept. That of all would
+/// be most of the file.
+const CONTEXTS_PER_GROUP: usize = 100;
 
 #[derive(Serialize)]
 pub(super) struct FindingTable {
@@ -26,6 +27,8 @@ struct GroupRow {
     rule: &'static str,
     level: Level,
     message: String,
+    /// What one of its findings is on.
+    noun: &'static str,
     /// Present if its findings are broken links, whatever their level.
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<BrokenTarget>,
@@ -52,13 +55,15 @@ impl FindingTable {
             let (cause, rule) = (&finding.cause, finding.cause.rule.text());
             rules.insert(rule.name, rule.explanation);
             let is_broken_link = finding.link().is_some() && rule.level == Level::Error;
-            let places = group.shown.iter().enumerate().filter_map(|(rank, description)| {
-                place_row(description, rank < EXCERPTS_PER_GROUP, numbering, &mut texts)
+            let mut contexts_left = CONTEXTS_PER_GROUP;
+            let places = group.shown.iter().filter_map(|description| {
+                place_row(description, numbering, &mut texts, &mut contexts_left)
             });
             groups.push(GroupRow {
                 rule: rule.name,
                 level: finding.level,
                 message: plain(&cause.message).into_owned(),
+                noun: if finding.link().is_some() { "link" } else { "place" },
                 target: is_broken_link.then(|| BrokenTarget {
                     name: plain(&cause.subject).into_owned(),
                     document: cause
@@ -75,24 +80,34 @@ impl FindingTable {
 
 fn place_row(
     description: &Description<'_>,
-    keeps_excerpt: bool,
     numbering: &Numbering,
     texts: &mut Texts,
+    contexts_left: &mut usize,
 ) -> Option<PlaceRow> {
     let (line, column) = description.range.map_or((0, 0), |(start, _)| (start.line, start.column));
-    let excerpt = description.excerpt.as_ref().filter(|_| keeps_excerpt);
-    let [before, value, after] = excerpt
-        .map_or([""; 3], |excerpt| [&excerpt.before, &excerpt.value, &excerpt.after])
-        .map(|text| texts.index(&text.replace('\t', " ")));
+    let [before, value, after] = match &description.excerpt {
+        // A template gives many pages the same line, which costs nothing after the first.
+        Some(Excerpt { before, value, after })
+            if texts.contains(before) && texts.contains(after) =>
+        {
+            [before.as_str(), value, after]
+        }
+        Some(Excerpt { before, value, after }) if *contexts_left > 0 => {
+            *contexts_left -= 1;
+            [before.as_str(), value, after]
+        }
+        Some(Excerpt { value, .. }) => ["", value, ""],
+        None => ["", description.href.as_deref().unwrap_or_default(), ""],
+    };
     Some([
         numbering.get(description.finding.file)?,
         line as usize,
         column as usize,
         texts.index(description.help.as_deref().unwrap_or_default()),
         texts.index(&source_location(description).unwrap_or_default()),
-        before,
-        value,
-        after,
+        texts.index(before),
+        texts.index(value),
+        texts.index(after),
     ])
 }
 
@@ -104,12 +119,16 @@ struct Texts {
 }
 
 impl Texts {
+    fn contains(&self, text: &str) -> bool {
+        self.indices.contains_key(text)
+    }
+
     fn index(&mut self, text: &str) -> usize {
         if let Some(&index) = self.indices.get(text) {
             return index;
         }
         self.indices.insert(text.to_owned(), self.list.len());
-        self.list.push(plain(text).into_owned());
+        self.list.push(plain(&text.replace('\t', " ")).into_owned());
         self.list.len() - 1
     }
 }

@@ -13,15 +13,17 @@ use linkproof_rules::advice;
 use serde::Serialize;
 
 use crate::summary::Summary;
-use crate::{Report, plain};
+use crate::{Report, RunStatus, plain};
 use bundle::Bundle;
 use finding_table::FindingTable;
 use page_graph::{Numbering, PageGraph};
 
 /// What `script/report-data.js` reads.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct ReportData {
     site: String,
+    root_path: String,
     advice: Vec<String>,
     unreadable: Vec<String>,
     fixed: Vec<String>,
@@ -30,10 +32,9 @@ struct ReportData {
 }
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    // This reads the pages again and may find one unreadable, so the summary comes after it.
+    // This reads the pages with findings again and may find one unreadable, so the summary comes after it.
     let data = ReportData::of(report);
     let summary = Summary::of(report);
-    let has_failed = summary.errors > 0 || !data.unreadable.is_empty();
     let bundle = Bundle::new();
     write!(
         out,
@@ -41,7 +42,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         policy = bundle.content_security_policy(),
         style = bundle.style,
         script = bundle.script,
-        outcome = if has_failed { "failed" } else { "passed" },
+        outcome = if report.status() == RunStatus::Passed { "passed" } else { "failed" },
         summary = summary,
         // Without a `<`, nothing can end a script element or open a comment in it.
         data = serde_json::to_string(&data)?.replace('<', "\\u003c"),
@@ -55,7 +56,8 @@ impl ReportData {
         let site = if site_url.has_origin() { site_url.root().as_str() } else { report.root };
         Self {
             site: plain(site).into_owned(),
-            graph: PageGraph::of(report.graph, &numbering),
+            root_path: site_url.root().path().to_owned(),
+            graph: PageGraph::of(report, &numbering),
             findings: FindingTable::of(report, &numbering),
             advice: plain_lines(&advice(report.graph, report.findings)),
             unreadable: plain_lines(&report.graph.unreadable()),

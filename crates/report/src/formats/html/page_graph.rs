@@ -36,12 +36,12 @@ pub(super) struct PageGraph {
 }
 
 impl PageGraph {
-    pub(super) fn of(graph: &Graph, numbering: &Numbering) -> Self {
-        let files = &numbering.0;
+    pub(super) fn of(report: &Report<'_>, numbering: &Numbering) -> Self {
+        let (graph, files) = (report.graph, &numbering.0);
         Self {
             paths: paths_by_directory(graph, files),
             assets: (0..files.len()).filter(|&number| !graph.is_page(files[number])).collect(),
-            links: files.par_iter().map(|&file| encoded_links(graph, file, numbering)).collect(),
+            links: files.par_iter().map(|&file| encoded_links(report, file, numbering)).collect(),
         }
     }
 }
@@ -60,11 +60,12 @@ fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<Strin
     runs
 }
 
-fn encoded_links(graph: &Graph, from: FileId, numbering: &Numbering) -> String {
+fn encoded_links(report: &Report<'_>, from: FileId, numbering: &Numbering) -> String {
+    let (graph, verdicts) = (report.graph, &report.findings.verdicts);
     let Some(node) = graph.node(from).filter(|node| node.format.is_page()) else {
         return String::new();
     };
-    let files = node.uses.iter().filter_map(|used| graph.file_reached_by(&graph.link(used.link)));
+    let files = node.uses.iter().filter_map(|used| verdicts.get(used.link).file());
     let mut targets: Vec<_> = files.filter(|&file| file != from && graph.is_page(file)).collect();
     targets.sort_unstable();
     targets.dedup();

@@ -1,9 +1,10 @@
-// Turns placed nodes and edges into SVG. The origin is the picture's centre.
+// Turns placed nodes and edges into SVG, at one unit to a pixel so that labels keep their size.
 
 import { svg } from "./elements.js";
-import { grouped, shortened } from "./wording.js";
+import { fittedTexts, textWidth } from "./labels.js";
+import { linkTo } from "./route.js";
+import { grouped } from "./wording.js";
 
-/** @import { Scope } from "./finding-filter.js" */
 /** @typedef {{ x: number, y: number }} Point */
 
 /**
@@ -14,10 +15,15 @@ import { grouped, shortened } from "./wording.js";
  * @property {string} title In full, for the tooltip and for screen readers.
  * @property {number} radius
  * @property {number} broken How many broken links to mark it with.
- * @property {string | Scope | null} opens The address of another picture, or some findings.
+ * @property {import("./route.js").Destination | null} opens
  */
 
-/** @typedef {NodeLook & Point & { side: keyof typeof LABEL_PLACES }} PictureNode */
+/**
+ * A node with its place, the side that its label is on, and the width that the label may have.
+ * @typedef {NodeLook & Point & { side: keyof typeof LABEL_PLACES, room: number }} PictureNode
+ */
+
+/** @typedef {{ name: string, detail: string, mark: string }} NodeLabel */
 
 /**
  * @typedef {object} PictureEdge
@@ -29,33 +35,36 @@ import { grouped, shortened } from "./wording.js";
  */
 
 /**
+ * @typedef {object} LookList Nodes of which the picture has room for one batch.
+ * @property {string} heading
+ * @property {NodeLook[]} looks
+ * @property {import("./paging.js").Batch} batch
+ */
+
+/**
  * @typedef {object} Picture
  * @property {PictureNode[]} nodes
  * @property {PictureEdge[]} edges
- * @property {{ noun: string, batch: import("./route.js").Batch }[]} lists What it shows a part of.
- * @property {(Point & { text: string })[]} captions
+ * @property {LookList[]} lists
  */
 
-const LEAST_HALF_WIDTH = 330;
-/** Labels are not measured, so that the layout does not depend on the fonts at hand. */
-const CHARACTER_WIDTH = 7.2;
 const LABEL_GAP = 8;
-const LONGEST_NAME = 27;
-const LONGEST_DETAIL = 32;
+/** As in `picture.css`. */
+const FONTS = { name: "13px", sectionName: "600 13px", detail: "12px" };
 
 /** For each side of a node: the direction of its label, and the baseline of the label's first line. */
 const LABEL_PLACES = {
   left: { x: -1, y: 0, baseline: -2, anchor: "end" },
   right: { x: 1, y: 0, baseline: -2, anchor: "start" },
-  above: { x: 0, y: -1, baseline: -13, anchor: "middle" },
-  below: { x: 0, y: 1, baseline: 9, anchor: "middle" },
+  above: { x: 0, y: -1, baseline: -14, anchor: "middle" },
+  below: { x: 0, y: 1, baseline: 10, anchor: "middle" },
 };
 
 /**
  * @param {Picture} picture
- * @param {(scope: Scope) => void} showFindings
+ * @param {number} width
  */
-export function draw({ nodes, edges, captions }, showFindings) {
+export function draw({ nodes, edges }, width) {
   // Broken links go last, so that nothing covers them.
   const ordered = edges.toSorted(
     (a, b) => Number(a.kind === "broken") - Number(b.kind === "broken"),
@@ -63,8 +72,7 @@ export function draw({ nodes, edges, captions }, showFindings) {
   const lines = ordered.map(drawEdge);
   const root = svg(
     "svg",
-    { viewBox: viewBoxAround(nodes, captions), role: "group", "aria-label": "Link graph" },
-    ...captions.map(({ x, y, text }) => svg("text", { class: "caption", x, y }, text)),
+    { viewBox: viewBoxAround(nodes, width), role: "group", "aria-label": "Link graph" },
     ...lines,
   );
   /** @param {PictureNode | null} node */
@@ -74,8 +82,9 @@ export function draw({ nodes, edges, captions }, showFindings) {
       lines[index].classList.toggle("traced", from === node || to === node);
     });
   };
-  for (const node of nodes) {
-    const element = drawNode(node, showFindings);
+  const labels = fittedLabels(nodes);
+  for (const [index, node] of nodes.entries()) {
+    const element = drawNode(node, labels[index]);
     element.addEventListener("pointerenter", () => trace(node));
     element.addEventListener("focus", () => trace(node));
     element.addEventListener("pointerleave", () => trace(null));
@@ -87,18 +96,12 @@ export function draw({ nodes, edges, captions }, showFindings) {
 
 /**
  * @param {PictureNode[]} nodes
- * @param {Point[]} captions
+ * @param {number} width
  */
-function viewBoxAround(nodes, captions) {
-  const reaches = nodes.map((node) => {
-    const { name, detail, mark } = labelTexts(node);
-    const characters = Math.max(name.length, (detail + mark).length);
-    return Math.abs(node.x) + node.radius + LABEL_GAP + characters * CHARACTER_WIDTH;
-  });
-  const halfWidth = Math.max(LEAST_HALF_WIDTH, ...reaches);
-  const top = Math.min(0, ...nodes.map(({ y }) => y - 46), ...captions.map(({ y }) => y - 24));
-  const bottom = Math.max(0, ...nodes.map(({ y }) => y + 50));
-  return [-halfWidth, top, 2 * halfWidth, bottom - top].join(" ");
+function viewBoxAround(nodes, width) {
+  const top = Math.min(0, ...nodes.map(({ y, side }) => y - (side === "above" ? 48 : 24)));
+  const bottom = Math.max(0, ...nodes.map(({ y, side }) => y + (side === "below" ? 52 : 24)));
+  return [-width / 2, top, width, bottom - top].join(" ");
 }
 
 /** @param {PictureEdge} edge */
@@ -121,9 +124,9 @@ function drawEdge({ from, to, bends: [first, second], width, kind }) {
 
 /**
  * @param {PictureNode} node
- * @param {(scope: Scope) => void} showFindings
+ * @param {NodeLabel} texts
  */
-function drawNode(node, showFindings) {
+function drawNode(node, texts) {
   const { kind, title, radius, broken, opens } = node;
   const label = broken > 0 ? `${title}, ${grouped(broken)} broken` : title;
   const element = svg(
@@ -137,25 +140,16 @@ function drawNode(node, showFindings) {
     svg("circle", { class: "halo", r: radius + 5 }),
     svg("circle", { class: "dot", r: radius }),
     kind === "missing" ? svg("path", { d: "M-3,-3 3,3 M-3,3 3,-3" }) : null,
-    drawLabel(node),
+    drawLabel(node, texts),
   );
-  if (typeof opens === "string") {
-    element.setAttribute("href", opens);
-  } else if (opens !== null) {
-    // An address makes it a link for the keyboard too, but the picture must stay as it is.
-    element.setAttribute("href", "#findings");
-    element.addEventListener("click", (event) => {
-      event.preventDefault();
-      showFindings(opens);
-    });
-  }
-  return element;
+  return opens === null ? element : linkTo(opens, element);
 }
 
-/** @param {PictureNode} node */
-function drawLabel(node) {
-  const { radius, side } = node;
-  const { name, detail, mark } = labelTexts(node);
+/**
+ * @param {PictureNode} node
+ * @param {NodeLabel} texts
+ */
+function drawLabel({ radius, side }, { name, detail, mark }) {
   const place = LABEL_PLACES[side];
   const x = place.x * (radius + LABEL_GAP);
   const y =
@@ -164,16 +158,29 @@ function drawLabel(node) {
     "text",
     { x, y, "text-anchor": place.anchor },
     svg("tspan", { class: "name" }, name),
-    svg("tspan", { class: "detail", x, dy: 13 }, detail, svg("tspan", { class: "mark" }, mark)),
+    svg("tspan", { class: "detail", x, dy: 14 }, detail, svg("tspan", { class: "mark" }, mark)),
   );
 }
 
-/** @param {NodeLook} node */
-function labelTexts({ name, detail, broken }) {
-  const mark = broken > 0 ? `${detail && " · "}${grouped(broken)} broken` : "";
-  return {
-    name: shortened(name, LONGEST_NAME),
-    detail: shortened(detail, LONGEST_DETAIL - mark.length),
-    mark,
-  };
+/**
+ * @param {PictureNode[]} nodes
+ * @returns {NodeLabel[]}
+ */
+function fittedLabels(nodes) {
+  const marks = nodes.map(({ broken, detail }) =>
+    broken > 0 ? `${detail && " · "}${grouped(broken)} broken` : "",
+  );
+  const names = fittedTexts(
+    nodes.map(({ name, kind, room }) => ({
+      text: name,
+      fits: (text) => textWidth(text, kind === "section" ? FONTS.sectionName : FONTS.name) <= room,
+    })),
+  );
+  const details = fittedTexts(
+    nodes.map(({ detail, room }, index) => ({
+      text: detail,
+      fits: (text) => textWidth(text + marks[index], FONTS.detail) <= room,
+    })),
+  );
+  return marks.map((mark, index) => ({ name: names[index], detail: details[index], mark }));
 }

@@ -35,6 +35,18 @@ export function byId(id, kind) {
 }
 
 /**
+ * An element that is out of sight goes to the top of the window, since what matters lies below it.
+ * @param {string} id
+ */
+export function focusOn(id) {
+  const element = byId(id, HTMLElement);
+  element.focus({ preventScroll: true });
+  const { top, bottom } = element.getBoundingClientRect();
+  const covered = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+  if (top < covered || bottom > innerHeight) element.scrollIntoView();
+}
+
+/**
  * @template {Element} Kind
  * @param {Kind} element
  * @param {Attributes} attributes

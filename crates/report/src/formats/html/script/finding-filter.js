@@ -1,46 +1,99 @@
-// Chooses the findings that the reader asks for.
+// Selects the findings that the route asks for.
 
-/** @import { Group, Place } from "./report-data.js" */
+import { CHOICE_KEYS } from "./route.js";
+import { wordsOf } from "./wording.js";
 
-/**
- * @typedef {object} Scope The findings of some part of the picture.
- * @property {string} label
- * @property {(place: Place, group: Group) => boolean} holds
- */
+/** @import { Group, Place, Site } from "./report-data.js" */
 
 /**
- * The groups that have a match, each with only its matching places. An empty choice matches all.
- * Every word of the search must occur, in the group's text or in the place's.
- * @param {Group[]} groups
- * @param {{ level?: string, rule?: string, search?: string, scope?: Scope }} choices
- * @returns {Group[]}
+ * @typedef {object} Match A cause, with those of its places that were asked for.
+ * @property {Group} group
+ * @property {Place[]} places
  */
-export function filterGroups(groups, { level, rule, search = "", scope }) {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return groups
-    .filter((group) => (!level || group.level === level) && (!rule || group.rule === rule))
-    .map((group) => {
-      const heading = `${group.rule} ${group.message}`.toLowerCase();
-      const wanted = words.filter((word) => !heading.includes(word));
-      const places = group.places.filter(
-        (place) => (!scope || scope.holds(place, group)) && mentionsAll(place, wanted),
-      );
-      return { ...group, places };
-    })
-    .filter((group) => group.places.length > 0);
+
+/** @type {WeakMap<Place, string>} */
+const searchTexts = new WeakMap();
+
+/** @param {URLSearchParams} route */
+export function hasChoice(route) {
+  return CHOICE_KEYS.some((key) => route.has(key));
 }
 
-/** @param {Group[]} groups */
+/**
+ * The findings that pass the route's filters. Every word of the search must occur, in the cause's
+ * text or in the place's.
+ * @param {Site} site
+ * @param {URLSearchParams} route
+ * @param {import("./route.js").RouteChanges} [instead] Filters to apply in place of the route's.
+ */
+export function filteredFindings(site, route, instead = {}) {
+  /** @param {string} key */
+  const filter = (key) => (key in instead ? instead[key] : route.get(key));
+  const [level, rule, folder, file] = ["level", "rule", "folder", "file"].map(filter);
+  const words = wordsOf(filter("search") ?? "");
+  return selectFindings(site, (group) => {
+    if ((level && group.level !== level) || (rule && group.rule !== rule)) return [];
+    const heading = `${group.rule} ${group.message} ${group.target?.name ?? ""}`.toLowerCase();
+    const wanted = words.filter((word) => !heading.includes(word));
+    return group.places.filter(
+      (place) =>
+        isWithin(site.paths[place.document], { folder, file }) &&
+        wanted.every((word) => searchText(place).includes(word)),
+    );
+  });
+}
+
+/**
+ * The findings that the route's choice names.
+ * @param {Site} site
+ * @param {URLSearchParams} route
+ */
+export function chosenFindings(site, route) {
+  const [cause, reaching] = [route.get("cause"), route.get("reaching")];
+  const scope = { folder: route.get("missing-from"), file: route.get("on") };
+  return selectFindings(site, ({ message, target, places }) => {
+    const reached = target?.document === undefined ? null : site.paths[target.document];
+    if (cause !== null && message !== cause) return [];
+    if (reaching !== null && reached !== reaching) return [];
+    if (scope.folder !== null && (!target || reached !== null)) return [];
+    return places.filter((place) => isWithin(site.paths[place.document], scope));
+  });
+}
+
+/** @param {{ places: Place[] }[]} groups */
 export function countFindings(groups) {
   return groups.reduce((sum, group) => sum + group.places.length, 0);
 }
 
 /**
- * @param {Place} place
- * @param {string[]} words In lower case.
+ * @param {Site} site
+ * @param {(group: Group) => Place[]} placesOf
+ * @returns {Match[]}
  */
-function mentionsAll({ location, source, help, excerpt: { before, value, after } }, words) {
-  if (words.length === 0) return true;
-  const text = `${location} ${source} ${help} ${before}${value}${after}`.toLowerCase();
-  return words.every((word) => text.includes(word));
+function selectFindings(site, placesOf) {
+  return site.groups
+    .map((group) => ({ group, places: placesOf(group) }))
+    .filter((match) => match.places.length > 0);
+}
+
+/**
+ * @param {string} path
+ * @param {{ folder: string | null, file: string | null }} scope
+ */
+function isWithin(path, { folder, file }) {
+  if (file !== null && path !== file) return false;
+  return !folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/**
+ * The text around a value is left out. Not every place has it, so the counts would be wrong.
+ * @param {Place} place
+ */
+function searchText(place) {
+  let text = searchTexts.get(place);
+  if (text === undefined) {
+    text = `${place.location} ${place.source} ${place.help} ${place.excerpt.value}`.toLowerCase();
+    searchTexts.set(place, text);
+  }
+  return text;
 }

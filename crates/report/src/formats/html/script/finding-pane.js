@@ -1,86 +1,73 @@
-// The list of findings and its controls.
+// The list of findings: those that pass the filters, or those behind the link that was chosen.
 
 import { byId, html } from "./elements.js";
 import { findingCard } from "./finding-card.js";
-import { countFindings, filterGroups } from "./finding-filter.js";
+import { chosenFindings, countFindings, filteredFindings, hasChoice } from "./finding-filter.js";
 import { growingList } from "./growing-list.js";
+import { CHOICE_KEYS, FILTER_KEYS, cleared, linkTo, toFindings, watchRoute } from "./route.js";
 import { counted, grouped } from "./wording.js";
 
-/** @import { Scope } from "./finding-filter.js" */
-/** @import { Group, Site } from "./report-data.js" */
+/** @import { Match } from "./finding-filter.js" */
+/** @import { Site } from "./report-data.js" */
 
-export class FindingPane {
-  #search = byId("search", HTMLInputElement);
-  #level = byId("level", HTMLSelectElement);
-  #rule = byId("rule", HTMLSelectElement);
-  #scopeButton = byId("scope", HTMLButtonElement);
-  /** @type {Scope | undefined} */
-  #scope;
-  #site;
-  #explanations;
+const FIRST_CAUSES = 50;
+/** How many places a cause starts with when it is the only one shown. */
+const FIRST_PLACES_ALONE = 20;
 
-  /**
-   * @param {Site} site
-   * @param {Record<string, string>} explanations By the rule's name.
-   */
-  constructor(site, explanations) {
-    this.#site = site;
-    this.#explanations = explanations;
-    this.#level.append(...countedOptions(site.groups, (group) => group.level));
-    this.#rule.append(...countedOptions(site.groups, (group) => group.rule));
-    for (const control of [this.#search, this.#level, this.#rule]) {
-      control.addEventListener("input", () => this.#render());
-    }
-    this.#scopeButton.addEventListener("click", () => this.showOnly(undefined));
-    this.#render();
-  }
+/**
+ * @param {Site} site
+ * @param {Record<string, string>} explanations By the rule's name.
+ */
+export function startFindingPane(site, explanations) {
+  watchRoute([...FILTER_KEYS, ...CHOICE_KEYS], (route) => {
+    const isChoice = hasChoice(route);
+    const matches = isChoice ? chosenFindings(site, route) : filteredFindings(site, route);
+    byId("findings", HTMLElement).classList.toggle("has-choice", isChoice);
+    byId("tally", HTMLElement).textContent = tally(site, matches);
+    byId("scope", HTMLElement).replaceChildren(...waysOut(route));
 
-  /**
-   * Shows all that is in `scope`, which an earlier search or filter would partly hide.
-   * @param {Scope | undefined} scope
-   */
-  showOnly(scope) {
-    this.#scope = scope;
-    this.#search.value = this.#level.value = this.#rule.value = "";
-    this.#render();
-    byId("findings-heading", HTMLElement).focus();
-  }
+    const rules = new Set(matches.map(({ group }) => group.rule));
+    const isOneRule = rules.size === 1 && (isChoice || route.has("rule"));
+    const explanation = isOneRule ? explanations[matches[0].group.rule] : "";
+    byId("explanation", HTMLElement).replaceChildren(...withCodeSpans(explanation));
 
-  #render() {
-    const [level, rule, search] = [this.#level.value, this.#rule.value, this.#search.value];
-    const groups = filterGroups(this.#site.groups, { level, rule, search, scope: this.#scope });
-    const [count, total] = [countFindings(groups), countFindings(this.#site.groups)];
-    const share = count < total ? `${grouped(count)} of ` : "";
-    byId("tally", HTMLElement).textContent =
-      total === 0
-        ? "Nothing to fix."
-        : `${share}${counted(total, "finding")}, ${counted(groups.length, "cause")}`;
-
-    this.#scopeButton.hidden = !this.#scope;
-    this.#scopeButton.textContent = this.#scope ? `${this.#scope.label} ×` : "";
-
-    const explanation = byId("explanation", HTMLElement);
-    explanation.hidden = !rule;
-    explanation.replaceChildren(...withCodeSpans(this.#explanations[rule] ?? ""));
-
+    const firstPlaces = matches.length === 1 ? FIRST_PLACES_ALONE : 1;
     byId("groups", HTMLElement).replaceChildren(
-      growingList(groups, { first: 50, noun: "cause" }, (group) => findingCard(this.#site, group)),
+      growingList(matches, { first: FIRST_CAUSES, noun: "cause" }, (match) =>
+        findingCard(site, match, firstPlaces),
+      ),
     );
-  }
+  });
 }
 
 /**
- * @param {Group[]} groups
- * @param {(group: Group) => string} valueOf
+ * @param {Site} site
+ * @param {Match[]} matches
  */
-function countedOptions(groups, valueOf) {
-  return [...new Set(groups.map(valueOf))].map((value) => {
-    const count = countFindings(groups.filter((group) => valueOf(group) === value));
-    return html("option", { value }, `${value} (${grouped(count)})`);
-  });
+function tally(site, matches) {
+  const [count, total] = [countFindings(matches), countFindings(site.groups)];
+  if (total === 0) return "Nothing to fix.";
+  const share = count < total ? `${grouped(count)} of ` : "";
+  return `${share}${counted(total, "finding")}, ${counted(matches.length, "cause")}`;
+}
+
+/**
+ * The links that show more of the findings again.
+ * @param {URLSearchParams} route
+ */
+function waysOut(route) {
+  /** @type {(text: string, keys: string[]) => HTMLElement} */
+  const pill = (text, keys) =>
+    linkTo(toFindings(cleared(keys)), html("a", { class: "pill" }, text));
+  if (hasChoice(route)) return [pill("Back to the list", [])];
+  const file = route.get("file");
+  const pills = file === null ? [] : [pill(`${file || "/"} ×`, ["file"])];
+  if (FILTER_KEYS.some((key) => route.has(key))) pills.push(pill("Clear filters", FILTER_KEYS));
+  return pills;
 }
 
 /** @param {string} text Has code between backticks. */
 function withCodeSpans(text) {
+  if (text === "") return [];
   return text.split("`").map((part, index) => (index % 2 === 1 ? html("code", {}, part) : part));
 }

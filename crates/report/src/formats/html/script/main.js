@@ -1,11 +1,14 @@
 // Starts the report.
 
-import { byId } from "./elements.js";
-import { FindingPane } from "./finding-pane.js";
+import { byId, focusOn } from "./elements.js";
+import { startFilterControls } from "./filter-controls.js";
+import { hasChoice } from "./finding-filter.js";
+import { startFindingPane } from "./finding-pane.js";
 import { showNotices } from "./notices.js";
 import { startPageFinder } from "./page-finder.js";
 import { startPicturePane } from "./picture-pane.js";
 import { unpackSite } from "./report-data.js";
+import { currentRoute, linkTo, startRouting } from "./route.js";
 
 function main() {
   /** @type {import("./report-data.js").ReportData} */
@@ -13,9 +16,18 @@ function main() {
   const site = unpackSite(data);
   byId("site", HTMLElement).textContent = data.site;
   showNotices(data);
-  const findings = new FindingPane(site, data.findings.rules);
-  startPicturePane(site, (scope) => findings.showOnly(scope));
-  startPageFinder(site.paths);
+  startRouting();
+  // A plain link to an id would replace the route.
+  linkTo({ changes: {}, focus: "findings-heading" }, byId("skip-to-findings", HTMLElement));
+  linkTo({ changes: {}, focus: "graph-heading" }, byId("skip-to-graph", HTMLElement));
+  startFilterControls(site);
+  startFindingPane(site, data.findings.rules);
+  startPicturePane(site);
+  startPageFinder(site.paths, data.rootPath);
+
+  // On a narrow screen, the page that a shared link names lies below the findings.
+  const route = currentRoute();
+  if (route.has("page") && !hasChoice(route)) focusOn("trail");
 }
 
 main();

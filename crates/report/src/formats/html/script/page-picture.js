@@ -1,50 +1,58 @@
-// Lays out one page: those that link to it on the left, and what it links to on the right.
+// One page, between the pages that link to it and what it links to. Broken links come first, and
+// each leads to its own findings.
 
-import { pageHref, routedBatch } from "./route.js";
-import { brokenLinkCounts } from "./section-graph.js";
+import { columnLayout, isNarrow, stackLayout } from "./layout.js";
+import { routedBatch } from "./paging.js";
+import { toFindings, toPage } from "./route.js";
 import { counted, splitPath } from "./wording.js";
 
 /** @import { NodeLook, Picture, PictureEdge, PictureNode } from "./drawing.js" */
 /** @import { Group, Site } from "./report-data.js" */
 
-/**
- * For each neighbour, how many of the links between it and the page are broken. A neighbour is a
- * document, or the group of findings of a target that is no other document.
- * @typedef {Map<number | Group, number>} Neighbours
- */
-
-const MOST_ROWS = 14;
-const COLUMN_X = 180;
-const COLUMN_ROW_HEIGHT = 38;
+const MOST_ROWS = { wide: 10, narrow: 5 };
 
 /**
  * @param {Site} site
  * @param {number} page
+ * @param {number} width
  * @returns {Picture}
  */
-export function pagePicture(site, page) {
-  const neighbours = neighboursOf(site, page);
-  const incoming = routedBatch(brokenFirst(neighbours.incoming), "incoming", MOST_ROWS);
-  const outgoing = routedBatch(brokenFirst(neighbours.outgoing), "outgoing", MOST_ROWS);
-  const look = documentLook(site, page, brokenLinkCounts(site)[page]);
-  /** @type {PictureNode} */
-  const centre = { ...look, detail: "", radius: 13, opens: null, x: 0, y: 0, side: "below" };
-  const sources = columnOf(site, incoming.items, "left");
-  const targets = columnOf(site, outgoing.items, "right");
-  const y = -(Math.max(sources.length, targets.length, 2) * COLUMN_ROW_HEIGHT) / 2 - 16;
+export function pagePicture(site, page, width) {
+  const [sources, targets] = [incomingLooks(site, page), outgoingLooks(site, page)];
+  const rows = isNarrow(width) ? MOST_ROWS.narrow : MOST_ROWS.wide;
+  const incoming = routedBatch(sources, "incoming", rows);
+  const outgoing = routedBatch(targets, "outgoing", rows);
+  const centre = {
+    ...documentLook(site, page),
+    name: "This page",
+    detail: "",
+    radius: 13,
+    broken: site.brokenLinks[page],
+    opens: null,
+  };
+  const { nodes, bends } = isNarrow(width)
+    ? stackLayout([...incoming.items, centre, ...outgoing.items], width)
+    : columnLayout({ left: incoming.items, centre, right: outgoing.items }, width);
+
+  const middle = incoming.items.length;
+  /** @type {(from: PictureNode, to: PictureNode, other: PictureNode) => PictureEdge} */
+  const edge = (from, to, other) => {
+    const kind = other.broken > 0 ? "broken" : "sound";
+    return { from, to, bends: bends(from, to), width: 1.5, kind };
+  };
   return {
-    nodes: [...sources, centre, ...targets],
+    nodes,
     edges: [
-      ...sources.map((node) => columnEdge(node, centre, node.broken > 0)),
-      ...targets.map((node) => columnEdge(centre, node, node.broken > 0)),
+      ...nodes.slice(0, middle).map((node) => edge(node, nodes[middle], node)),
+      ...nodes.slice(middle + 1).map((node) => edge(nodes[middle], node, node)),
     ],
     lists: [
-      { noun: "Incoming", batch: incoming },
-      { noun: "Outgoing", batch: outgoing },
-    ],
-    captions: [
-      { x: -COLUMN_X - 50, y, text: `Linked from ${counted(incoming.total, "page")}` },
-      { x: COLUMN_X + 50, y, text: `Links to ${counted(outgoing.total, "target")}` },
+      {
+        heading: `Linked from ${counted(sources.length, "page")}`,
+        looks: sources,
+        batch: incoming,
+      },
+      { heading: `Links to ${counted(targets.length, "target")}`, looks: targets, batch: outgoing },
     ],
   };
 }
@@ -53,90 +61,62 @@ export function pagePicture(site, page) {
  * @param {Site} site
  * @param {number} page
  */
-function neighboursOf(site, page) {
-  /** @type {Neighbours} */
-  const incoming = new Map();
-  /** @type {Neighbours} */
-  const outgoing = new Map(site.links[page].map((target) => [target, 0]));
+function incomingLooks(site, page) {
+  /** @type {Map<number, number>} For each document that links here, its broken links to here. */
+  const sources = new Map();
   site.links.forEach((targets, document) => {
-    if (targets.includes(page)) incoming.set(document, 0);
+    if (targets.includes(page)) sources.set(document, 0);
   });
-  for (const group of site.groups) {
-    if (!group.target) continue;
-    const reached = group.target.document;
-    const to = reached === undefined || reached === page ? group : reached;
-    for (const { document } of group.places) {
-      if (document === page) outgoing.set(to, (outgoing.get(to) ?? 0) + 1);
-      else if (reached === page) incoming.set(document, (incoming.get(document) ?? 0) + 1);
-    }
+  for (const { target, places } of site.groups) {
+    if (target?.document !== page) continue;
+    for (const { document } of places) sources.set(document, (sources.get(document) ?? 0) + 1);
   }
-  return { incoming, outgoing };
-}
-
-/** @param {Neighbours} neighbours */
-function brokenFirst(neighbours) {
-  return [...neighbours].sort(([, left], [, right]) => right - left);
+  sources.delete(page);
+  return [...sources]
+    .sort(([, left], [, right]) => right - left)
+    .map(([document, broken]) => {
+      const look = documentLook(site, document);
+      if (broken === 0) return look;
+      const opens = toFindings({ on: site.paths[document], reaching: site.paths[page] });
+      return { ...look, broken, opens };
+    });
 }
 
 /**
  * @param {Site} site
- * @param {[number | Group, number][]} rows
- * @param {"left" | "right"} side
- * @returns {PictureNode[]}
+ * @param {number} page
  */
-function columnOf(site, rows, side) {
-  return rows.map(([neighbour, broken], row) => ({
-    ...(typeof neighbour === "number"
-      ? documentLook(site, neighbour, broken)
-      : brokenTargetLook(neighbour, broken)),
-    x: side === "left" ? -COLUMN_X : COLUMN_X,
-    y: (row - (rows.length - 1) / 2) * COLUMN_ROW_HEIGHT,
-    side,
-  }));
-}
-
-/**
- * @param {PictureNode} from
- * @param {PictureNode} to
- * @param {boolean} isBroken
- * @returns {PictureEdge}
- */
-function columnEdge(from, to, isBroken) {
-  const x = (from.x + to.x) / 2;
-  return {
-    from,
-    to,
-    bends: [
-      { ...from, x },
-      { ...to, x },
-    ],
-    width: 1.5,
-    kind: isBroken ? "broken" : "sound",
-  };
+function outgoingLooks(site, page) {
+  const brokenTargets = site.groups.flatMap((group) => {
+    const broken = group.places.filter((place) => place.document === page).length;
+    return group.target && broken > 0 ? [brokenTargetLook(group, site.paths[page], broken)] : [];
+  });
+  return [...brokenTargets, ...site.links[page].map((target) => documentLook(site, target))];
 }
 
 /**
  * @param {Site} site
  * @param {number} document
- * @param {number} broken
  * @returns {NodeLook}
  */
-function documentLook(site, document, broken) {
+function documentLook(site, document) {
   const path = site.paths[document];
   const { directory: detail, name } = splitPath(path);
   const title = path || "/";
-  return { kind: "page", name, detail, title, radius: 5.5, broken, opens: pageHref(path) };
+  return { kind: "page", name, detail, title, radius: 5.5, broken: 0, opens: toPage(path) };
 }
 
 /**
- * @param {Group} cause
+ * @param {Group} group
+ * @param {string} page The path of the page that has the links.
  * @param {number} broken
  * @returns {NodeLook}
  */
-function brokenTargetLook(cause, broken) {
-  const label = cause.target?.name || cause.message;
-  const { directory: detail, name } = splitPath(label);
-  /** @type {import("./finding-filter.js").Scope} */
-  const opens = { label, holds: (_, group) => group === cause };
-  return { kind: "missing", name, detail, title: cause.message, radius: 7, broken, opens };
+function brokenTargetLook({ target, message }, page, broken) {
+  const title = target?.name || message;
+  // A fragment may hold slashes.
+  const { directory: detail } = splitPath(title.replace(/#.*/, "#"));
+  const name = title.slice(detail.length);
+  const opens = toFindings({ cause: message, on: page });
+  return { kind: "missing", name, detail, title, radius: 7, broken, opens };
 }

@@ -6,7 +6,8 @@
  * @property {string} location `path:line:column`
  * @property {string} help
  * @property {string} source The location in the file that the document was generated from.
- * @property {{ before: string, value: string, after: string }} excerpt
+ * @property {{ before: string, value: string, after: string }} excerpt Every place has its value,
+ *   but not all have the text around it.
  */
 
 /**
@@ -14,6 +15,7 @@
  * @property {string} rule
  * @property {"error" | "warning"} level
  * @property {string} message
+ * @property {"link" | "place"} noun What one of its findings is on.
  * @property {{ name: string, document?: number }} [target] Present if they are broken links. It has
  *   a document if only their fragment is wrong.
  * @property {Place[]} places
@@ -24,12 +26,14 @@
  * @property {string[]} paths
  * @property {Set<number>} assets The documents that are not pages.
  * @property {number[][]} links For each document, the other pages that it links to.
- * @property {Group[]} groups
+ * @property {Uint32Array} brokenLinks For each document, how many broken links are written in it.
+ * @property {Group[]} groups The worst come first.
  */
 
 /**
  * @typedef {object} ReportData
  * @property {string} site
+ * @property {string} rootPath The path of the site's URL.
  * @property {string[]} advice
  * @property {string[]} unreadable
  * @property {string[]} fixed
@@ -55,11 +59,17 @@ export function unpackSite({ graph, findings: { groups, texts } }) {
     source: texts[source],
     excerpt: { before: texts[before], value: texts[value], after: texts[after] },
   });
+  const unpacked = groups.map((group) => ({ ...group, places: group.places.map(unpackPlace) }));
+  const brokenLinks = new Uint32Array(paths.length);
+  for (const { target, places } of unpacked) {
+    if (target) for (const { document } of places) brokenLinks[document] += 1;
+  }
   return {
     paths,
     assets: new Set(graph.assets),
     links: graph.links.map(decodeGaps),
-    groups: groups.map((group) => ({ ...group, places: group.places.map(unpackPlace) })),
+    brokenLinks,
+    groups: unpacked,
   };
 }
 

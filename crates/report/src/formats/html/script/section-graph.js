@@ -26,27 +26,14 @@ export function partsOf(site, directory) {
     documents.push(document);
     byName.set(name, documents);
   });
-  const broken = brokenLinkCounts(site);
   const parts = [...byName.values()].map((documents) => ({
     path: documents.map((document) => site.paths[document]).reduce(sharedDirectory),
     documents,
-    broken: documents.reduce((sum, document) => sum + broken[document], 0),
+    broken: documents.reduce((sum, document) => sum + site.brokenLinks[document], 0),
   }));
   return parts.sort(
     (left, right) => right.broken - left.broken || right.documents.length - left.documents.length,
   );
-}
-
-/**
- * For each document, how many broken links are written in it.
- * @param {Site} site
- */
-export function brokenLinkCounts(site) {
-  const counts = new Uint32Array(site.paths.length);
-  for (const { target, places } of site.groups) {
-    if (target) for (const { document } of places) counts[document] += 1;
-  }
-  return counts;
 }
 
 /**

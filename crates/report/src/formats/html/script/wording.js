@@ -1,4 +1,4 @@
-// Numbers and paths as they are shown.
+// Numbers and paths as they are shown, and words as they are typed.
 
 /**
  * `1,204`.
@@ -18,15 +18,11 @@ export function counted(count, noun) {
 }
 
 /**
- * Cuts out the middle, since names that lie side by side differ at either end.
- * @param {string} text
- * @param {number} most
+ * The words of a search, in lower case.
+ * @param {string} search
  */
-export function shortened(text, most) {
-  const characters = [...text];
-  if (characters.length <= most) return text;
-  const kept = Math.floor((most - 1) / 2);
-  return [...characters.slice(0, kept), "…", ...characters.slice(-kept)].join("");
+export function wordsOf(search) {
+  return search.toLowerCase().split(/\s+/).filter(Boolean);
 }
 
 /**
@@ -37,4 +33,12 @@ export function shortened(text, most) {
 export function splitPath(path) {
   const start = path.replace(/\/(index\.html?)?$/, "").lastIndexOf("/") + 1;
   return { directory: path.slice(0, start), name: path.slice(start) || "/" };
+}
+
+/**
+ * `a/b/c.html` as `a/`, `b/` and `c.html`.
+ * @param {string} path
+ */
+export function stepsOf(path) {
+  return path.split(/(?<=\/)/).filter(Boolean);
 }
