@@ -10,6 +10,7 @@ fn help(link: &str) -> String {
         ("guide/usage/index.html", "<p id=shared>"),
         ("guide/v2.html", "<p id=shared>"),
         ("img/Logo.png", ""),
+        ("img/my photo.png", ""),
     ]);
     project.check_json(&["--site-url", "/docs/"]).findings("help").concat()
 }
@@ -21,6 +22,15 @@ fn mends_the_link() {
         ("api.html#setup", r#"did you mean "Setup"? It differs only in letter case"#),
         ("api.html#cafe\u{301}", "did you mean \"caf\u{E9}\"? It differs only in Unicode form"),
         ("api.html#upgrading", "only guide/install.html has that anchor; did it move there?"),
+        (
+            "api.html#open&#x200B;",
+            r#"did you mean "open"? It differs only in an invisible character, U+200B"#,
+        ),
+        (
+            "a%C2%ADpi.html",
+            r#"did you mean "/docs/api.html"? It differs only in an invisible character, U+00AD"#,
+        ),
+        ("&#xFEFF;https://example.org/", "the link holds an invisible character, U+FEFF"),
         ("guide/instal.html", r#"did you mean "/docs/guide/install.html"?"#),
         ("guide/usge/", r#"did you mean "/docs/guide/usage/"?"#),
         ("guide/usage.html", r#"did you mean "/docs/guide/usage/"?"#),
@@ -46,6 +56,29 @@ fn mends_the_link() {
 }
 
 #[test]
+fn names_a_space_in_a_srcset_url() {
+    assert_eq!(
+        help("<img srcset='img/my photo.png 2x'>"),
+        r#"a space ends a URL in srcset; write it as %20, as in "/docs/img/my%20photo.png""#
+    );
+    assert_eq!(help("<img src=img/my>"), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn names_a_dangling_symbolic_link() {
+    let project = Project::with_page("<script src=a.js></script><a href=v1/a.html></a>");
+    for name in ["a.js", "v1"] {
+        std::os::unix::fs::symlink("../gone", project.path("public").join(name)).unwrap();
+    }
+    assert_eq!(
+        project.check_json(&[]).findings("help"),
+        ["a.js", "v1"]
+            .map(|name| format!("{name} is a symbolic link to ../gone, which does not exist"))
+    );
+}
+
+#[test]
 fn is_silent_rather_than_wrong() {
     for href in [
         "api.html#step-2",
@@ -64,7 +97,7 @@ fn is_silent_rather_than_wrong() {
 #[test]
 fn blames_no_base_on_a_page_that_has_none() {
     for link in ["<a href='&nbsp;#own'></a>", "<object codebase=other/ data=#own></object>"] {
-        assert_eq!(help(link), "", "{link}");
+        assert!(!help(link).contains("base"), "{link}");
     }
 }
 
@@ -76,16 +109,4 @@ fn names_each_page_whose_base_is_at_fault() {
     let helps = Project::with_site(&files).check_json(&[]).findings("help");
     let addresses: Vec<_> = helps.iter().map(|help| help.split('"').nth(1)).collect();
     assert_eq!(addresses, [Some("/a.html#own"), Some("/b.html#own"), None]);
-}
-
-#[test]
-fn suggests_no_site_path_that_reads_as_a_host() {
-    let advises = |prefix: &str| {
-        let links =
-            ["a", "b", "c"].map(|name| format!("<a href={prefix}{name}.html></a>")).concat();
-        let files = [("index.html", &*links), ("a.html", ""), ("b.html", ""), ("c.html", "")];
-        let run = Project::with_site(&files).check(&[]);
-        (run.stdout + &run.stderr).contains("pass --site-url")
-    };
-    assert_eq!([advises("/x/"), advises("/.//x/")], [true, false]);
 }

@@ -1,5 +1,6 @@
 //! The command, run on small sites as a user would run it.
 
+mod advice;
 mod bad_input;
 mod baseline;
 mod cases;

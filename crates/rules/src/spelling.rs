@@ -1,6 +1,39 @@
 //! Names that are a slip of the hand apart.
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
 const LONGEST_NAME: usize = 200;
+
+/// One spelling for all that differ only in case, Unicode form or invisible characters.
+pub(crate) fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    let visible = name.replace(is_invisible, "").to_lowercase();
+    ComposingNormalizerBorrowed::new_nfc().normalize(&visible).into_owned()
+}
+
+/// What tells apart two names that fold alike.
+pub(crate) fn difference(wanted: &str, known: &str) -> String {
+    if wanted.to_lowercase() == known.to_lowercase() {
+        return "letter case".to_owned();
+    }
+    let is_in_one = |&character: &char| {
+        is_invisible(character)
+            && wanted.matches(character).count() != known.matches(character).count()
+    };
+    match wanted.chars().chain(known.chars()).find(is_in_one) {
+        Some(invisible) => format!("an invisible character, U+{:04X}", u32::from(invisible)),
+        None => "Unicode form".to_owned(),
+    }
+}
+
+/// What comes along when text is pasted: no-break and zero-width spaces, joiners, the soft hyphen,
+/// marks of direction and the byte order mark.
+pub(crate) fn is_invisible(character: char) -> bool {
+    matches!(character,
+        '\u{A0}' | '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202F}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}')
+}
 
 /// The one name among `known` that is a slip of the hand away from `wanted`.
 pub fn nearest<'a>(wanted: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
@@ -23,7 +56,7 @@ pub fn nearest<'a>(wanted: &str, known: impl Iterator<Item = &'a str>) -> Option
 
 /// How many slips lie between two names, if they differ only in their separators or by a slip in one
 /// word. `v2` for `v3`, `get` for `set` or `uninstall` for `install` is another word, and so is one
-/// that other names use.
+/// that other names use, unless it is only the plural or the singular.
 fn slips(wanted: &[&str], known: &[&str], is_word_here: impl Fn(&str) -> bool) -> Option<usize> {
     if !wanted.is_empty() && wanted.concat() == known.concat() {
         return Some(1);
@@ -37,9 +70,10 @@ fn slips(wanted: &[&str], known: &[&str], is_word_here: impl Fn(&str) -> bool) -
     };
     let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
     let is_slip = typed.chars().next() == word.chars().next() && digits(typed) == digits(word);
-    is_slip
-        .then(|| strsim::osa_distance(typed, word))
-        .filter(|&slips| slips <= allowed && (wanted.len() == 1 || !is_word_here(typed)))
+    let is_plural = typed.strip_suffix('s') == Some(word) || word.strip_suffix('s') == Some(typed);
+    let is_other_word = || wanted.len() > 1 && !is_plural && is_word_here(typed);
+    let slips = strsim::osa_distance(typed, word);
+    (is_slip && slips <= allowed && !is_other_word()).then_some(slips)
 }
 
 /// `get`, `Name` and `v2` for `getName-v2`.
@@ -68,10 +102,11 @@ pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 mod tests {
     #[test]
     fn a_slip_is_mended_and_another_word_is_not() {
-        let known = "open getting-started configuration install deserialize setName appendix-b java.io java.sql javax.swing step-1";
+        let known = "open getting-started configuration install deserialize setName appendix-b java.io java.sql javax.swing step-1 kite-list other-lists";
         let nearest = |wanted| super::nearest(wanted, known.split(' '));
         for (wanted, meant) in [
             ("opne", "open"),
+            ("kite-lists", "kite-list"),
             ("getting_started", "getting-started"),
             ("geting-started", "getting-started"),
             ("confgiuraton", "configuration"),

@@ -1,77 +1,184 @@
 //! What is said once for a whole run, when one setting would change many findings.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
-use linkproof_site::{Fault, Graph, Host, Use, candidate_files, decoded_path};
+use foldhash::HashMap;
+use linkproof_extract::Role;
+use linkproof_site::{Fault, Graph, Host, LinkId, Setting, candidate_files, decoded_path};
 use url::{Position, Url};
 
+use super::help::files_under;
+use super::trial::Trial;
 use crate::findings::Findings;
 
 /// How many leading segments of a dead link are tried as the site's path.
 const DEEPEST_SITE_PATH: usize = 4;
+/// The most paths that advice names as another build's.
+const NAMED_PATHS: usize = 5;
 
 /// The settings that would mend many of the findings.
 pub fn advice(graph: &Graph, findings: &Findings) -> Vec<String> {
     let Some(host) = graph.source().host() else { return Vec::new() };
-    let mut dead = findings.slots_by(|finding| finding.cause_number, (None, 0));
-    for finding in findings.all().iter().filter(|finding| {
-        matches!(finding.cause.fault, Some(Fault::MissingFile | Fault::OutsideSite))
-    }) {
-        let (link, links) = &mut dead[finding.cause_number as usize];
-        (*link, *links) = (finding.link(), *links + 1);
-    }
-    let with_url = |(used, links): (Option<Use>, _)| {
-        Some((graph.target_url(graph.link(used?.link).target)?, links))
-    };
-    let dead: Vec<_> = dead.into_iter().filter_map(with_url).collect();
-    site_url_advice(graph, &dead).into_iter().chain(host_advice(graph, host, &dead)).collect()
+    let dead = DeadLinks::of(graph, findings);
+    let of_paths = dead.site_url_advice().or_else(|| dead.other_build_advice());
+    of_paths.into_iter().chain(dead.host_advice(host)).collect()
 }
 
-fn site_url_advice(graph: &Graph, dead: &[(Url, usize)]) -> Option<String> {
-    let site = graph.site_url();
-    let source = graph.source();
-    let is_file = |path: &str| {
-        candidate_files(path, source.index_files()).any(|path| source.file_at(&path).is_some())
-    };
-    let mut mended: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
-    for (url, links) in dead {
-        let prefixes = url
-            .path()
-            .match_indices('/')
-            .take(DEEPEST_SITE_PATH + 1)
-            .map(|(slash, _)| url.path().split_at(slash + 1));
-        // As a site URL, `//a/` would name a host.
-        for (prefix, _) in prefixes
-            .take_while(|(prefix, _)| !prefix.starts_with("//"))
-            .filter(|(prefix, rest)| *prefix != site.root().path() && is_file(&decoded_path(rest)))
-        {
-            let (all_links, targets) = mended.entry(prefix).or_default();
-            (*all_links, *targets) = (*all_links + links, *targets + 1);
+/// The links that are reported because nothing is at their URLs.
+struct DeadLinks<'a> {
+    graph: &'a Graph,
+    /// How many findings each has.
+    reported: HashMap<LinkId, usize>,
+    urls: Vec<DeadUrl>,
+}
+
+struct DeadUrl {
+    url: Url,
+    role: Role,
+    links: usize,
+}
+
+/// Dead links that one setting might mend.
+#[derive(Default)]
+struct Tally<'a> {
+    links: usize,
+    paths: BTreeSet<&'a str>,
+}
+
+impl<'a> Tally<'a> {
+    fn add(&mut self, dead: &'a DeadUrl) {
+        self.links += dead.links;
+        self.paths.insert(dead.url.path());
+    }
+
+    fn is_many(&self) -> bool {
+        self.links >= 3 && self.paths.len() >= 2
+    }
+}
+
+impl<'a> DeadLinks<'a> {
+    fn of(graph: &'a Graph, findings: &Findings) -> Self {
+        let mut reported = HashMap::default();
+        for finding in findings.all() {
+            if let Some(Fault::MissingFile | Fault::OutsideSite) = finding.cause.fault
+                && let Some(used) = finding.link()
+            {
+                *reported.entry(used.link).or_default() += 1;
+            }
+        }
+        let with_url = |(&id, &links): (&LinkId, &usize)| {
+            let link = graph.link(id);
+            let url = graph.target_url(link.target)?;
+            Some(DeadUrl { url, role: link.role, links })
+        };
+        Self { graph, urls: reported.iter().filter_map(with_url).collect(), reported }
+    }
+
+    fn site_url_advice(&self) -> Option<String> {
+        let (site, source) = (self.graph.site_url(), self.graph.source());
+        let is_file = |path: &str| {
+            candidate_files(&decoded_path(path), source.index_files())
+                .any(|path| source.file_at(&path).is_some())
+        };
+        let mut by_prefix: BTreeMap<&str, Tally<'_>> = BTreeMap::new();
+        for dead in &self.urls {
+            let path = dead.url.path();
+            for (slash, _) in path.match_indices('/').take(DEEPEST_SITE_PATH + 1) {
+                let (prefix, rest) = path.split_at(slash + 1);
+                // As a site URL, `//a/` would name a host.
+                if !prefix.starts_with("//") && prefix != site.root().path() && is_file(rest) {
+                    by_prefix.entry(prefix).or_default().add(dead);
+                }
+            }
+        }
+        let (prefix, tally) = (by_prefix.into_iter())
+            .min_by_key(|(_, tally)| Reverse((tally.links, tally.paths.len())))?;
+        if !tally.is_many() || 2 * tally.links <= self.reported.values().sum() {
+            return None;
+        }
+        let origin = if site.has_origin() { &site.root()[..Position::BeforePath] } else { "" };
+        let setting = Setting::SiteUrl([origin, prefix].concat().parse().ok()?);
+        let trial = Trial::of_gain(self.graph, &setting, &self.reported)?;
+        Some(format!(
+            "{} of these links would work if the site is published at {setting}{}; if it is, pass --site-url {setting}",
+            trial.mended,
+            losses(trial)
+        ))
+    }
+
+    fn host_advice(&self, host: Host) -> Option<String> {
+        let lacks_only_html = |dead: &DeadUrl| {
+            self.graph.site_url().relative_path(dead.url.path()).is_some_and(|path| {
+                self.graph.source().file_at(&format!("{}.html", decoded_path(path))).is_some()
+            })
+        };
+        if host.appends_html() || !self.urls.iter().any(lacks_only_html) {
+            return None;
+        }
+        let other = Host::ALL.into_iter().find(|host| host.appends_html())?;
+        let trial = Trial::of_gain(self.graph, &Setting::Host(other), &self.reported)?;
+        let count = match trial.mended {
+            1 => "1 link fails".to_owned(),
+            links => format!("{links} links fail"),
+        };
+        Some(format!(
+            "{count} only because \".html\" is left off; --host {} would serve them{}, as would any host that adds it",
+            other.name(),
+            losses(trial)
+        ))
+    }
+
+    /// Only hyperlinks count: a folder of images that the site lacks is simply missing.
+    fn other_build_advice(&self) -> Option<String> {
+        let mut by_directory: BTreeMap<&str, Tally<'_>> = BTreeMap::new();
+        for dead in self.urls.iter().filter(|dead| dead.role == Role::Hyperlink) {
+            if let Some(directory) = self.top_directory(&dead.url) {
+                by_directory.entry(directory).or_default().add(dead);
+            }
+        }
+        let mut lacking: Vec<_> = (by_directory.into_iter())
+            .filter(|(directory, tally)| tally.is_many() && !self.has_directory(directory))
+            .collect();
+        lacking.sort_by_key(|(_, tally)| Reverse(tally.links));
+        lacking.truncate(NAMED_PATHS);
+        let first = lacking.first()?.0;
+        let links: usize = lacking.iter().map(|(_, tally)| tally.links).sum();
+        let directories: Vec<_> = lacking.iter().map(|&(directory, _)| directory).collect();
+        Some(format!(
+            "{links} of these links lead under {}/, which the site lacks; if another build is served there, check it too with --mount {first}/=DIR, or leave it out with --external-prefix {first}/",
+            directories.join("/, ")
+        ))
+    }
+
+    /// The path of `url` to the end of its first segment that is not in the site's own path.
+    fn top_directory<'u>(&self, url: &'u Url) -> Option<&'u str> {
+        let (path, site_path) = (url.path(), self.graph.site_url().root().path());
+        let mut ends = path.match_indices('/').map(|(slash, _)| slash);
+        let end = ends.find(|&slash| !site_path.starts_with(&path[..=slash]));
+        let is_file_name = path.rsplit('/').next()?.contains('.');
+        match end {
+            Some(end) => Some(&path[..end]).filter(|directory| !directory.ends_with('/')),
+            None if is_file_name || path.ends_with('/') => None,
+            None => Some(path),
         }
     }
-    let (prefix, (links, targets)) = mended.into_iter().rev().max_by_key(|&(_, counts)| counts)?;
-    let is_many =
-        links >= 3 && targets >= 2 && 2 * links > dead.iter().map(|(_, links)| links).sum();
-    let origin = if site.has_origin() { &site.root()[..Position::BeforePath] } else { "" };
-    is_many.then(|| format!("{links} of these links would work if the site is published at {origin}{prefix}; if it is, pass --site-url {origin}{prefix}"))
+
+    /// Whether the site or a mount has a top directory of this URL path's last name.
+    fn has_directory(&self, url_path: &str) -> bool {
+        let source = self.graph.source();
+        let name = url_path.rsplit('/').next().unwrap_or_default();
+        let served = self.graph.site_url().served_path(url_path);
+        let directory = format!("{}/", decoded_path(served.as_deref().unwrap_or(name)));
+        files_under(source, &directory).next().is_some()
+    }
 }
 
-fn host_advice(graph: &Graph, host: Host, dead: &[(Url, usize)]) -> Option<String> {
-    let lacks_only_html = |url: &Url| {
-        let path = graph.site_url().relative_path(url.path());
-        path.is_some_and(|path| {
-            graph.source().file_at(&format!("{}.html", decoded_path(path))).is_some()
-        })
-    };
-    let links: usize = dead
-        .iter()
-        .filter(|(url, _)| !host.appends_html() && lacks_only_html(url))
-        .map(|(_, links)| links)
-        .sum();
-    let hosts: Vec<_> =
-        Host::ALL.into_iter().filter(|host| host.appends_html()).map(Host::name).collect();
-    let count = if links == 1 { "1 link fails".to_owned() } else { format!("{links} links fail") };
-    (links > 0).then(|| format!("{count} only because \".html\" is left off; --host {} would serve them, as would vercel with cleanUrls", hosts.join(", ")))
+fn losses(trial: Trial) -> String {
+    match trial.lost {
+        0 => String::new(),
+        lost => format!(", though {lost} more would fail or go unchecked"),
+    }
 }
 
 /// On GitHub Pages without `.nojekyll`: the linked files that Jekyll would leave out.

@@ -7,32 +7,21 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use icu_normalizer::ComposingNormalizerBorrowed;
-use linkproof_site::{Answer, Fault, FileId, Graph, candidate_files, decoded_path, page_name};
+use linkproof_site::{
+    Answer, Fault, FileId, Graph, LinkPlace, Source, candidate_files, decoded_path, page_name,
+};
 use url::Url;
 
 use super::anchor_holders::only_holders;
 use super::suggestion::{Change, Help};
 use crate::findings::Finding;
-use crate::spelling::{nearest, only};
+use crate::spelling::{difference, folded, is_invisible, nearest, only};
 use crate::wording::{name_of, up_to};
 
 /// Searches through many names are made for this many causes, in the order that they occur.
 const SEARCHED_CAUSES: usize = 500;
 /// The most names that one search compares with.
 const SEARCHED_NAMES: usize = 20_000;
-
-/// One spelling for all that differ only in case or Unicode form.
-fn folded(name: &str) -> String {
-    if name.is_ascii() {
-        return name.to_ascii_lowercase();
-    }
-    ComposingNormalizerBorrowed::new_nfc().normalize(&name.to_lowercase()).into_owned()
-}
-
-fn difference(wanted: &str, known: &str) -> &'static str {
-    if wanted.to_lowercase() == known.to_lowercase() { "letter case" } else { "Unicode form" }
-}
 
 pub(super) struct Helper<'a> {
     graph: &'a Graph,
@@ -59,7 +48,11 @@ impl<'a> Helper<'a> {
 
     /// What holds for every finding of this one's cause. `rank` counts the causes before it.
     pub(super) fn for_cause(&self, finding: &Finding, href: &str, rank: usize) -> Option<Help> {
-        let (href, may_search) = (href.trim(), rank < SEARCHED_CAUSES);
+        self.mend(finding, href.trim(), rank < SEARCHED_CAUSES)
+            .or_else(|| invisible_character(href))
+    }
+
+    fn mend(&self, finding: &Finding, href: &str, may_search: bool) -> Option<Help> {
         match finding.cause.fault.as_ref()? {
             Fault::MissingAnchor(file, name) if may_search => self.anchor(*file, name),
             Fault::LostFragment(..) => {
@@ -67,7 +60,9 @@ impl<'a> Helper<'a> {
             }
             fault if fault.is_dead_path() => {
                 let url = self.graph.target_url(self.graph.link(finding.link()?.link).target)?;
-                self.forgotten_site_path(href, &url)
+                self.skipped_entry(&url)
+                    .or_else(|| self.space_in_srcset(finding, &url))
+                    .or_else(|| self.forgotten_site_path(href, &url))
                     .or_else(|| forgotten_scheme(href))
                     .or_else(|| self.file(&url, may_search))
             }
@@ -120,6 +115,36 @@ impl<'a> Helper<'a> {
         let text =
             format!("only {} has that anchor; did it move there?", name_of(self.graph, holder));
         Some(Help::guess(text, Change::Path(self.address(holder)?)))
+    }
+
+    /// The link leads to or through something that is no file, such as a dangling symbolic link.
+    fn skipped_entry(&self, url: &Url) -> Option<Help> {
+        let source = self.graph.source();
+        let path = decoded_path(&self.graph.site_url().served_path(url.path())?).into_owned();
+        let skipped_at = |path: &str| {
+            let place = source.skipped().binary_search_by(|entry| entry.path.as_str().cmp(path));
+            place.ok().map(|place| &source.skipped()[place])
+        };
+        let entry = (path.match_indices('/').find_map(|(slash, _)| skipped_at(&path[..slash])))
+            .or_else(|| {
+                candidate_files(&path, source.index_files()).find_map(|own| skipped_at(&own))
+            })?;
+        Some(Help::without_suggestion(&entry.to_string()))
+    }
+
+    /// `srcset="my photo.png 2x"` asks for `my`.
+    fn space_in_srcset(&self, finding: &Finding, url: &Url) -> Option<Help> {
+        let used = finding.link()?;
+        let is_in_list = matches!(used.place(), LinkPlace::Text(_))
+            && self.graph.link(used.link).role.is_resource()
+            && self.graph.is_page(finding.file);
+        if !is_in_list {
+            return None;
+        }
+        let start = format!("{} ", decoded_path(&self.graph.site_url().served_path(url.path())?));
+        let address = self.address(files_under(self.graph.source(), &start).next()?)?;
+        let text = format!("a space ends a URL in srcset; write it as %20, as in \"{address}\"");
+        Some(Help::without_suggestion(&text))
     }
 
     fn forgotten_site_path(&self, href: &str, url: &Url) -> Option<Help> {
@@ -192,8 +217,10 @@ impl<'a> Helper<'a> {
             let stem = own_name.strip_suffix(extension)?;
             (own_directory == directory).then(|| (stem.to_owned(), file))
         };
-        let siblings: Vec<_> =
-            self.files_under(directory).take(SEARCHED_NAMES).filter_map(stem_of_sibling).collect();
+        let siblings: Vec<_> = files_under(self.graph.source(), directory)
+            .take(SEARCHED_NAMES)
+            .filter_map(stem_of_sibling)
+            .collect();
         let stems = siblings.iter().map(|(stem, _)| stem.as_str());
         if let Some(near) = nearest(&name[..name.len() - extension.len()], stems) {
             let (_, file) = siblings.iter().find(|(stem, _)| stem == near)?;
@@ -213,22 +240,6 @@ impl<'a> Helper<'a> {
             Cow::Borrowed(path) => page_name(path, source.index_files()).into(),
             Cow::Owned(path) => page_name(&path, source.index_files()).to_owned().into(),
         }
-    }
-
-    fn files_under(&self, directory: &str) -> impl Iterator<Item = FileId> {
-        let source = self.graph.source();
-        let (mut first, mut end) = (0, source.file_count());
-        while first < end {
-            let middle = first.midpoint(end);
-            if *source.path(FileId(middle)) < *directory {
-                first = middle + 1
-            } else {
-                end = middle
-            }
-        }
-        (first..source.file_count())
-            .map(FileId)
-            .take_while(move |&file| source.path(file).starts_with(directory))
     }
 
     /// The files whose names fold to what `name` does.
@@ -256,9 +267,29 @@ impl<'a> Helper<'a> {
     }
 }
 
+/// The files whose paths start with `prefix`.
+pub(super) fn files_under(source: &dyn Source, prefix: &str) -> impl Iterator<Item = FileId> {
+    let (mut first, mut end) = (0, source.file_count());
+    while first < end {
+        let middle = first.midpoint(end);
+        if *source.path(FileId(middle)) < *prefix { first = middle + 1 } else { end = middle }
+    }
+    let from_first = (first..source.file_count()).map(FileId);
+    from_first.take_while(move |&file| source.path(file).starts_with(prefix))
+}
+
 /// The directory, with its slash, and the name.
 fn split_name(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// Joiners are part of the spelling in some scripts, so only a link that is otherwise ASCII is blamed.
+fn invisible_character(href: &str) -> Option<Help> {
+    let decoded = decoded_path(href);
+    let invisible = decoded.chars().find(|&character| is_invisible(character))?;
+    let text = format!("the link holds an invisible character, U+{:04X}", u32::from(invisible));
+    let is_otherwise_ascii = decoded.chars().all(|other| other.is_ascii() || is_invisible(other));
+    is_otherwise_ascii.then(|| Help::without_suggestion(&text))
 }
 
 fn forgotten_scheme(href: &str) -> Option<Help> {

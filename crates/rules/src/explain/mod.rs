@@ -7,3 +7,4 @@ pub(crate) mod excerpt;
 mod help;
 pub(crate) mod sources;
 pub(crate) mod suggestion;
+mod trial;

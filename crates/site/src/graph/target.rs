@@ -3,6 +3,7 @@
 use url::{ParseError, Url};
 
 use super::address::{Address, AddressKind};
+use super::link::LinkForm;
 use crate::answer::Answer;
 use crate::files::FileId;
 use crate::source::Source;
@@ -67,6 +68,16 @@ pub enum Outcome {
     Local,
     /// It is never made, since the URL does not parse.
     Invalid(ParseError),
+}
+
+impl Outcome {
+    /// How a request to `source` ends, for a link of this `form` that leads to `url`.
+    pub fn of_request(source: &dyn Source, url: &Url, form: LinkForm) -> Self {
+        let kind =
+            if form == LinkForm::Absolute { AddressKind::Absolute } else { AddressKind::Relative };
+        let own_url = source.site_url().unalias(url).unwrap_or_else(|| url.clone());
+        RedirectChain::default().follow(source, own_url, kind)
+    }
 }
 
 impl Target {

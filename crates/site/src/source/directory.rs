@@ -8,7 +8,7 @@ use linkproof_extract::{Document, Format};
 use url::Url;
 
 use super::deployment::build_directory::site_around;
-use super::deployment::guess::{ClueSource, Guess};
+use super::deployment::guess::{ClueSource, Guess, Setting};
 use super::deployment::project::Project;
 use super::deployment::{host, read_the_docs, site_url};
 use super::notice::{self, DirectoryNotice};
@@ -65,10 +65,11 @@ impl Default for DirectoryOptions {
 
 /// A directory, with its mounts, as a [`Source`].
 pub struct Directory {
+    path: PathBuf,
+    options: DirectoryOptions,
     server: Server,
     host: Host,
     is_on_read_the_docs: bool,
-    headers: Headers,
     no_headers: Headers,
     not_listed: NotListed,
     notices: Vec<DirectoryNotice>,
@@ -117,9 +118,9 @@ impl Directory {
         let server_options = ServerOptions {
             host: choice.host,
             site_url,
-            index_files: options.index_files,
+            index_files: options.index_files.clone(),
             config,
-            project: config_directory.map_or(options.project, Path::to_owned),
+            project: config_directory.unwrap_or(&options.project).to_owned(),
             has_exact_case: choice.has_exact_case,
         };
         let server = Server::new(files, server_options)?;
@@ -130,10 +131,11 @@ impl Directory {
         notices.extend(notice::left_out(&not_listed.skipped));
         notices.extend(server.notices().iter().cloned().map(DirectoryNotice::Host));
         Ok(Self {
+            path: path.to_owned(),
+            options,
             server,
             host: choice.host,
             is_on_read_the_docs,
-            headers: options.headers,
             no_headers: Headers::default(),
             not_listed,
             notices,
@@ -225,7 +227,8 @@ impl Source for Directory {
         // A rule for `/*` also gives images its type, and that makes none of them a page.
         let may_be_page = by_name.map_or(extension(path).is_none(), Format::is_page);
         if !may_be_page
-            || !(self.server.has_header_rules() || self.headers.get("content-type").is_some())
+            || !(self.server.has_header_rules()
+                || self.options.headers.get("content-type").is_some())
         {
             return by_name;
         }
@@ -242,7 +245,8 @@ impl Source for Directory {
 
     fn headers(&self, file: FileId, url: Option<&Url>) -> Cow<'_, Headers> {
         let is_page = format_by_name(self.server.files().path(file)).is_some_and(Format::is_page);
-        let mut headers = Cow::Borrowed(if is_page { &self.headers } else { &self.no_headers });
+        let mut headers =
+            Cow::Borrowed(if is_page { &self.options.headers } else { &self.no_headers });
         if let Some(url) =
             url.filter(|_| self.server.has_header_rules() && self.rule_document(file).is_none())
         {
@@ -289,6 +293,17 @@ impl Source for Directory {
 
     fn host(&self) -> Option<Host> {
         Some(self.host)
+    }
+
+    fn under(&self, setting: &Setting) -> Option<Box<dyn Source>> {
+        let mut options = self.options.clone();
+        options.site_url = Some(self.site_url().clone());
+        match setting {
+            Setting::Host(host) => options.host = Some(*host),
+            Setting::SiteUrl(site_url) => options.site_url = Some(site_url.clone()),
+            Setting::Directory(_) => return None,
+        }
+        Some(Box::new(Self::open(&self.path, options).ok()?))
     }
 
     fn index_files(&self) -> &[String] {

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use linkproof_extract::{Document, Format};
 use url::Url;
 
+use self::deployment::guess::Setting;
 use crate::answer::Answer;
 use crate::files::read_buffer::ReadBuffer;
 use crate::files::{FileId, Skipped, Unreadable};
@@ -93,6 +94,11 @@ pub trait Source: Send + Sync {
 
     /// The hosting platform that is emulated. A served site has none: it answers for itself.
     fn host(&self) -> Option<Host> {
+        None
+    }
+
+    /// The same files as they would be served under another site URL or host. No page is read.
+    fn under(&self, _setting: &Setting) -> Option<Box<dyn Source>> {
         None
     }
 
