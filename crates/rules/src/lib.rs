@@ -12,7 +12,8 @@ mod policy;
 mod spelling;
 mod wording;
 
-pub use baseline::{Baseline, BaselineEntry, BaselineError};
+pub use baseline::Baseline;
+pub use baseline::file::{BaselineEntry, BaselineError};
 pub use checks::Rule;
 pub use checks::definition::{Level, RuleText};
 pub use checks::link_types::is_relation;

@@ -2,7 +2,9 @@
 
 use linkproof_extract::RemarkKind;
 
-use super::definition::{Check, Definition, InspectedPage, Level, Place, RuleText, Wording};
+use super::definition::{
+    Check, Definition, InspectedPage, Level, Place, RuleText, Wording, as_subject,
+};
 
 pub(super) const DUPLICATE_ANCHOR: Definition = Definition {
     text: RuleText {
@@ -62,12 +64,19 @@ pub(super) const NESTED_ANCHOR: Definition = Definition {
         explanation: "Links cannot nest: the browser ends the first one early. `<a/>` counts as ended.",
         example: r#"<a href="a.html">one <a href="b.html">two</a></a>"#,
     },
-    checks: &[Check::Remark(nested_anchor)],
+    checks: &[Check::Page(nested_anchor)],
 };
 
-fn nested_anchor(remark: &RemarkKind) -> Option<Wording> {
-    let RemarkKind::NestedAnchor = remark else { return None };
-    Some(Wording::about("", "this <a> starts before the previous one has ended"))
+fn nested_anchor(inspected: &mut InspectedPage<'_>) {
+    let page = inspected.page;
+    for remark in
+        page.document.remarks.iter().filter(|remark| remark.kind == RemarkKind::NestedAnchor)
+    {
+        let from_tag = as_subject(&page.text[remark.span.start as usize..]);
+        let tag = from_tag.split_inclusive('>').next().unwrap_or_default();
+        let message = "this <a> starts before the previous one has ended";
+        inspected.report(Place::Span(remark.span), Wording::about(tag, message));
+    }
 }
 
 pub(super) const NON_ASCII_ANCHOR: Definition = Definition {

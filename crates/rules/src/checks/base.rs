@@ -18,7 +18,7 @@ pub(super) const IGNORED_BASE: Definition = Definition {
 
 fn ignored_base(remark: &RemarkKind) -> Option<Wording> {
     let RemarkKind::IgnoredBase(why) = remark else { return None };
-    Some(Wording::about("", format!("this base is ignored: {why}")))
+    Some(Wording::about(why, format!("this base is ignored: {why}")))
 }
 
 pub(super) const LATE_BASE: Definition = Definition {
@@ -35,7 +35,7 @@ pub(super) const LATE_BASE: Definition = Definition {
 
 fn late_base(remark: &RemarkKind) -> Option<Wording> {
     let RemarkKind::LateBase = remark else { return None };
-    Some(Wording::about("", "this base comes after an element with a URL"))
+    Some(Wording::about("<base>", "this base comes after an element with a URL"))
 }
 
 pub(super) const HEADER_BASE: Definition = Definition {

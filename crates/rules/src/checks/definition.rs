@@ -59,6 +59,8 @@ pub(crate) enum Check {
     Fault(fn(&FaultyLink<'_>) -> Option<String>),
     /// Looks at each distinct link once, and gives the message if it fires.
     Link(fn(&JudgedSite<'_>, LinkId) -> Option<String>),
+    /// Says of each use of a broken link why it hurts nobody. The rule then replaces the error.
+    BrokenLinks(fn(&JudgedSite<'_>, &[(FileId, Use)]) -> Reasons),
     /// Words a fault that the reader of a document found, once for each distinct one.
     Remark(fn(&RemarkKind) -> Option<Wording>),
     /// Looks at each document in its first reading.
@@ -68,6 +70,9 @@ pub(crate) enum Check {
     /// Looks at the whole site, once it is judged.
     Site(fn(&JudgedSite<'_>) -> Vec<Occurrence>),
 }
+
+/// For each link of a list, why it is harmless if it is.
+pub(crate) type Reasons = Vec<Option<&'static str>>;
 
 pub(crate) struct Wording {
     pub(crate) message: String,
@@ -159,7 +164,25 @@ impl<'a> InspectedPage<'a> {
         self.occurrences.push(Occurrence { file: self.file, place, wording });
     }
 
+    /// Reports the remarks that `message_of` takes, each with its own text as its subject.
+    pub(crate) fn report_remarks(&mut self, message_of: fn(&RemarkKind) -> Option<&str>) {
+        let page = self.page;
+        for remark in &page.document.remarks {
+            let Some(message) = message_of(&remark.kind) else { continue };
+            let text = page.text.get(remark.span.range()).unwrap_or_default();
+            let subject = if text.is_empty() { message } else { text };
+            self.report(Place::Span(remark.span), Wording::about(&as_subject(subject), message));
+        }
+    }
+
     pub(crate) fn report_link(&mut self, used: Use, message: impl Into<String>) {
         self.occurrences.push(Occurrence::on_link(self.file, used, message));
     }
+}
+
+/// The start of `text`, with each run of white space as one space.
+pub(crate) fn as_subject(text: &str) -> String {
+    const MOST_BYTES: usize = 500;
+    let start = &text[..text.floor_char_boundary(MOST_BYTES)];
+    start.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -2,7 +2,7 @@
 
 use linkproof_extract::RemarkKind;
 
-use super::definition::{Check, Definition, Level, RuleText, Wording};
+use super::definition::{Check, Definition, InspectedPage, Level, RuleText};
 
 pub(super) const INVALID_REDIRECT_RULE: Definition = Definition {
     text: RuleText {
@@ -12,10 +12,12 @@ pub(super) const INVALID_REDIRECT_RULE: Definition = Definition {
         explanation: "The host skips it without failing the deploy. The file's other rules still apply.",
         example: "/old /new permanent",
     },
-    checks: &[Check::Remark(invalid_redirect_rule)],
+    checks: &[Check::Page(invalid_redirect_rule)],
 };
 
-fn invalid_redirect_rule(remark: &RemarkKind) -> Option<Wording> {
-    let RemarkKind::InvalidRule(why) = remark else { return None };
-    Some(Wording::about("", why))
+fn invalid_redirect_rule(inspected: &mut InspectedPage<'_>) {
+    inspected.report_remarks(|remark| match remark {
+        RemarkKind::InvalidRule(why) => Some(why),
+        _ => None,
+    });
 }

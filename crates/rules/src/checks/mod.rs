@@ -5,6 +5,7 @@ mod base;
 mod contact;
 pub(crate) mod definition;
 mod external;
+mod harmless;
 mod host_rules;
 mod hrefs;
 pub(crate) mod link_types;
@@ -46,6 +47,7 @@ rules! {
     RedirectLoop: links::REDIRECT_LOOP,
     LocalResource: links::LOCAL_RESOURCE,
     BrokenExternal: external::BROKEN_EXTERNAL,
+    HarmlessLink: harmless::HARMLESS_LINK,
     DuplicateAnchor: anchors::DUPLICATE_ANCHOR,
     CaseClash: anchors::CASE_CLASH,
     IdNameMismatch: anchors::ID_NAME_MISMATCH,

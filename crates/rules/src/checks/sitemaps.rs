@@ -5,7 +5,9 @@ use linkproof_extract::{Format, RemarkKind, Role};
 use linkproof_site::{Graph, ResolvedLink, decoded_path};
 use url::Url;
 
-use super::definition::{Check, Definition, JudgedSite, Level, Occurrence, RuleText, Wording};
+use super::definition::{
+    Check, Definition, InspectedPage, JudgedSite, Level, Occurrence, RuleText,
+};
 use super::unreached::report_content_pages;
 
 pub(super) const INVALID_SITEMAP: Definition = Definition {
@@ -18,12 +20,14 @@ pub(super) const INVALID_SITEMAP: Definition = Definition {
             directory.",
         example: "<url><loc>/about/</loc></url>",
     },
-    checks: &[Check::Remark(invalid_sitemap), Check::Site(locations_outside_directory)],
+    checks: &[Check::Page(invalid_sitemap), Check::Site(locations_outside_directory)],
 };
 
-fn invalid_sitemap(remark: &RemarkKind) -> Option<Wording> {
-    let RemarkKind::InvalidSitemap(why) = remark else { return None };
-    Some(Wording::about("", why))
+fn invalid_sitemap(inspected: &mut InspectedPage<'_>) {
+    inspected.report_remarks(|remark| match remark {
+        RemarkKind::InvalidSitemap(why) => Some(why),
+        _ => None,
+    });
 }
 
 fn locations_outside_directory(site: &JudgedSite<'_>) -> Vec<Occurrence> {

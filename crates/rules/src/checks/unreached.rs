@@ -43,7 +43,9 @@ pub(super) fn report_content_pages(
             && !graph.is_redirect_page(file)
             && !is_error_page(&graph.source().path(file))
     });
-    let occurrence =
-        |file| Occurrence { file, place: Place::Document, wording: Wording::about("", message) };
+    let occurrence = |file| {
+        let wording = Wording::about(&format!("/{}", graph.source().path(file)), message);
+        Occurrence { file, place: Place::Document, wording }
+    };
     pages.map(occurrence).collect()
 }

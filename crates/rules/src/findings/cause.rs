@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use linkproof_site::{Fault, Graph, ResolvedLink, decoded_path};
+use linkproof_site::{Fault, Graph, LinkForm, Outcome, ResolvedLink, decoded_path};
 
 use crate::checks::Rule;
 use crate::checks::definition::{Check, FaultyLink};
@@ -24,6 +24,17 @@ pub struct Cause {
     pub subject: String,
     /// How the link goes wrong, if it is about a link of the site that does.
     pub fault: Option<Fault>,
+    pub(crate) relation: Relation,
+}
+
+/// How a cause stands to that of another finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Own,
+    /// It takes the place of an error of this rule.
+    Replaces(Rule),
+    /// It is on a link that a dead rule answers, and has the rule and subject of the rule's finding.
+    ThroughDeadRule,
 }
 
 impl Hash for Cause {
@@ -34,7 +45,7 @@ impl Hash for Cause {
 
 impl Cause {
     pub(super) fn new(rule: Rule, message: String, subject: String) -> Self {
-        Self { rule, message, url: None, subject, fault: None }
+        Self { rule, message, url: None, subject, fault: None, relation: Relation::Own }
     }
 
     /// A cause that is about the link's URL.
@@ -45,8 +56,8 @@ impl Cause {
         message: String,
     ) -> Self {
         let url = graph.display_url(link);
-        let subject = subject_of(graph, url.as_deref().unwrap_or_default());
-        Self { rule, message, url, subject, fault: None }
+        let subject = subject_of(graph, link, url.as_deref().unwrap_or_default());
+        Self { rule, message, url, subject, fault: None, relation: Relation::Own }
     }
 
     /// The cause that the first of `checks` to take `fault` makes of it.
@@ -66,19 +77,41 @@ impl Cause {
         let subject = match fault.missing_name() {
             Some((file, name)) => format!("/{}#{name}", graph.source().path(file)),
             None if url.is_none() => graph.target_text(link.target).to_owned(),
-            None => subject_of(graph, without_fragment),
+            None => subject_of(graph, &link, without_fragment),
         };
-        Some(Self { rule, message, url, subject, fault: Some(fault.clone()) })
+        Some(Self {
+            rule,
+            message,
+            url,
+            subject,
+            fault: Some(fault.clone()),
+            relation: Relation::Own,
+        })
+    }
+
+    pub(super) fn replaced_by(&self, rule: Rule, reason: &str) -> Self {
+        let message = format!("{}, but {reason}", self.message);
+        Self { rule, message, relation: Relation::Replaces(self.rule), ..self.clone() }
     }
 }
 
-/// A URL without its fragment. An internal one is a path from the site's root, without its query.
-fn subject_of(graph: &Graph, url: &str) -> String {
+/// The URL of `link`, which users see as `shown`, without its fragment. An internal one is a path
+/// from the site's root, without its query. One that leaves the site's path has no origin either.
+fn subject_of(graph: &Graph, link: &ResolvedLink<'_>, shown: &str) -> String {
     let site = graph.site_url();
-    match url.strip_prefix(site.display(site.root().as_str())) {
-        Some(path) => format!("/{}", decoded_path(up_to(path, &['#', '?']))),
-        None => up_to(url, &['#']).to_owned(),
+    if let Some(path) = shown.strip_prefix(site.display(site.root().as_str())) {
+        return format!("/{}", decoded_path(up_to(path, &['#', '?'])));
     }
+    if graph.outcome(link.target) == Outcome::Outside
+        && let Some(mut url) = graph.target_url(link.target)
+    {
+        url.set_query(None);
+        // A preview under a longer path takes a relative link along, and not a root-relative one.
+        let relative =
+            (link.form == LinkForm::PageRelative).then(|| site.root().make_relative(&url));
+        return relative.flatten().unwrap_or_else(|| url.path().to_owned());
+    }
+    up_to(shown, &['#']).to_owned()
 }
 
 /// The distinct causes of a run, by number. The numbers differ from run to run.

@@ -4,6 +4,7 @@ pub(crate) mod cause;
 pub(crate) mod external_requests;
 pub(crate) mod first_reading;
 mod ignoring;
+mod links;
 pub(crate) mod run;
 pub(crate) mod status;
 
@@ -13,7 +14,8 @@ use foldhash::HashSet;
 use linkproof_site::{FileId, Graph, LinkId, Use, Verdict, Verdicts};
 
 use self::cause::Cause;
-use self::status::Status;
+use self::status::{Status, Statuses};
+use crate::checks::Rule;
 use crate::checks::definition::{Level, Place};
 
 /// One occurrence.
@@ -46,8 +48,10 @@ pub struct Findings {
     pub(crate) list: Vec<Finding>,
     /// Those that an ignore or `data-proofer-ignore` took out.
     pub ignored: Vec<Finding>,
+    /// The links that a dead rule answers. Only a baseline that accepts the rule reports them.
+    pub(crate) through_dead_rules: Vec<Finding>,
     /// If external links were checked: the URLs that were not asked for, or gave no proof.
-    pub(crate) undecided_urls: Option<HashSet<String>>,
+    undecided_urls: Option<HashSet<String>>,
     /// How many pages the policy leaves unchecked.
     pub excluded_pages: usize,
     /// How many more the baseline holds.
@@ -58,14 +62,29 @@ pub struct Findings {
     pub unused_excludes: Vec<usize>,
     /// The verdict on each distinct link.
     pub verdicts: Verdicts,
-    /// By link.
-    statuses: Vec<Status>,
+    statuses: Statuses,
 }
 
 impl Findings {
     /// Every finding.
     pub fn all(&self) -> &[Finding] {
         &self.list
+    }
+
+    /// Adds findings of this run, each in its place.
+    pub(crate) fn insert(&mut self, more: Vec<Finding>) {
+        self.list.extend(more);
+        self.list.sort_by_key(|finding| (finding.file, finding.place.order(), finding.cause.rule));
+    }
+
+    /// Whether the run had what it takes to find `rule` on `subject`.
+    pub(crate) fn has_looked_at(&self, rule: Rule, subject: &str) -> bool {
+        match rule {
+            Rule::BrokenExternal | Rule::UnverifiedExternal => {
+                self.undecided_urls.as_ref().is_some_and(|urls| !urls.contains(subject))
+            }
+            _ => true,
+        }
     }
 
     /// How many findings are at `level`.
@@ -109,8 +128,9 @@ impl Findings {
     #[inline]
     pub fn status(&self, graph: &Graph, from: FileId, link: LinkId) -> Status {
         let is_faulty = || matches!(self.verdicts.get(link), Verdict::Fault(_));
-        match self.statuses[link.index()] {
+        match self.statuses.by_link[link.index()] {
             Status::Ok => Status::Ok,
+            Status::Broken if self.statuses.harmless.contains(&(from, link)) => Status::Unchecked,
             _ if is_faulty() && self.verdicts.is_excused(graph, from, link) => Status::Unchecked,
             status => status,
         }

@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use linkproof_site::{FileId, Graph, LinkId, Verdict, Verdicts};
-use rayon::prelude::*;
+use linkproof_site::{FileId, Graph, Verdicts};
 
-use super::cause::{Cause, Causes};
+use super::cause::{Cause, Causes, Relation};
 use super::external_requests::ExternalAnswers;
 use super::first_reading::PageNotes;
 use super::ignoring::IgnoreMatcher;
-use super::status::Status;
+use super::links::check_links;
+use super::status::Statuses;
 use super::{Finding, Findings};
 use crate::checks::Rule;
-use crate::checks::definition::{Check, JudgedSite, Level, Occurrence, Place};
+use crate::checks::definition::{Check, JudgedSite, Occurrence, Place};
 use crate::policy::Policy;
 
 /// Checks `graph`, which [`read`](crate::read) gave with `notes`. External links are judged if
@@ -40,8 +40,8 @@ pub fn check(
     let statuses = run.check_links();
     run.check_remarks();
     run.check_site(std::mem::take(&mut notes.occurrences));
+    let list = run.into_findings();
     let mut findings = Findings {
-        list: run.into_findings(),
         excluded_pages: graph
             .files()
             .filter(|&file| is_excluded[file.0 as usize] && graph.is_page(file))
@@ -52,6 +52,7 @@ pub fn check(
         verdicts,
         ..Findings::default()
     };
+    findings.insert(list);
     let mut is_used: Vec<_> =
         (0..policy.ignores().len()).map(|index| answers.used_ignores.contains(&index)).collect();
     let mut matcher = IgnoreMatcher::new(graph, policy, &notes);
@@ -61,7 +62,11 @@ pub fn check(
         !ignores.is_empty()
             || finding.link().is_some_and(|used| graph.link(used.link).is_marked_ignored)
     });
-    findings.ignored = ignored.collect();
+    let is_through_dead_rule =
+        |finding: &Finding| finding.cause.relation == Relation::ThroughDeadRule;
+    findings.ignored = ignored.filter(|finding| !is_through_dead_rule(finding)).collect();
+    findings.through_dead_rules =
+        findings.list.extract_if(.., |finding| is_through_dead_rule(finding)).collect();
     findings.unused_ignores = (0..is_used.len()).filter(|&index| !is_used[index]).collect();
     findings
 }
@@ -96,54 +101,15 @@ struct Record {
 }
 
 impl Run<'_> {
-    /// Words each distinct link once, records each of its uses, and gives the status of each link.
-    fn check_links(&mut self) -> Vec<Status> {
-        let JudgedSite { graph, verdicts, .. } = *self.site;
-        let mut statuses: Vec<_> = graph.link_ids().map(|id| Status::of(verdicts, id)).collect();
-        let mut causes_by_link: HashMap<LinkId, Vec<u32>> = HashMap::default();
-        let mut has_cause = vec![false; statuses.len()];
-        for (id, cause) in self.link_causes() {
-            if cause.rule.text().level == Level::Error {
-                statuses[id.index()] = Status::Broken;
-            }
-            if self.policy.is_on(cause.rule) {
-                causes_by_link.entry(id).or_default().push(self.causes.number_of(cause));
-                has_cause[id.index()] = true;
-            }
-        }
-        let documents = graph.documents_in_parallel();
-        let checked = documents.filter(|(file, _)| !self.is_excluded[file.0 as usize]);
-        let records = checked.flat_map_iter(|(file, node)| {
-            let (has_cause, causes_by_link) = (&has_cause, &causes_by_link);
-            let at_fault = node.uses.iter().filter(move |used| {
-                has_cause[used.link.index()] && !verdicts.is_excused(graph, file, used.link)
-            });
-            at_fault.flat_map(move |&used| {
-                let causes = causes_by_link[&used.link].iter();
-                causes.map(move |&cause| Record { file, place: Place::Link(used), cause })
-            })
-        });
-        self.records = records.collect();
+    fn check_links(&mut self) -> Statuses {
+        let (records, statuses) = check_links(self.site, self.policy, &mut self.causes);
+        let checked = records.into_iter().filter(|(file, ..)| !self.is_excluded[file.0 as usize]);
+        self.records.extend(checked.map(|(file, used, cause)| Record {
+            file,
+            place: Place::Link(used),
+            cause,
+        }));
         statuses
-    }
-
-    fn link_causes(&self) -> Vec<(LinkId, Cause)> {
-        let JudgedSite { graph, verdicts, .. } = *self.site;
-        // A link's status depends on the rule for its fault, even if that rule is off.
-        let every_check = Rule::checks(|_| true);
-        let of_faults = graph.link_ids().filter_map(|id| {
-            let Verdict::Fault(fault) = verdicts.get(id) else { return None };
-            Some((id, Cause::of_fault(graph, graph.link(id), fault, &every_check)?))
-        });
-        let mut causes: Vec<_> = of_faults.collect();
-        for &(rule, check) in &self.checks {
-            let Check::Link(run) = check else { continue };
-            causes.par_extend(graph.link_ids().filter_map(|id| {
-                let message = run(self.site, id)?;
-                Some((id, Cause::of_link(graph, &graph.link(id), rule, message)))
-            }));
-        }
-        causes
     }
 
     fn check_remarks(&mut self) {
@@ -186,12 +152,8 @@ impl Run<'_> {
         }
     }
 
-    fn into_findings(mut self) -> Vec<Finding> {
+    fn into_findings(self) -> Vec<Finding> {
         let causes = &self.causes;
-        self.records.sort_by(|left, right| {
-            let by_place = (left.file, left.place.order()).cmp(&(right.file, right.place.order()));
-            by_place.then_with(|| causes.get(left.cause).rule.cmp(&causes.get(right.cause).rule))
-        });
         let group_numbers = causes.group_numbers();
         let findings = self.records.into_iter().map(|Record { file, place, cause: number }| {
             let cause = Arc::clone(causes.get(number));

@@ -1,6 +1,7 @@
 //! A link's state in the written graph, which no setting changes.
 
-use linkproof_site::{ExternalFault, Fault, LinkId, Verdict, Verdicts};
+use foldhash::HashSet;
+use linkproof_site::{ExternalFault, Fault, FileId, LinkId, Verdict, Verdicts};
 
 /// A link's state in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -14,6 +15,13 @@ pub enum Status {
     External,
     /// Nothing could be proved.
     Unchecked,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Statuses {
+    pub(super) by_link: Vec<Status>,
+    /// The broken links that hurt nobody in these documents.
+    pub(super) harmless: HashSet<(FileId, LinkId)>,
 }
 
 impl Status {

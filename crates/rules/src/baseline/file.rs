@@ -1,0 +1,170 @@
+//! The baseline's file.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine as _};
+use serde::{Deserialize, Serialize};
+
+use super::pages::Pages;
+use super::{Accepted, Baseline};
+use crate::checks::Rule;
+
+/// Version 2 only adds fields, and each keeps version 1's meaning where it is absent.
+const VERSION: u64 = 2;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    version: u64,
+    entries: Vec<BaselineEntry>,
+}
+
+/// One rule and target, with the pages that it is accepted on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BaselineEntry {
+    rule: Rule,
+    target: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    site_wide: bool,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pages: BTreeSet<String>,
+    /// Of the pages of a site-wide entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    checksums: Option<Checksums>,
+    /// For the dead target of a rule: the pages whose links the rule answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    used_by: Option<Users>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a list of pages, or their checksums")]
+enum Users {
+    Listed(BTreeSet<String>),
+    SiteWide(Checksums),
+}
+
+/// Written as Base64 of four bytes each, highest first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+struct Checksums(BTreeSet<u32>);
+
+impl From<Checksums> for String {
+    fn from(Checksums(checksums): Checksums) -> Self {
+        BASE64.encode(checksums.into_iter().flat_map(u32::to_be_bytes).collect::<Vec<_>>())
+    }
+}
+
+impl TryFrom<String> for Checksums {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match BASE64.decode(text).as_deref().map(<[u8]>::as_chunks) {
+            Ok((checksums, [])) => {
+                Ok(Self(checksums.iter().copied().map(u32::from_be_bytes).collect()))
+            }
+            _ => Err("the checksums are malformed"),
+        }
+    }
+}
+
+/// Why a text is no baseline that this version can use.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BaselineError {
+    /// It is malformed.
+    #[error("the baseline is damaged: {message}")]
+    Damaged {
+        /// The line of the fault.
+        line: usize,
+        /// What is wrong there.
+        message: String,
+    },
+    /// It is in another format version.
+    #[error(
+        "the baseline is in format version {0}, and this linkproof reads versions 1 to {VERSION}"
+    )]
+    Version(u64),
+}
+
+impl Baseline {
+    /// Reads a baseline file's text.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged or newer. It is never read as empty.
+    pub fn parse(text: &str) -> Result<Self, BaselineError> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u64,
+        }
+        let damaged = |error: serde_json::Error| {
+            let message = error.to_string();
+            let message =
+                message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+            BaselineError::Damaged { line: error.line().max(1), message: message.to_owned() }
+        };
+        let version = serde_json::from_str::<Head>(text).map_err(damaged)?.version;
+        if !(1..=VERSION).contains(&version) {
+            return Err(BaselineError::Version(version));
+        }
+        let mut baseline = Self::default();
+        for entry in serde_json::from_str::<File>(text).map_err(damaged)?.entries {
+            let pages = match (entry.site_wide, entry.checksums) {
+                (false, _) => Pages::Listed(entry.pages),
+                (true, Some(Checksums(checksums))) => Pages::SiteWide(checksums),
+                (true, None) => Pages::Any,
+            };
+            let used_by = entry.used_by.map(|users| match users {
+                Users::Listed(pages) => Pages::Listed(pages),
+                Users::SiteWide(Checksums(checksums)) => Pages::SiteWide(checksums),
+            });
+            baseline.add((entry.rule, entry.target), Accepted { pages, used_by });
+        }
+        Ok(baseline)
+    }
+
+    /// The text of its file.
+    pub fn to_json(&self) -> String {
+        let mut entries = self.written_entries();
+        entries.sort_by_key(|entry| entry.rule.name());
+        let json = serde_json::to_string_pretty(&File { version: VERSION, entries });
+        json.expect("strings and sets always serialise") + "\n"
+    }
+
+    /// Its entries as a report names them.
+    pub(super) fn reported_entries(&self) -> Vec<BaselineEntry> {
+        let entries = self.written_entries().into_iter();
+        entries.map(|entry| BaselineEntry { checksums: None, used_by: None, ..entry }).collect()
+    }
+
+    fn written_entries(&self) -> Vec<BaselineEntry> {
+        let entries = self.entries.clone().into_iter().map(|((rule, target), accepted)| {
+            let site_wide = !matches!(accepted.pages, Pages::Listed(_));
+            let (pages, checksums) = match accepted.pages {
+                Pages::Listed(pages) => (pages, None),
+                Pages::SiteWide(checksums) => (BTreeSet::new(), Some(Checksums(checksums))),
+                Pages::Any => (BTreeSet::new(), None),
+            };
+            let used_by = match accepted.used_by {
+                Some(Pages::Listed(pages)) => Some(Users::Listed(pages)),
+                Some(Pages::SiteWide(checksums)) => Some(Users::SiteWide(Checksums(checksums))),
+                Some(Pages::Any) | None => None,
+            };
+            BaselineEntry { rule, target, site_wide, pages, checksums, used_by }
+        });
+        entries.collect()
+    }
+}
+
+impl fmt::Display for BaselineEntry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", format!("{} {}", self.rule, self.target).trim_end())?;
+        match (self.pages.first(), self.pages.len()) {
+            (None, _) => write!(formatter, ", site-wide"),
+            (Some(page), 1) => write!(formatter, " in {page}"),
+            (Some(page), count) => write!(formatter, " in {page} and {} more", count - 1),
+        }
+    }
+}
