@@ -151,6 +151,18 @@ pub(super) fn redirects_to_404_page(url: &Url, reply: &Reply) -> bool {
         && target.is_some_and(|to| to.host() == url.host() && is_named_404(&to))
 }
 
+/// Whether the server fails for an impossible path beside the chain's URL as it did in `reply`.
+pub(super) async fn fails_alike_for_any_path(
+    fetcher: &Fetcher<'_>,
+    chain: &RedirectChain,
+    reply: &Reply,
+) -> bool {
+    let Ok(url) = chain.url.join(&format!("{IMPOSSIBLE_NAME}1")) else { return false };
+    let outcome =
+        fetcher.fetch_page_with_body(&mut RedirectChain::new(url, chain.cookies.clone())).await;
+    outcome.is_ok_and(|other| other.status == reply.status)
+}
+
 async fn probe(
     fetcher: &Fetcher<'_>,
     directory: &Url,

@@ -3,6 +3,7 @@
 use reqwest::Method;
 use url::Url;
 
+use super::catch_all::fails_alike_for_any_path;
 use super::fetcher::{Fetcher, directory_of, is_under};
 use super::{Response, UrlKind};
 use crate::Error;
@@ -102,8 +103,13 @@ async fn try_guess(
     let mut seed = Seed { url: chain.url.clone(), kind, hops: Vec::new() };
     loop {
         let outcome = fetcher.fetch(&mut chain, kind, Method::GET).await;
-        let is_refused = (outcome.as_ref())
-            .is_ok_and(|reply| reply.status.is_client_error() && !reply.is_temporary_failure());
+        let is_refused = match &outcome {
+            Ok(reply) if reply.status.is_server_error() => {
+                fails_alike_for_any_path(fetcher, &chain, reply).await
+            }
+            Ok(reply) => reply.status.is_client_error() && !reply.is_temporary_failure(),
+            Err(_) => false,
+        };
         let response = fetcher.response_for(&chain.url, kind, &outcome)?;
         if is_refused || matches!(response, Response::Gone { .. } | Response::CatchAll { .. }) {
             return Ok(None);

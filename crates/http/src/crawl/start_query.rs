@@ -49,7 +49,12 @@ impl StartQuery {
                 // A plain value, such as `en`, is also ordinary text, so it counts only in a query.
                 let ends_a_word = written.ends_with(|last: char| last.is_ascii_alphanumeric());
                 let end = if ends_a_word { r"\b" } else { "" };
-                let separator = r"[?&;]|%(?:25)*(?i:3F|26)|\\u0026";
+                // `?amp` must not be found in `&amp;`.
+                let separator = if name.is_empty() && parameters.is_empty() {
+                    r"\?|%(?:25)*3[Ff]"
+                } else {
+                    r"[?&;]|%(?:25)*(?i:3F|26)|\\u0026"
+                };
                 format!("((?:{separator}){}){}{end}", any_spelling(name), any_spelling(written))
             };
             let placeholder = format!("_redacted{}_", values.len() + 1);
@@ -148,6 +153,12 @@ mod tests {
         ] {
             assert_eq!(String::from_utf8(query().redact(text.into())).unwrap(), redacted);
         }
+    }
+
+    #[test]
+    fn a_bare_word_leaves_character_references_alone() {
+        let query = StartQuery::new(&"https://site.test/?amp".parse().unwrap()).unwrap();
+        assert_eq!(query.redact(b"/a?amp&amp;b".into()), b"/a?_redacted1_&amp;b");
     }
 
     #[test]

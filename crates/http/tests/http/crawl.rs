@@ -244,3 +244,9 @@ fn a_rate_limited_sitemap_is_not_taken_for_absent() {
     let expected = ["/: read", "/sitemap.xml: the server answered 429 Too Many Requests"];
     assert_eq!(outline(&crawl_from(&server.url("/"))), expected);
 }
+
+#[test]
+fn a_server_error_for_every_unknown_path_is_no_failing_sitemap() {
+    let server = Server::start(|asked| if asked.path == "/" { page("") } else { status(500) });
+    assert_eq!(outline(&crawl_from(&server.url("/"))), ["/: read"]);
+}
