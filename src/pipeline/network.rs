@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use linkproof_http::{
-    Cache, CrawlScope, ExternalStatus, NetworkOptions, Request, ServedSite, check_external_links,
+    Cache, CrawlScope, NetworkOptions, Request, ServedSite, check_external_links,
 };
-use linkproof_rules::{ExternalAnswer, ExternalAnswers, PageNotes, external_urls};
+use linkproof_rules::{ExternalAnswers, PageNotes, external_urls};
 use linkproof_site::{Graph, Progress};
 use url::Url;
 
@@ -80,19 +80,13 @@ pub(super) fn check_external(
     };
     let requests: Vec<_> = urls.iter().map(request).collect();
     let mut cache = load_cache(settings, log);
-    let statuses = log.stage(Stage::CheckingExternalLinks, |progress| {
+    let given = log.stage(Stage::CheckingExternalLinks, |progress| {
         check_external_links(&requests, &network, cache.as_mut(), &reporting_to(&progress))
     })?;
     if let Some(Err(error)) = cache.map(|cache| cache.save()) {
         log.notice(Notice::CacheNotSaved(error));
     }
-    answers.by_url.extend(urls.into_keys().zip(statuses.into_iter().map(|status| match status {
-        ExternalStatus::Good { missing_fragments } => {
-            ExternalAnswer::Good(missing_fragments.into_iter().collect())
-        }
-        ExternalStatus::Broken(why) => ExternalAnswer::Broken(why),
-        ExternalStatus::Unverified(why) => ExternalAnswer::Unverified(why),
-    })));
+    answers.by_url.extend(urls.into_keys().zip(given));
     Ok(answers)
 }
 

@@ -1,20 +1,22 @@
-//! The network side of linkproof: [`crawl`] reads a served site, and [`check_external`] asks
-//! other sites whether their pages exist.
+//! The network side of linkproof: [`crawl`] reads a served site, and [`check_external_links`]
+//! asks other sites whether their pages exist.
 //!
-//! Both calls block, and both keep to the same manners and limits, which [`NetworkOptions`] holds. No
+//! [`fetch_document`] reads one document.
+//!
+//! These calls block, and keep to the same manners and limits, which [`NetworkOptions`] holds. No
 //! loopback, private or link-local address is contacted, unless it is the origin that the user
 //! named. [`ServedSite`] makes a crawl a source for the link graph.
 //!
 //! ```
-//! use linkproof_http::{ExternalStatus, Proxies, Request, NetworkOptions, check_external};
+//! use linkproof_http::{NetworkOptions, Proxies, Request, check_external_links};
+//! use linkproof_site::ExternalAnswer;
 //!
 //! let options = NetworkOptions { proxies: Proxies::default(), ..NetworkOptions::default() };
 //! // Nothing is sent: the address is refused before any connection is made.
 //! let requests = [Request { url: "http://127.0.0.1:0/".parse()?, fragments: Vec::new() }];
-//! let has_fragments = |_: &[u8], _: &str, names: &[String]| vec![false; names.len()];
 //!
-//! let answers = check_external(&requests, &options, None, &has_fragments, &|_| {})?;
-//! assert!(matches!(&answers[0], ExternalStatus::Unverified(why) if why.contains("--allow-private")));
+//! let answers = check_external_links(&requests, &options, None, &|_| {})?;
+//! assert!(matches!(&answers[0], ExternalAnswer::Unverified(why) if why.contains("--allow-private")));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -36,9 +38,7 @@ pub use crawl::{Body, Crawl, Reader, Response, UrlKind, crawl};
 pub use dns::{Dns, LookupError, SystemDns};
 pub use document::{FetchedDocument, fetch_document};
 pub use error::Error;
-pub use external::{
-    Cache, CacheNotice, ExternalStatus, HasFragments, Request, check_external, check_external_links,
-};
+pub use external::{Cache, CacheNotice, Request, check_external_links};
 pub use options::NetworkOptions;
 pub use progress::Progress;
 pub use proxies::Proxies;

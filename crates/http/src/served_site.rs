@@ -266,7 +266,7 @@ impl Reader for CrawlScope<'_> {
                 Role::Sitemap => UrlKind::Sitemap,
                 Role::Feed => UrlKind::Feed,
                 Role::Manifest => UrlKind::Manifest,
-                Role::Resource | Role::Font => UrlKind::Resource,
+                _ if role.is_resource() => UrlKind::Resource,
                 _ => UrlKind::Page,
             };
             (site.unalias(&url).unwrap_or(url), kind)

@@ -46,8 +46,13 @@ impl RedirectChain {
     }
 
     pub(crate) fn follow(&mut self, location: &str) -> Result<(), RedirectError> {
-        let mut next =
-            self.url.join(location).ok().filter(super::is_http).ok_or(RedirectError::NotHttp)?;
+        match self.url.join(location) {
+            Ok(next) if super::is_http(&next) => self.go_to(next),
+            _ => Err(RedirectError::NotHttp),
+        }
+    }
+
+    pub(crate) fn go_to(&mut self, mut next: Url) -> Result<(), RedirectError> {
         self.has_replaced_fragment |= next.fragment().is_some();
         next.set_fragment(None);
         let visits = self.followed.iter().chain([&self.url]).filter(|&url| *url == next).count();

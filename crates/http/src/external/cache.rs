@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use atomic_write_file::AtomicWriteFile;
+use linkproof_site::ExternalAnswer;
 use serde::{Deserialize, Serialize};
 
-use super::{ExternalStatus, Request};
+use super::Request;
 use crate::Error;
 use crate::client::has_credentials;
 
@@ -130,10 +131,10 @@ impl Cache {
         })
     }
 
-    pub(super) fn record(&mut self, request: &Request, answer: &ExternalStatus) {
+    pub(super) fn record(&mut self, request: &Request, answer: &ExternalAnswer) {
         match answer {
             // CI systems share caches between jobs, so no password goes into one.
-            ExternalStatus::Good { missing_fragments } if !has_credentials(&request.url) => {
+            ExternalAnswer::Good(missing_fragments) if !has_credentials(&request.url) => {
                 let mut fragments: BTreeSet<_> = request.fragments.iter().cloned().collect();
                 for missing in missing_fragments {
                     fragments.remove(missing);

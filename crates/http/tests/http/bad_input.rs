@@ -60,7 +60,7 @@ fn a_server_that_drips_or_says_nothing_times_out() {
 }
 
 #[test]
-fn an_endless_body_that_is_not_needed_is_not_read() {
+fn an_endless_body_that_is_not_needed_whole_is_no_failure() {
     let server = Server::start(|asked| match asked.method.as_str() {
         "HEAD" => status(405),
         _ => Act::Endless { piece: b" ".into(), pause: Duration::from_millis(10) },

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use linkproof_http::{Cache, CacheNotice, ExternalStatus};
+use linkproof_http::{Cache, CacheNotice};
+use linkproof_site::ExternalAnswer;
 use tempfile::tempdir;
 use url::Url;
 
@@ -17,11 +18,11 @@ fn site() -> Server {
     Server::start(|asked| match asked.path.as_str() {
         "/gone" => status(404),
         "/locked" => status(403),
-        _ => page("intro usage"),
+        _ => page("<p id=intro><p id=usage>"),
     })
 }
 
-fn run(path: &Path, urls: &[Url]) -> Vec<ExternalStatus> {
+fn run(path: &Path, urls: &[Url]) -> Vec<ExternalAnswer> {
     let (mut cache, notice) = Cache::load(path, DAY);
     assert!(notice.is_none(), "{notice:?}");
     let answers = try_check(urls, &options(), Some(&mut cache)).unwrap();
@@ -36,7 +37,7 @@ fn a_second_run_asks_only_for_what_was_not_good() {
     let urls = ["/good", "/gone", "/locked"].map(|path| server.url(path));
     assert_eq!(run(&path, &urls), run(&path, &urls));
     let requests = ["/good", "/gone", "/locked"].map(|path| server.methods_for(path).len());
-    assert_eq!(requests, [1, 4, 4]);
+    assert_eq!(requests, [1, 2, 2]);
 }
 
 #[test]

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use linkproof_http::{Error, ExternalStatus, NetworkOptions};
+use linkproof_http::{Error, NetworkOptions};
+use linkproof_site::ExternalAnswer;
 use url::Url;
 
-use crate::server::{Act, Server, page, redirect, status};
+use crate::server::{Act, Server, redirect, status};
 use crate::setup::{GOOD, check, check_one, options, try_check, unverified};
 
 fn numbered(server: &Server, host: &str, count: usize) -> Vec<Url> {
@@ -82,37 +83,39 @@ fn a_slow_host_does_not_hold_up_the_rest() {
 #[test]
 fn get_follows_a_head_that_is_refused_or_fails() {
     let server = Server::start(|asked| match (asked.method.as_str(), asked.path.as_str()) {
-        ("HEAD", "/405") => status(405),
-        ("HEAD", "/404") | (_, "/error") => status(404),
-        ("HEAD", "/hang-up") => Act::Raw(b""),
-        ("HEAD", "/misled") => redirect("/error"),
-        _ => page("fine"),
+        ("HEAD", "/405.zip") => status(405),
+        ("HEAD", "/404.zip") | (_, "/error") => status(404),
+        ("HEAD", "/hang-up.zip") => Act::Raw(b""),
+        ("HEAD", "/misled.zip") => redirect("/error"),
+        _ => status(200),
     });
     let options = NetworkOptions { retries: 0, ..options() };
-    for path in ["/405", "/404", "/hang-up", "/misled"] {
+    for path in ["/405.zip", "/404.zip", "/hang-up.zip", "/misled.zip"] {
         assert_eq!(check_one(server.url(path), &options), GOOD, "{path}");
         assert_eq!(server.methods_for(path), ["HEAD", "GET"], "{path}");
     }
-    assert_eq!(check_one(server.url("/fine"), &options), GOOD);
-    assert_eq!(server.methods_for("/fine"), ["HEAD"]);
+    assert_eq!(check_one(server.url("/fine.zip"), &options), GOOD);
+    assert_eq!(server.methods_for("/fine.zip"), ["HEAD"]);
 }
 
 #[test]
 fn retries_are_bounded_and_only_for_what_is_worth_retrying() {
     let attempts = AtomicUsize::new(0);
     let server = Server::start(move |asked| match asked.path.as_str() {
-        "/flaky" if attempts.fetch_add(1, SeqCst) >= 3 => status(200),
-        "/forbidden" => status(403),
+        "/flaky.zip" if attempts.fetch_add(1, SeqCst) >= 3 => status(200),
+        "/forbidden.zip" => status(403),
         _ => status(503),
     });
-    let answers =
-        check(&["/flaky", "/down", "/forbidden"].map(|path| server.url(path)), &options());
+    let answers = check(
+        &["/flaky.zip", "/down.zip", "/forbidden.zip"].map(|path| server.url(path)),
+        &options(),
+    );
     assert!(matches!(
         answers[..],
-        [ExternalStatus::Good { .. }, ExternalStatus::Unverified(_), ExternalStatus::Unverified(_)]
+        [ExternalAnswer::Good(_), ExternalAnswer::Unverified(_), ExternalAnswer::Unverified(_)]
     ));
-    assert_eq!(server.methods_for("/down"), ["HEAD", "GET", "GET", "GET"]);
-    assert_eq!(server.methods_for("/forbidden"), ["HEAD", "GET"]);
+    assert_eq!(server.methods_for("/down.zip"), ["HEAD", "GET", "GET", "GET"]);
+    assert_eq!(server.methods_for("/forbidden.zip"), ["HEAD", "GET"]);
 }
 
 #[test]
@@ -145,7 +148,7 @@ fn a_host_that_keeps_failing_is_left_alone() {
     let answers = check(&numbered(&server, "a.test", 50), &options);
     let given_up = unverified("not asked, because the host kept failing or limiting requests");
     assert_eq!(answers.iter().filter(|&answer| *answer == given_up).count(), 42);
-    assert_eq!(server.asked().len(), 16);
+    assert_eq!(server.asked().len(), 8);
 }
 
 #[test]

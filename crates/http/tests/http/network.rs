@@ -70,7 +70,7 @@ fn a_proxy_carries_names_that_this_machine_cannot_resolve() {
     let answers =
         check(&["http://a.missing.test/page", "https://b.missing.test/"].map(url), &options);
     assert_eq!(answers, [GOOD, unverified("the proxy would not connect to the host")]);
-    assert_eq!(proxy.methods_for("http://a.missing.test/page"), ["HEAD"]);
+    assert_eq!(proxy.methods_for("http://a.missing.test/page"), ["GET"]);
     for asked in proxy.asked() {
         assert_eq!(asked.header("proxy-authorization"), Some("Basic dXNlcjpzZWNyZXQ="));
     }

@@ -1,11 +1,12 @@
 //! A link cannot aim the machine at its own network, nor carry off the user's secrets.
 
-use linkproof_http::{Error, ExternalStatus, NetworkOptions, Proxies};
+use linkproof_http::{Error, NetworkOptions, Proxies};
+use linkproof_site::ExternalAnswer;
 
 use crate::server::{Server, page, redirect, status};
 use crate::setup::{GOOD, check, check_one, guarded, options, outline, try_crawl, unverified};
 
-fn refused() -> ExternalStatus {
+fn refused() -> ExternalAnswer {
     unverified("the address is private and was not contacted; --allow-private permits it")
 }
 

@@ -1,15 +1,17 @@
-//! NetworkOptions that keep a test on loopback, and toy stand-ins for the caller's parsers.
+//! NetworkOptions that keep a test on loopback, and a toy reader of links.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use linkproof_http::{
-    Cache, Crawl, Error, ExternalStatus, LookupError, NetworkOptions, Proxies, Reader, Request,
-    Response, UrlKind, check_external, crawl,
+    Cache, Crawl, Error, LookupError, NetworkOptions, Proxies, Reader, Request, Response, UrlKind,
+    check_external_links, crawl,
 };
+use linkproof_site::ExternalAnswer;
 use url::Url;
 
-pub(crate) const GOOD: ExternalStatus = ExternalStatus::Good { missing_fragments: Vec::new() };
+pub(crate) const GOOD: ExternalAnswer = ExternalAnswer::Good(BTreeSet::new());
 
 /// `*.missing.test` does not exist, `*.servfail.test` cannot be looked up, and every other name is
 /// loopback, which may be contacted.
@@ -36,41 +38,37 @@ pub(crate) fn impatient() -> NetworkOptions {
     NetworkOptions { timeout: Duration::from_millis(600), retries: 0, ..options() }
 }
 
-pub(crate) fn broken(reason: &str) -> ExternalStatus {
-    ExternalStatus::Broken(reason.into())
+pub(crate) fn broken(reason: &str) -> ExternalAnswer {
+    ExternalAnswer::Broken(reason.into())
 }
 
-pub(crate) fn unverified(reason: &str) -> ExternalStatus {
-    ExternalStatus::Unverified(reason.into())
+pub(crate) fn unverified(reason: &str) -> ExternalAnswer {
+    ExternalAnswer::Unverified(reason.into())
 }
 
-pub(crate) fn missing(fragment: &str) -> ExternalStatus {
-    ExternalStatus::Good { missing_fragments: vec![fragment.into()] }
+pub(crate) fn missing(fragment: &str) -> ExternalAnswer {
+    ExternalAnswer::Good([fragment.into()].into())
 }
 
-/// `#a,b` asks for two fragments. A body has each fragment that is one of its words.
+/// `#a,b` asks for two fragments.
 pub(crate) fn try_check(
     urls: &[Url],
     options: &NetworkOptions,
     cache: Option<&mut Cache>,
-) -> Result<Vec<ExternalStatus>, Error> {
+) -> Result<Vec<ExternalAnswer>, Error> {
     let to_request = |url: &Url| Request {
         url: url[..url::Position::AfterQuery].parse().unwrap(),
         fragments: url.fragment().iter().flat_map(|all| all.split(',')).map(Into::into).collect(),
     };
-    let has_fragments = |body: &[u8], _: &str, fragments: &[String]| {
-        let words = || body.split(|&byte| byte == b' ');
-        fragments.iter().map(|fragment| words().any(|word| word == fragment.as_bytes())).collect()
-    };
     let requests: Vec<_> = urls.iter().map(to_request).collect();
-    check_external(&requests, options, cache, &has_fragments, &|_| {})
+    check_external_links(&requests, options, cache, &|_| {})
 }
 
-pub(crate) fn check(urls: &[Url], options: &NetworkOptions) -> Vec<ExternalStatus> {
+pub(crate) fn check(urls: &[Url], options: &NetworkOptions) -> Vec<ExternalAnswer> {
     try_check(urls, options, None).unwrap()
 }
 
-pub(crate) fn check_one(url: Url, options: &NetworkOptions) -> ExternalStatus {
+pub(crate) fn check_one(url: Url, options: &NetworkOptions) -> ExternalAnswer {
     check(&[url], options).remove(0)
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use linkproof_http::ExternalStatus;
+use linkproof_site::ExternalAnswer;
 use rcgen::{CertifiedKey, KeyPair};
 use rustls::ServerConfig;
 use url::Url;
@@ -23,7 +23,7 @@ fn tls_config(identity: &CertifiedKey<KeyPair>) -> ServerConfig {
 }
 
 fn serve(identity: &CertifiedKey<KeyPair>) -> Server {
-    Server::start_with_tls(Some(Arc::new(tls_config(identity))), |_| page("<a id=top> top"))
+    Server::start_with_tls(Some(Arc::new(tls_config(identity))), |_| page("<a id=top>"))
 }
 
 /// Answers the first request of an HTTP/2 connection with `frames`, and HTTP/1.1 with a page.
@@ -34,7 +34,7 @@ fn serve_http2(identity: &CertifiedKey<KeyPair>, frames: Vec<u8>) -> Server {
     // To this server, HTTP/2's preface looks like a request with the method `PRI`.
     Server::start_with_tls(Some(Arc::new(config)), move |asked| match asked.method.as_str() {
         "PRI" => crate::server::Act::Http2(frames.clone()),
-        _ => page("<a id=top> top"),
+        _ => page("<a id=top>"),
     })
 }
 
@@ -53,7 +53,7 @@ fn an_unknown_certificate_is_unverified_and_gets_no_request() {
     let server = serve(&rcgen::generate_simple_self_signed(["a.test".into()]).unwrap());
     let answer = check_one(https(&server, "a.test"), &options());
     assert!(
-        matches!(&answer, ExternalStatus::Unverified(why) if why.contains("certificate")),
+        matches!(&answer, ExternalAnswer::Unverified(why) if why.contains("certificate")),
         "{answer:?}"
     );
     assert!(server.asked().is_empty());
@@ -82,7 +82,7 @@ fn the_systems_certificates_are_used_with_either_version_of_http() {
     let long_headers = serve_http2(&identity, frames.concat());
     let store = tempfile::NamedTempFile::new().unwrap();
     for (roots, url, expected) in [
-        (identity.cert.pem(), https(&secure, "a.test"), "Good { missing_fragments: [] }"),
+        (identity.cert.pem(), https(&secure, "a.test"), "Good({})"),
         (identity.cert.pem(), https(&secure, "b.test"), "certificate is for another host"),
         (identity.cert.pem(), https(&wants_http1, "a.test"), "Good"),
         (identity.cert.pem(), https(&long_headers, "a.test"), "Good"),

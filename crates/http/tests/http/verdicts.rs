@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use linkproof_http::{Progress, Request, check_external};
+use linkproof_http::{Progress, Request, check_external_links};
 
 use crate::server::{Act, Server, closed_port, document, page, redirect, status};
 use crate::setup::{GOOD, broken, check, check_one, missing, options, unverified};
@@ -62,7 +62,7 @@ fn a_redirect_is_judged_by_its_end() {
 fn fragments_are_looked_for_in_html_with_one_request() {
     let server = Server::start(|asked| match asked.path.as_str() {
         "/paper.pdf" => document("application/pdf", "%PDF"),
-        _ => page("intro usage"),
+        _ => page("<p id=intro><p id=usage>"),
     });
     let urls = ["/page#intro,typo,usage", "/paper.pdf#page=2"].map(|path| server.url(path));
     assert_eq!(check(&urls, &options()), [missing("typo"), GOOD]);
@@ -74,7 +74,7 @@ fn a_redirect_passes_the_fragment_on_unless_it_has_its_own() {
     let server = Server::start(|asked| match asked.path.as_str() {
         "/plain" => redirect("/page"),
         "/own" => redirect("/plain#intro"),
-        _ => page("intro"),
+        _ => page("<p id=intro>"),
     });
     let urls = ["/plain#old", "/own#old"].map(|path| server.url(path));
     assert_eq!(check(&urls, &options()), [missing("old"), GOOD]);
@@ -86,6 +86,40 @@ fn progress_counts_up_to_the_total() {
     let requests = ["/a", "/b"].map(|path| Request { url: server.url(path), fragments: vec![] });
     let seen = RefCell::new(Vec::new());
     let note = |progress| seen.borrow_mut().push(progress);
-    check_external(&requests, &options(), None, &|_, _, _| vec![], &note).unwrap();
+    check_external_links(&requests, &options(), None, &note).unwrap();
     assert_eq!(seen.into_inner(), [0, 1, 2].map(|done| Progress { done, total: 2 }));
+}
+
+#[test]
+fn an_instant_refresh_is_judged_by_its_end() {
+    let refresh = |content: &str| page(format!("<meta http-equiv=refresh content='{content}'>"));
+    let server = Server::start(move |asked| match asked.path.as_str() {
+        "/moved" => refresh("0; url=/page"),
+        "/dead" | "/dead.js" => refresh("0; url=/nothing"),
+        "/later" => refresh("600; url=/nothing"),
+        "/app" => refresh("0; url=app://open"),
+        "/ping" => refresh("0; url=/pong"),
+        "/pong" => refresh("0; url=/ping"),
+        "/page" => page(""),
+        _ => status(404),
+    });
+    let gone = || broken("the server answered 404 Not Found");
+    let paths = ["/moved", "/later", "/app", "/dead", "/dead.js", "/ping"];
+    let expected = [GOOD, GOOD, GOOD, gone(), gone(), broken("the redirects form a loop")];
+    assert_eq!(check(&paths.map(|path| server.url(path)), &options()), expected);
+}
+
+#[test]
+fn a_redirect_page_keeps_a_fragment_only_if_it_forwards_it() {
+    const REFRESH: &str = "<meta http-equiv=refresh content='0; url=/page'>";
+    let server = Server::start(|asked| match asked.path.as_str() {
+        "/drops" => page(REFRESH),
+        "/forwards" => {
+            page(format!("{REFRESH}<script>location = '/page' + location.hash</script>"))
+        }
+        _ => page("<p id=intro>"),
+    });
+    assert_eq!(check_one(server.url("/forwards#intro,typo"), &options()), missing("typo"));
+    assert_eq!(server.methods_for("/page"), ["GET"]);
+    assert_eq!(check_one(server.url("/drops#intro"), &options()), missing("intro"));
 }
