@@ -44,7 +44,7 @@ fn a_crawl_uses_statuses_redirects_and_headers() {
         (
             "/docs/sitemap.xml",
             "200 OK\r\nContent-Type: text/xml",
-            "<urlset><url><loc>https://site.test/unlinked</loc></url></urlset>",
+            "<urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'><url><loc>https://site.test/unlinked</loc></url></urlset>",
         ),
         ("/docs/unlinked", HTML, "<a href='https://site.test/gone'></a>"),
         ("/above", HTML, "<a href=never-read></a>"),
@@ -187,12 +187,12 @@ fn a_sitemap_index_is_tried_by_name() {
         (
             "/sitemap-index.xml",
             "200 OK\r\nContent-Type: text/xml",
-            "<sitemapindex><sitemap><loc>https://site.test/0.xml</loc></sitemap></sitemapindex>",
+            "<sitemapindex xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'><sitemap><loc>https://site.test/0.xml</loc></sitemap></sitemapindex>",
         ),
         (
             "/0.xml",
             "200 OK\r\nContent-Type: text/xml",
-            "<urlset><url><loc>https://site.test/unlinked</loc></url></urlset>",
+            "<urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'><url><loc>https://site.test/unlinked</loc></url></urlset>",
         ),
         ("/unlinked", HTML, "<a href=gone></a>"),
     ]);
