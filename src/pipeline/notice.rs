@@ -22,8 +22,6 @@ pub enum Notice {
         .0.join("/, /")
     )]
     SiblingRepositories(Vec<String>),
-    #[error("{path} was read only up to a syntax error: {cause}")]
-    SyntaxError { path: String, cause: String },
     #[error(
         "the scanner handed {pages} of {all_pages} pages to html5ever, {percent:.2}% of the bytes"
     )]
@@ -76,17 +74,13 @@ pub(super) fn about_reading(graph: &Graph, verbose: bool, log: &mut RunLog<'_>) 
     if !siblings.is_empty() {
         log.notice(Notice::SiblingRepositories(siblings));
     }
-    for (file, cause) in graph.syntax_errors() {
-        let path = graph.source().path(file).into_owned();
-        log.notice(Notice::SyntaxError { path, cause: cause.to_owned() });
-    }
     if verbose {
         let totals = graph.totals();
-        let pages = totals.handed_over.values().map(|(pages, _)| pages).sum();
-        let bytes: usize = totals.handed_over.values().map(|(_, bytes)| bytes).sum();
+        let pages = totals.fallback_reasons.values().map(|(pages, _)| pages).sum();
+        let bytes: usize = totals.fallback_reasons.values().map(|(_, bytes)| bytes).sum();
         let percent = 100.0 * bytes as f64 / totals.page_bytes.max(1) as f64;
         log.notice(Notice::Html5everPages { pages, all_pages: totals.pages, percent });
-        for (reason, (pages, _)) in totals.handed_over {
+        for (reason, (pages, _)) in totals.fallback_reasons {
             log.notice(Notice::Html5everReason { pages, reason });
         }
     }

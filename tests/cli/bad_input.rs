@@ -109,13 +109,15 @@ fn a_sitemap_may_be_gzipped_but_is_not_unpacked_past_the_limit() {
             .check_json(&["--site-url", "https://a.test"])
             .findings("message")
     };
-    let sitemap = gzip(b"<urlset><url><loc>https://a.test/no</loc></url></urlset>");
+    let sitemap = gzip(b"<urlset xmlns='urn:map'><url><loc>https://a.test/no</loc></url></urlset>");
     assert_eq!(messages(&sitemap), ["https://a.test/no does not exist"]);
     assert!(messages(&sitemap[..20])[0].starts_with("the gzip data is damaged"));
     assert_eq!(
         messages(&gzip(&[b' '; 1 << 20]).repeat(4000)),
         ["the sitemap is over 50 MB unpacked"]
     );
+    project.write("public/map.xml.gz", gzip(&b"a\n".repeat(1_000_000)).repeat(24));
+    project.check(&[]).assert_refused("over the limit of 1000000 entries");
 }
 
 #[test]

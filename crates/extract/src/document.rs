@@ -16,6 +16,8 @@ pub struct Document<'a> {
     pub targets: AnchorSet,
     /// The names and ids of the `map` elements.
     pub image_maps: AnchorSet,
+    /// The anchors in the markup of script templates, which a script may add to the page.
+    pub template_anchors: AnchorSet,
     /// The `<base href>` that counts.
     pub base: Option<Base<'a>>,
     /// What [`LinkBase::Local`] points into.
@@ -34,10 +36,19 @@ pub struct Document<'a> {
     pub remarks: Vec<Remark>,
     /// The title, if [`Options::details`](crate::Options::details) is set.
     pub title: Option<String>,
-    /// The syntax error at which reading stopped. Links and anchors after it are unknown.
-    pub syntax_error: Option<String>,
+    /// Why a browser rejects this XHTML page, SVG file or manifest, or a reader this feed.
+    pub syntax_error: Option<SyntaxError>,
     /// Why the scanner left this page to html5ever.
-    pub handed_over: Option<&'static str>,
+    pub fallback_reason: Option<&'static str>,
+}
+
+/// The first place at which XML is not well-formed, or JSON does not parse.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// What is wrong.
+    pub message: String,
+    /// The text that is at fault.
+    pub span: Span,
 }
 
 /// One URL in a document.
@@ -282,6 +293,8 @@ pub enum RemarkKind {
     IgnoredBase(&'static str),
     /// A `<base href>` after an element with a URL.
     LateBase,
+    /// The `content` of a `<meta http-equiv=refresh>` that names a URL, but that browsers discard.
+    DiscardedRefresh(Box<str>),
     /// What a sitemap's reader would reject.
     InvalidSitemap(String),
     /// What a host would reject in its redirect or header rules.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252, X_USER_DEFINED};
 
-use crate::{Format, html};
+use crate::{Format, Span, SyntaxError, html};
 
 /// A document's text.
 #[derive(Clone, Debug)]
@@ -14,6 +14,19 @@ pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
     /// What it was decoded from.
     pub encoding: &'static Encoding,
+    is_invalid_xml: bool,
+}
+
+impl Decoded<'_> {
+    /// The error at which a browser stops, if an XHTML page or SVG file has invalid bytes.
+    pub fn syntax_error(&self) -> Option<SyntaxError> {
+        if !self.is_invalid_xml {
+            return None;
+        }
+        let (at, character) = self.text.match_indices(char::REPLACEMENT_CHARACTER).next()?;
+        let message = format!("it has bytes that are not {}", self.encoding.name());
+        Some(SyntaxError { message, span: Span::new(at..at + character.len()) })
+    }
 }
 
 /// Decodes by the byte order mark, else the `Content-Type` header, else the document's own declaration.
@@ -34,7 +47,9 @@ pub fn decode<'a>(bytes: &'a [u8], format: Format, content_type: Option<&str>) -
         }
         None => UTF_8,
     };
-    Decoded { text: encoding.decode_with_bom_removal(bytes).0, encoding }
+    let (text, has_invalid_bytes) = encoding.decode_with_bom_removal(bytes);
+    let is_invalid_xml = has_invalid_bytes && matches!(format, Format::Xhtml | Format::Svg);
+    Decoded { text, encoding, is_invalid_xml }
 }
 
 fn declared_within(bytes: &[u8], format: Format) -> Option<&'static Encoding> {
@@ -42,7 +57,7 @@ fn declared_within(bytes: &[u8], format: Format) -> Option<&'static Encoding> {
         Format::Html => html::meta_charset(bytes).or_else(|| xml_declaration(bytes)),
         Format::Xhtml | Format::Svg | Format::Sitemap | Format::Feed => xml_declaration(bytes),
         Format::Css => label(bytes.strip_prefix(b"@charset ")?),
-        Format::Manifest | Format::Robots | Format::Text => None,
+        Format::Manifest | Format::Robots | Format::LlmsTxt | Format::Text => None,
     }?;
     // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     Some(match encoding {

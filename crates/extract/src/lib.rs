@@ -1,6 +1,6 @@
 //! One file's bytes in, its links, anchors and base out, each at its offset in the text.
 //!
-//! This crate knows no directory and resolves no URL.
+//! This crate knows no directory and resolves no link.
 //!
 //! ```
 //! use linkproof_extract::{Format, Options, decode, extract};
@@ -22,11 +22,11 @@ mod html;
 mod json;
 mod limits;
 mod link_header;
+mod llms_txt;
 mod manifest;
 mod position;
 mod refresh;
 mod robots;
-mod sitemap;
 mod srcset;
 mod xml;
 
@@ -34,7 +34,7 @@ pub use anchor_set::{AnchorId, AnchorSet};
 pub use character_references::attribute_value;
 pub use document::{
     Anchor, AnchorKind, Base, Document, FontFace, Generator, Integrity, Link, LinkBase,
-    LinkDetails, Refresh, Remark, RemarkKind, Role, ScriptHints,
+    LinkDetails, Refresh, Remark, RemarkKind, Role, ScriptHints, SyntaxError,
 };
 pub use encoding::{Decoded, decode};
 pub use json::json_string;
@@ -44,6 +44,7 @@ pub use limits::{
 pub use link_header::link_header;
 pub use position::{LineCounter, Position, Span, trimmed_lines};
 pub use refresh::{RefreshHeader, refresh_header};
+pub use xml::sitemap::is_feed;
 
 /// The language that a document is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,6 +65,8 @@ pub enum Format {
     Feed,
     /// A `robots.txt` file.
     Robots,
+    /// An `llms.txt` file.
+    LlmsTxt,
     /// Text in which this crate finds nothing, such as a host's rules.
     Text,
 }
@@ -97,7 +100,7 @@ pub struct Options<'a> {
     pub url_attributes: &'a [String],
 }
 
-/// Finds what `text` says. Malformed input is read as far as a browser would read it.
+/// Finds what `text` says. Malformed XML is read on past its [`Document::syntax_error`].
 ///
 /// # Errors
 ///
@@ -114,12 +117,13 @@ pub fn extract<'a>(
         // Exports of WordPress save the answers of its API as `index.html`.
         Format::Html if json::is_json(text) => Ok(Document::default()),
         Format::Html => html::read(text, options),
-        Format::Xhtml | Format::Svg => xml::read(text, options),
+        Format::Xhtml | Format::Svg => xml::page::read(text, options),
         Format::Css => css::read_sheet(text, options),
-        Format::Manifest => Ok(manifest::read(text, options)),
-        Format::Sitemap => Ok(sitemap::read_sitemap(text, options)),
-        Format::Feed => Ok(sitemap::read_feed(text, options)),
-        Format::Robots => Ok(robots::read(text, options)),
+        Format::Manifest => manifest::read(text, options),
+        Format::Sitemap => xml::sitemap::read_sitemap(text, options),
+        Format::Feed => xml::sitemap::read_feed(text, options),
+        Format::Robots => robots::read(text, options),
+        Format::LlmsTxt => llms_txt::read(text, options),
         Format::Text => Ok(Document::default()),
     }
 }

@@ -8,13 +8,17 @@ pub const MAX_SITEMAP_BYTES: usize = 50 << 20;
 pub(crate) const MAX_METADATA_BYTES: usize = 16 << 20;
 /// The most links of one document, and likewise the most anchors and the most remarks.
 pub(crate) const MAX_LINKS: usize = 4_000_000;
+/// The most entries of a sitemap, feed, `robots.txt` or `llms.txt`: twenty times what the sitemap
+/// protocol allows. A few kilobytes of gzip can hold far more.
+pub(crate) const MAX_ENTRIES: usize = 1_000_000;
 /// The deepest nesting of blocks and functions in CSS. Each level takes room on the stack.
 pub(crate) const MAX_CSS_DEPTH: u8 = 75;
 /// The deepest nesting in JSON-LD. Each level reads its text again.
 pub(crate) const MAX_JSON_DEPTH: u8 = 64;
 /// The most attributes on one tag. html5ever compares each with all before it.
 pub const MAX_ATTRIBUTES: usize = 1024;
-/// The deepest nesting on a page that html5ever reads. It walks the open elements for each tag.
+/// The deepest nesting in XML, and on a page that html5ever reads. That walks the open elements
+/// for each tag.
 pub const MAX_DEPTH: u32 = 10_000;
 /// The most formatting elements that html5ever may reopen on one page. Each takes memory.
 pub(crate) const MAX_REOPENED: usize = 4_000_000;
@@ -38,6 +42,9 @@ pub enum LimitExceeded {
     /// Millions of links, anchors or faults.
     #[error("it is over the limit of {MAX_LINKS} links, anchors or faults in one file")]
     Links,
+    /// A huge list of URLs.
+    #[error("it is over the limit of {MAX_ENTRIES} entries")]
+    Entries,
     /// Blocks inside blocks.
     #[error("its CSS is over the nesting limit of {MAX_CSS_DEPTH} levels")]
     CssDepth,

@@ -1,13 +1,21 @@
 //! The URLs of a web app manifest.
 
 use crate::json::{Object, items, json_string, members};
-use crate::{Document, Link, Options, Role};
+use crate::limits::MAX_METADATA_BYTES;
+use crate::{Document, LimitExceeded, Link, Options, Role, Span, SyntaxError};
 
-pub(crate) fn read<'a>(text: &'a str, options: &Options<'_>) -> Document<'a> {
+pub(crate) fn read<'a>(
+    text: &'a str,
+    options: &Options<'_>,
+) -> Result<Document<'a>, LimitExceeded> {
+    if text.len() > MAX_METADATA_BYTES {
+        return Err(LimitExceeded::MetadataSize);
+    }
     let manifest: Object<'_> = match serde_json::from_str(text) {
         Ok(manifest) => manifest,
         Err(error) => {
-            return Document { syntax_error: Some(error.to_string()), ..Document::default() };
+            let syntax_error = Some(syntax_error(&error, text));
+            return Ok(Document { syntax_error, ..Document::default() });
         }
     };
     let mut links = Vec::new();
@@ -25,7 +33,23 @@ pub(crate) fn read<'a>(text: &'a str, options: &Options<'_>) -> Document<'a> {
         objects(&shortcut, "icons").for_each(|icon| add(&icon, "icons", "src", Role::Resource));
     }
     links.sort_by_key(|link| link.span);
-    Document { links, ..Document::default() }
+    Ok(Document { links, ..Document::default() })
+}
+
+fn syntax_error(error: &serde_json::Error, text: &str) -> SyntaxError {
+    if error.is_data() {
+        return SyntaxError {
+            message: "it is not a JSON object".to_owned(),
+            span: Span::default(),
+        };
+    }
+    let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let offset = text.floor_char_boundary(offset);
+    // serde_json has no message without the position.
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or_default();
+    SyntaxError { message: format!("it is not JSON: {cause}"), span: Span::new(offset..offset) }
 }
 
 /// The objects of an array. A browser passes over members of the wrong type.

@@ -1,7 +1,8 @@
 //! What each kind of document says, and where.
 
 use linkproof_extract::{
-    Document, FontFace, Format, LimitExceeded, Options, Parser, RemarkKind, Role, decode, extract,
+    Document, FontFace, Format, LimitExceeded, LinkBase, Options, Parser, RemarkKind, Role, decode,
+    extract, is_feed,
 };
 
 fn read(text: &str, format: Format) -> Document<'_> {
@@ -92,9 +93,9 @@ fn xlink_is_known_by_its_namespace_and_not_its_prefix() {
 }
 
 #[test]
-fn an_instruction_outside_the_root_loads_css() {
+fn an_instruction_outside_the_root_loads_a_style_sheet() {
     let image = r#"<?xml version="1.0"?><?xml-stylesheet type="text/css" href="a&amp;b"?>
-        <?xml-stylesheet href='c'?><?xml-stylesheet type="text/xsl" href="no"?><?other href="no"?>
+        <?xml-stylesheet href='c'?><?xml-stylesheet type="text/plain" href="no"?><?other href="no"?>
         <?xml-stylesheet href="no" malformed?><?xml-stylesheet href=""?>
         <svg><?xml-stylesheet href="no"?><use href="d"/></svg>"#;
     assert_eq!(hrefs(image, Format::Svg), ["a&b", "c", "d"]);
@@ -104,8 +105,8 @@ fn an_instruction_outside_the_root_loads_css() {
 #[test]
 fn sitemaps_come_in_five_forms() {
     for sitemap in [
-        "<urlset><url><loc>\n http://a.test/?a&amp;b </loc></url></urlset>",
-        "<sitemapindex><sitemap><loc><![CDATA[http://a.test/?a&b]]></loc></sitemap></sitemapindex>",
+        "<urlset xmlns='u'><url><loc>\n http://a.test/?a&amp;b </loc></url></urlset>",
+        "<sitemapindex xmlns='u'><sitemap><loc><![CDATA[http://a.test/?a&b]]></loc></sitemap></sitemapindex>",
         "<rss><channel><item><link>http://a.test/?a&#38;b</link></item></channel></rss>",
         "<feed><entry><link href='http://a.test/?a&amp;b'/></entry></feed>",
         "\r\nhttp://a.test/?a&b\r\n",
@@ -118,17 +119,22 @@ fn sitemaps_come_in_five_forms() {
 #[test]
 fn a_sitemap_is_held_to_its_protocol_and_a_feed_is_not() {
     let entry = |location: &str| format!("<url><loc>{location}</loc></url>");
-    let urlset = |entries: String| format!("<urlset>{entries}</urlset>");
+    let urlset = |entries: String| format!("<urlset xmlns='u'>{entries}</urlset>");
     for (sitemap, cause) in [
         (urlset(entry("/relative")), "absolute"),
         (urlset(entry("http://a.test/?a&b")), "malformed"),
         (urlset(entry(&format!("http://a.test/{}", "x".repeat(2048)))), "characters"),
         (urlset(entry("http://a.test/").repeat(50_001)), "50000"),
-        (format!("<!DOCTYPE x [<!ENTITY a 'b'>]>{}", urlset(entry("&a;"))), "&a;"),
-        ("<urlset><url>".to_owned(), "not closed"),
+        (format!("<!DOCTYPE x [<!ENTITY a 'b'>]>{}", urlset(entry("&a;"))), "entity"),
+        ("<urlset xmlns='u'><url>".to_owned(), "ends before"),
+        ("<urlset/>".to_owned(), "xmlns"),
+        (urlset("<url><lastmod/></url>".to_owned()), "no <loc>"),
         ("<html></html>".to_owned(), "root element"),
         ("<?xml version='1.0'?>".to_owned(), "no root"),
-        ("<!-- --><?xml version='1.0'?><urlset/>".to_owned(), "before its declaration"),
+        (
+            "<!-- --><?xml version='1.0'?><urlset xmlns='u'/>".to_owned(),
+            "before the XML declaration",
+        ),
     ] {
         let remarks = read(&sitemap, Format::Sitemap).remarks;
         assert!(
@@ -137,7 +143,7 @@ fn a_sitemap_is_held_to_its_protocol_and_a_feed_is_not() {
         );
         assert_eq!(read(&sitemap, Format::Feed).remarks, []);
     }
-    assert_eq!(read("\n<?xml version='1.0'?><urlset/>", Format::Sitemap).remarks, []);
+    assert_eq!(read("\n<?xml version='1.0'?><urlset xmlns='u'/>", Format::Sitemap).remarks, []);
 }
 
 #[test]
@@ -309,4 +315,43 @@ fn nesting_past_a_limit_is_refused_and_not_skipped() {
 fn millions_of_faults_are_refused() {
     let page = "<a>".repeat(4_000_002);
     assert_eq!(extract(&page, Format::Html, &Options::default()).err(), Some(LimitExceeded::Links));
+}
+
+#[test]
+fn a_feed_gives_its_pictures_and_is_read_past_a_bare_ampersand() {
+    let rss = "<?xml-stylesheet type='text/xsl' href='1'?><rss><channel><title>Q & A</title>
+        <image><url>2</url><link>no</link></image><itunes:image href='3?a&b'/>
+        <item><link>4?a&b&amp;c</link><media:thumbnail url='5'/><enclosure url='6'/></item></channel></rss>";
+    assert_eq!(hrefs(rss, Format::Feed), ["1", "2", "3?a&b", "4?a&b&c", "5", "6"]);
+    assert_eq!(hrefs("<feed><icon>1</icon><logo>2</logo></feed>", Format::Feed), ["1", "2"]);
+    assert!(is_feed(&rss.as_bytes()[..70]) && !is_feed(b"<project><feed>"));
+}
+
+#[test]
+fn each_xml_base_is_relative_to_the_one_outside_it() {
+    let feed = "<feed xml:base='https://a.test/b/'><entry xml:base='../c/'><link href='1'/></entry>
+        <link href='2'/></feed>";
+    let Document { links, local_bases, .. } = read(feed, Format::Feed);
+    assert_eq!(local_bases, ["https://a.test/b/", "https://a.test/c/"]);
+    assert!(links.iter().map(|link| link.base).eq([LinkBase::Local(1), LinkBase::Local(0)]));
+}
+
+#[test]
+fn llms_txt_is_markdown() {
+    let text = "# A\n- [B](/1.md): `[no](no)` <a@b.test> <https://a.test/2>\n- [C][c] [again][c]\n
+```\n[no](no)\n```\n[c]: /3 'title'";
+    assert_eq!(written(text, Format::LlmsTxt), ["/1.md", "https://a.test/2", "/3"]);
+}
+
+#[test]
+fn a_list_of_millions_is_refused() {
+    let many = |entry: &str| entry.repeat(1_000_001);
+    for (text, format) in [
+        (many("a\n"), Format::Sitemap),
+        (format!("<urlset>{}", many("<url/>")), Format::Sitemap),
+        (format!("<feed>{}", many("<link href=''/>")), Format::Feed),
+        (many("sitemap:a\n"), Format::Robots),
+    ] {
+        assert_eq!(extract(&text, format, &Options::default()).err(), Some(LimitExceeded::Entries));
+    }
 }

@@ -30,15 +30,15 @@ pub use files::{FileId, SkipReason, Skipped, Unreadable};
 pub use graph::Graph;
 pub use graph::build::{PageInspector, Progress, ReadOptions};
 pub use graph::link::{LinkForm, LinkId, LinkPlace, ResolvedLink, Use, links_with_uses};
-pub use graph::node::Node;
+pub use graph::node::{FontSources, Node};
 pub use graph::target::{MAX_REDIRECTS, Outcome, RedirectChain, TargetId};
 pub use graph::totals::Totals;
 pub use headers::{BadHeader, Headers};
 pub use host::{Evidence, Host, HostNotice, Pipeline, candidate_files, page_name};
 pub use judge::external::{
-    ExternalAnswer, ExternalFault, ExternalFragment, ExternalPage, ExternalRefresh,
-    ExternalRequest, has_fragments,
+    ExternalAnswer, ExternalFault, ExternalFragment, ExternalPage, ExternalRefresh, ExternalRequest,
 };
+pub use judge::integrity::{IntegrityMismatch, integrity_mismatches};
 pub use judge::verdict::{Fault, Verdict};
 pub use judge::{Verdicts, is_template_placeholder};
 pub use read::base::{BaseSource, BaseUrl};

@@ -35,7 +35,7 @@ fn read_nested<'a>(
     depth: u8,
 ) -> Result<Document<'a>, LimitExceeded> {
     let new_facts = || Facts::new(text, options).in_srcdoc(depth);
-    let handed_over = match options.parser {
+    let fallback_reason = match options.parser {
         Parser::Html5ever => None,
         Parser::Auto => {
             let mut facts = new_facts();
@@ -48,5 +48,5 @@ fn read_nested<'a>(
     };
     let mut facts = new_facts();
     tree::read(text, options, &mut facts)?;
-    Ok(Document { handed_over, ..facts.finish()? })
+    Ok(Document { fallback_reason, ..facts.finish()? })
 }

@@ -40,7 +40,7 @@ fn assert_equal_facts(page: &str) -> bool {
         );
         assert!(written == link.href || written.contains(['&', '\r', '\0', '\\']), "{page:?}");
     }
-    scanned.handed_over.is_none()
+    scanned.fallback_reason.is_none()
 }
 
 /// Compares sets, since the DOM repeats an element that the parser reopens.

@@ -78,11 +78,13 @@ pub(crate) struct Wording {
     pub(crate) message: String,
     /// See [`Cause::subject`](crate::Cause::subject). If it is absent, the finding is about its link's URL.
     pub(crate) subject: Option<String>,
+    /// It hurts nobody, so it is a warning even if its rule is an error.
+    pub(crate) is_harmless: bool,
 }
 
 impl Wording {
     pub(crate) fn about(subject: &str, message: impl Into<String>) -> Self {
-        Self { message: message.into(), subject: Some(subject.to_owned()) }
+        Self { message: message.into(), subject: Some(subject.to_owned()), is_harmless: false }
     }
 }
 
@@ -95,7 +97,7 @@ pub(crate) struct Occurrence {
 
 impl Occurrence {
     pub(crate) fn on_link(file: FileId, used: Use, message: impl Into<String>) -> Self {
-        let wording = Wording { message: message.into(), subject: None };
+        let wording = Wording { message: message.into(), subject: None, is_harmless: false };
         Self { file, place: Place::Link(used), wording }
     }
 }

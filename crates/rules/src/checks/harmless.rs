@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use linkproof_extract::Format;
-use linkproof_site::{FileId, Graph, Use};
+use linkproof_site::{ExternalFault, FileId, Graph, Node, Use, Verdict};
 use rayon::prelude::*;
 
 use super::definition::{Check, Definition, JudgedSite, Level, Reasons, RuleText};
@@ -12,21 +12,30 @@ pub(super) const HARMLESS_LINK: Definition = Definition {
         name: "harmless-link",
         level: Level::Warning,
         summary: "A dead link that no visitor meets, with the reason.",
-        explanation: "It takes the place of the error. The link is in a style sheet or SVG file that \
-            no page reaches, or in a nested `404.html` that the host never serves. A page that nothing \
-            links to is still a page, since scripts make menus.",
+        explanation: "It takes the place of the error. The link is in a style sheet, SVG file or manifest \
+            that no page reaches, or in a nested `404.html` that the host never serves; or it is a \
+            font source that another source stands in for, or Javadoc's import of `dejavu.css`. A page \
+            that nothing links to is still a page, since scripts make menus.",
         example: "vendor/unused.css:  p { background: url(gone.png) }",
     },
-    checks: &[Check::BrokenLinks(in_unreached_files)],
+    checks: &[
+        Check::BrokenLinks(in_unreached_files),
+        Check::BrokenLinks(spare_font_sources),
+        Check::BrokenLinks(javadoc_fonts),
+    ],
 };
 
 fn in_unreached_files(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reasons {
-    let graph = site.graph;
-    let mut reasons: Vec<_> =
-        broken.iter().map(|&(file, _)| reason_if_unreached(graph, file)).collect();
+    let files: Vec<_> = broken.iter().map(|&(file, _)| file).collect();
+    reasons_if_unreached(site.graph, &files)
+}
+
+/// For each of `files` that no visitor meets: why not.
+pub(super) fn reasons_if_unreached(graph: &Graph, files: &[FileId]) -> Vec<Option<&'static str>> {
+    let mut reasons: Vec<_> = files.iter().map(|&file| reason_if_unreached(graph, file)).collect();
     if reasons.iter().any(Option::is_some) {
         let distances = distances_from_pages(graph);
-        for (reason, (file, _)) in reasons.iter_mut().zip(broken) {
+        for (reason, file) in reasons.iter_mut().zip(files) {
             reason.take_if(|_| distances[file.0 as usize].is_some());
         }
     }
@@ -39,6 +48,7 @@ fn reason_if_unreached(graph: &Graph, file: FileId) -> Option<&'static str> {
     match graph.node(file)?.format {
         Format::Css => Some("no page loads this style sheet"),
         Format::Svg => Some("no page loads or links to this SVG file"),
+        Format::Manifest => Some("no page loads this manifest"),
         Format::Html
             if source.path(file).ends_with("/404.html") && !source.serves_as_error_page(file) =>
         {
@@ -61,4 +71,39 @@ fn distances_from_pages(graph: &Graph) -> Vec<Option<u32>> {
         .flat_map_iter(|(_, node)| node.uses.iter().filter_map(|used| by_link[used.link.index()]))
         .collect();
     graph.distances_from(entered, |_, link| needy_target(link.target).is_some())
+}
+
+fn spare_font_sources(
+    site: &JudgedSite<'_>,
+    broken: &[(FileId, Use)],
+) -> Vec<Option<&'static str>> {
+    let may_load = |used: &Use| {
+        let is_dead =
+            matches!(site.verdicts.get(used.link), Verdict::Fault(_) | Verdict::ThroughDeadRule(_));
+        !is_dead && !matches!(site.verdicts.external_fault(used.link), Some(ExternalFault::Gone(_)))
+    };
+    let mut spare = HashSet::default();
+    for file in broken.iter().map(|&(file, _)| file).collect::<HashSet<_>>() {
+        let font_faces = site.graph.node(file).map_or(&[][..], Node::font_faces);
+        for font_face in font_faces.iter().filter(|font_face| font_face.usable.iter().any(may_load))
+        {
+            spare.extend(font_face.all.iter().map(|used| (file, used.place())));
+        }
+    }
+    let reason = "browsers get the font from another source of its @font-face";
+    broken
+        .iter()
+        .map(|(file, used)| spare.contains(&(*file, used.place())).then_some(reason))
+        .collect()
+}
+
+/// Javadoc's sheet imports these fonts in every manual, though most JDKs do not write them.
+fn javadoc_fonts(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Vec<Option<&'static str>> {
+    let graph = site.graph;
+    let is_import = |&(file, used): &(FileId, Use)| {
+        graph.target_text(graph.link(used.link).target).ends_with("/fonts/dejavu.css")
+            && graph.node(file).is_some_and(|node| node.format == Format::Css)
+    };
+    let reason = "Javadoc always imports it, and its pages fall back to other fonts";
+    broken.iter().map(|used| is_import(used).then_some(reason)).collect()
 }

@@ -7,8 +7,9 @@ pub(super) const EMPTY_HREF: Definition = Definition {
     text: RuleText {
         name: "empty-href",
         level: Level::Off,
-        summary: "An `href` with no value.",
-        explanation: "It leads to the page itself, and is usually a template variable that was not set.",
+        summary: "An `href` or `src` with no value.",
+        explanation: "It leads to the page itself or loads nothing, and is usually a template variable \
+            that was not set.",
         example: r#"<a href="">"#,
     },
     checks: &[Check::PageWithDetails(empty_href)],
@@ -17,8 +18,10 @@ pub(super) const EMPTY_HREF: Definition = Definition {
 fn empty_href(inspected: &mut InspectedPage<'_>) {
     for (link, used) in inspected.links() {
         let attribute = link.details.as_ref().and_then(|details| details.attribute.as_deref());
-        if attribute == Some("href") && link.href.trim_ascii().is_empty() {
-            inspected.report_link(used, "the href is empty");
+        if let Some(name @ ("href" | "src")) = attribute
+            && link.href.trim_ascii().is_empty()
+        {
+            inspected.report_link(used, format!("the {name} is empty"));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Links within the site that go wrong.
 
-use linkproof_extract::Role;
+use linkproof_extract::{RemarkKind, Role};
 use linkproof_site::{Fault, LinkId, Outcome};
 use url::ParseError;
 
-use super::definition::{Check, Definition, FaultyLink, JudgedSite, Level, RuleText};
+use super::definition::{Check, Definition, FaultyLink, JudgedSite, Level, RuleText, Wording};
 use crate::wording::name_of;
 
 pub(super) const MISSING_FILE: Definition = Definition {
@@ -91,12 +91,13 @@ pub(super) const INVALID_URL: Definition = Definition {
     text: RuleText {
         name: "invalid-url",
         level: Level::Error,
-        summary: "A value that does not parse, or has no base.",
+        summary: "A value that does not parse, has no base, or is a mistyped URL.",
         explanation: "A browser cannot follow it. Often it is a placeholder that became a link by \
-            mistake.",
+            mistake. It also fires on a near miss of `http` or `https`, on `//` before a folder of the \
+            site, and on a refresh that browsers discard.",
         example: r#"<a href="http://<server>/admin">"#,
     },
-    checks: &[Check::Fault(invalid_url)],
+    checks: &[Check::Fault(invalid_url), Check::Remark(discarded_refresh)],
 };
 
 fn invalid_url(faulty: &FaultyLink<'_>) -> Option<String> {
@@ -105,9 +106,26 @@ fn invalid_url(faulty: &FaultyLink<'_>) -> Option<String> {
             "it is relative, and the document has no base URL".to_owned()
         }
         Fault::InvalidUrl(error) => error.to_string(),
+        Fault::MistypedScheme(scheme) => {
+            format!("its scheme {scheme}: is neither http: nor https:")
+        }
+        Fault::FolderAsHost(folder) => {
+            return Some(format!(
+                "the // makes a host of the folder {folder}, so the link leads to {}",
+                faulty.url
+            ));
+        }
         _ => return None,
     };
     Some(format!("\"{}\" is no valid URL: {why}", faulty.graph.display_link(&faulty.link)))
+}
+
+fn discarded_refresh(remark: &RemarkKind) -> Option<Wording> {
+    let RemarkKind::DiscardedRefresh(content) = remark else { return None };
+    let message = format!(
+        "browsers discard the refresh \"{content}\": it must start with a delay, as in \"0; url=…\""
+    );
+    Some(Wording::about(content, message))
 }
 
 pub(super) const OUTSIDE_SITE: Definition = Definition {

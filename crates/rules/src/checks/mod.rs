@@ -11,6 +11,7 @@ mod hrefs;
 pub(crate) mod link_types;
 mod links;
 mod relations;
+mod resources;
 mod sitemaps;
 mod unreached;
 
@@ -46,6 +47,7 @@ rules! {
     OutsideSite: links::OUTSIDE_SITE,
     RedirectLoop: links::REDIRECT_LOOP,
     LocalResource: links::LOCAL_RESOURCE,
+    UnusableResource: resources::UNUSABLE_RESOURCE,
     BrokenExternal: external::BROKEN_EXTERNAL,
     HarmlessLink: harmless::HARMLESS_LINK,
     DuplicateAnchor: anchors::DUPLICATE_ANCHOR,

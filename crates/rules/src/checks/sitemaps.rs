@@ -15,9 +15,10 @@ pub(super) const INVALID_SITEMAP: Definition = Definition {
         name: "invalid-sitemap",
         level: Level::Warning,
         summary: "A sitemap or entry that a search engine would reject.",
-        explanation: "A sitemap is well-formed, with at most 50,000 entries and 50 MB unpacked. Each \
-            location is absolute, under 2,048 characters, and in or below the sitemap's own \
-            directory.",
+        explanation: "A sitemap is well-formed and has its namespace, with at most 50,000 entries and 50 MB \
+            unpacked. Each entry has a location that is absolute and under 2,048 characters. That is in \
+            or below the sitemap's own directory or, if `robots.txt` names the sitemap, on its host. A \
+            `Sitemap:` line is absolute too.",
         example: "<url><loc>/about/</loc></url>",
     },
     checks: &[Check::Page(invalid_sitemap), Check::Site(locations_outside_directory)],
@@ -36,8 +37,12 @@ fn locations_outside_directory(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     if !graph.site_url().has_origin() {
         return occurrences;
     }
+    let robots = graph.documents().filter(|(_, node)| node.format == Format::Robots);
+    let from_robots =
+        graph.distances_from(robots.map(|(file, _)| file), |_, link| link.role == Role::Sitemap);
     for (file, node) in graph.documents().filter(|(_, node)| node.format == Format::Sitemap) {
-        let Some(Ok(directory)) = graph.source().url(file).map(|url| url.join("./")) else {
+        let scope = if from_robots[file.0 as usize].is_some() { "/" } else { "./" };
+        let Some(Ok(directory)) = graph.source().url(file).map(|url| url.join(scope)) else {
             continue;
         };
         for &used in &node.uses {

@@ -25,6 +25,8 @@ pub struct Cause {
     /// How the link goes wrong, if it is about a link of the site that does.
     pub fault: Option<Fault>,
     pub(crate) relation: Relation,
+    /// Its findings are warnings at most.
+    pub(crate) is_harmless: bool,
 }
 
 /// How a cause stands to that of another finding.
@@ -45,7 +47,15 @@ impl Hash for Cause {
 
 impl Cause {
     pub(super) fn new(rule: Rule, message: String, subject: String) -> Self {
-        Self { rule, message, url: None, subject, fault: None, relation: Relation::Own }
+        Self {
+            rule,
+            message,
+            url: None,
+            subject,
+            fault: None,
+            relation: Relation::Own,
+            is_harmless: false,
+        }
     }
 
     /// A cause that is about the link's URL.
@@ -57,7 +67,15 @@ impl Cause {
     ) -> Self {
         let url = graph.display_url(link);
         let subject = subject_of(graph, link, url.as_deref().unwrap_or_default());
-        Self { rule, message, url, subject, fault: None, relation: Relation::Own }
+        Self {
+            rule,
+            message,
+            url,
+            subject,
+            fault: None,
+            relation: Relation::Own,
+            is_harmless: false,
+        }
     }
 
     /// The cause that the first of `checks` to take `fault` makes of it.
@@ -86,6 +104,7 @@ impl Cause {
             subject,
             fault: Some(fault.clone()),
             relation: Relation::Own,
+            is_harmless: false,
         })
     }
 

@@ -13,7 +13,7 @@ use super::links::check_links;
 use super::status::Statuses;
 use super::{Finding, Findings};
 use crate::checks::Rule;
-use crate::checks::definition::{Check, JudgedSite, Occurrence, Place};
+use crate::checks::definition::{Check, JudgedSite, Level, Occurrence, Place};
 use crate::policy::Policy;
 
 /// Checks `graph`, which [`read`](crate::read) gave with `notes`. External links are judged if
@@ -148,6 +148,7 @@ impl Run<'_> {
                 }
                 (subject, _) => Cause::new(rule, wording.message, subject.unwrap_or_default()),
             };
+            let cause = Cause { is_harmless: wording.is_harmless, ..cause };
             self.records.push(Record { file, place, cause: self.causes.number_of(cause) });
         }
     }
@@ -157,8 +158,9 @@ impl Run<'_> {
         let group_numbers = causes.group_numbers();
         let findings = self.records.into_iter().map(|Record { file, place, cause: number }| {
             let cause = Arc::clone(causes.get(number));
-            let (level, group_number) =
-                (self.policy.level(cause.rule), group_numbers[number as usize]);
+            let level =
+                if cause.is_harmless { Level::Warning } else { self.policy.level(cause.rule) };
+            let group_number = group_numbers[number as usize];
             Finding { cause, level, file, place, cause_number: number, group_number }
         });
         findings.collect()

@@ -11,16 +11,18 @@ pub(crate) const SITEMAPS: [&[u8]; 3] =
 
 /// The format that a file is read in, going by its path from the site's root.
 pub fn format_by_name(path: &[u8]) -> Option<Format> {
-    const EXTENSIONS: [(&[u8], Format); 5] = [
+    const EXTENSIONS: [(&[u8], Format); 6] = [
         (b"html", Format::Html),
         (b"htm", Format::Html),
         (b"xhtml", Format::Xhtml),
         (b"css", Format::Css),
         (b"svg", Format::Svg),
+        (b"webmanifest", Format::Manifest),
     ];
     match path {
         _ if SITEMAPS.contains(&path) => Some(Format::Sitemap),
         b"robots.txt" => Some(Format::Robots),
+        _ if path == b"llms.txt" || path.ends_with(b"/llms.txt") => Some(Format::LlmsTxt),
         _ => {
             let extension = extension(path)?;
             EXTENSIONS

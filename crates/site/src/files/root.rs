@@ -57,6 +57,18 @@ impl Root {
         self.path.join(file)
     }
 
+    /// The size of a file, in one system call.
+    #[cfg(unix)]
+    pub(crate) fn size_of(&self, path: &OsStr) -> Option<u64> {
+        let status = rustix::fs::statat(&self.directory, path, rustix::fs::AtFlags::empty());
+        status.ok()?.st_size.try_into().ok()
+    }
+
+    #[cfg(not(unix))]
+    pub(crate) fn size_of(&self, path: &OsStr) -> Option<u64> {
+        Some(fs::metadata(self.real_path.join(path)).ok()?.len())
+    }
+
     /// Opens a file, unless it is a link to an unpublished file of another kind.
     pub(super) fn open_file(&self, path: &OsStr) -> io::Result<File> {
         if let Ok(file) = self.open_with(path, LastLink::Refuse) {

@@ -70,6 +70,8 @@ impl Graph {
             targets: Vec::new(),
             links: Vec::new(),
             is_linked: OnceLock::new(),
+            top_folders: OnceLock::new(),
+            lfs_pointers: Vec::new(),
             reader: DocumentReader {
                 unreadable: Mutex::new(source.unreadable().iter().cloned().collect()),
                 source,
@@ -83,6 +85,7 @@ impl Graph {
             files.filter_map(|file| Some((file, graph.source().format(file)?))).collect();
         let mut was_tried = vec![false; graph.nodes.len()];
         let mut named = BTreeMap::new();
+        let mut has_sought_feeds = false;
         // Some files are documents only because a link says so, and they may name further ones.
         while !batch.is_empty() {
             let first_new_link = graph.links.len();
@@ -98,7 +101,12 @@ impl Graph {
             let has_sitemaps = named.values().any(|&format| format == Format::Sitemap);
             batch = named.iter().map(|(&file, &format)| (file, format)).collect();
             batch.retain(|&(_, format)| format == Format::Sitemap || !has_sitemaps);
+            if batch.is_empty() && !std::mem::replace(&mut has_sought_feeds, true) {
+                let feeds = graph.find_undeclared_feeds(&was_tried);
+                batch.extend(feeds.into_iter().map(|file| (file, Format::Feed)));
+            }
         }
+        graph.lfs_pointers = graph.find_lfs_pointers();
         graph
     }
 

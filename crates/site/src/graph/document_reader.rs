@@ -72,7 +72,10 @@ impl DocumentReader {
 /// Generators give an error page the address that it would have as an ordinary page.
 fn leave_own_address_unchecked(error_page: &mut ParsedPage<'_>) {
     for link in &mut error_page.document.links {
-        if matches!(link.role, Role::Canonical | Role::SharedAs | Role::Translation) {
+        if matches!(
+            link.role,
+            Role::Canonical | Role::SharedAs | Role::StructuredData | Role::Translation
+        ) {
             link.role = Role::Unchecked;
         }
     }

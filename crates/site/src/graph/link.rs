@@ -46,7 +46,9 @@ pub enum LinkForm {
     PageRelative,
     /// `/a.html`.
     RootRelative,
-    /// With a scheme or a host.
+    /// `//host/a.html`.
+    SchemeRelative,
+    /// With a scheme.
     Absolute,
 }
 
@@ -55,7 +57,7 @@ impl LinkForm {
     pub(super) fn of(href: &str) -> Self {
         let first_delimiter = href.bytes().find(|byte| b":/\\?".contains(byte));
         match href.as_bytes() {
-            [b'/' | b'\\', b'/' | b'\\', ..] => Self::Absolute,
+            [b'/' | b'\\', b'/' | b'\\', ..] => Self::SchemeRelative,
             [b'/' | b'\\', ..] => Self::RootRelative,
             [b'a'..=b'z' | b'A'..=b'Z', ..] if first_delimiter == Some(b':') => Self::Absolute,
             _ => Self::PageRelative,

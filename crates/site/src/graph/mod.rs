@@ -6,6 +6,7 @@ mod document_reader;
 pub(crate) mod link;
 mod link_numbering;
 mod link_urls;
+mod linked_files;
 pub(crate) mod node;
 mod reachability;
 mod recent_links;
@@ -14,6 +15,7 @@ pub(crate) mod totals;
 
 use std::sync::{OnceLock, PoisonError};
 
+use foldhash::HashSet;
 use linkproof_extract::Role;
 use rayon::prelude::*;
 
@@ -39,6 +41,10 @@ pub struct Graph {
     root_page: Option<FileId>,
     /// By file, once it is asked for.
     is_linked: OnceLock<Vec<bool>>,
+    /// In lower case, once they are asked for.
+    top_folders: OnceLock<HashSet<String>>,
+    /// Sorted, and without documents.
+    lfs_pointers: Vec<FileId>,
 }
 
 impl Graph {
@@ -88,6 +94,16 @@ impl Graph {
     /// The page at the site's root URL.
     pub fn root_page(&self) -> Option<FileId> {
         self.root_page
+    }
+
+    /// Whether `name`, in lower case, is a folder at the top of the site or starts the site's path.
+    pub(crate) fn has_top_folder(&self, name: &str) -> bool {
+        let folders = self.top_folders.get_or_init(|| {
+            let first_folder = |path: &str| Some(path.split_once('/')?.0.to_lowercase());
+            let of_files = self.files().filter_map(|file| first_folder(&self.source().path(file)));
+            of_files.chain(first_folder(&self.site_url().root().path()[1..])).collect()
+        });
+        folders.contains(name)
     }
 
     /// Every distinct link, in the order of [`LinkId::index`]. A few are in no document: each file
@@ -164,6 +180,12 @@ impl Graph {
         })?
     }
 
+    /// Calls `look` with the bytes of `file`. One that cannot be read joins [`Self::unreadable`].
+    pub(crate) fn with_bytes<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
+        let seen = self.source().read(file, &mut self.lend_buffer()).map(look);
+        seen.map_err(|error| self.reader.note_unreadable(file, error.to_string())).ok()
+    }
+
     fn note_changed<T>(&self, file: FileId) -> Option<T> {
         self.reader.note_unreadable(file, "it changed during the run".to_owned());
         None
@@ -177,11 +199,5 @@ impl Graph {
     pub fn unreadable(&self) -> Vec<Unreadable> {
         let unreadable = self.reader.unreadable.lock().unwrap_or_else(PoisonError::into_inner);
         unreadable.iter().cloned().collect()
-    }
-
-    /// Each document that was read only up to a syntax error, with that error.
-    pub fn syntax_errors(&self) -> impl Iterator<Item = (FileId, &str)> {
-        self.documents()
-            .filter_map(|(file, node)| Some((file, node.rare_facts().syntax_error.as_deref()?)))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use linkproof_extract::{AnchorSet, Format, Remark, ScriptHints};
+use linkproof_extract::{AnchorSet, Format, Remark, ScriptHints, SyntaxError};
 
-use super::link::{LinkId, LinkPlace, Use};
+use super::link::{LinkId, LinkPlace, Use, links_with_uses};
+use crate::read::lfs_pointer::is_lfs_pointer;
 use crate::read::parsed_page::ParsedPage;
 
 /// A document's anchors, links and remarks. All of it comes from that file's bytes alone.
@@ -19,6 +20,7 @@ pub struct Node {
     /// Whether its links are relative to something other than its own URL.
     pub has_other_base: bool,
     pub(crate) scripts: ScriptHints,
+    pub(super) is_lfs_pointer: bool,
     pub(super) text_length: u32,
     pub(super) link_count: u32,
     pub(super) anchor_count: u32,
@@ -32,8 +34,21 @@ pub(crate) struct RareFacts {
     pub(crate) image_maps: AnchorSet,
     pub(crate) moved_fragments: Vec<(String, String)>,
     pub(crate) refresh: Option<RefreshLink>,
-    pub(crate) syntax_error: Option<String>,
-    pub(super) handed_over: Option<&'static str>,
+    pub(crate) syntax_error: Option<SyntaxError>,
+    pub(crate) template_anchors: AnchorSet,
+    font_faces: Vec<FontSources>,
+    /// Each link that has an `integrity`, with its value.
+    pub(crate) integrity: Vec<(Use, String)>,
+    pub(super) fallback_reason: Option<&'static str>,
+}
+
+/// The sources of an `@font-face` that has several.
+#[derive(Debug)]
+pub struct FontSources {
+    /// Every source.
+    pub all: Vec<Use>,
+    /// The sources that browsers try.
+    pub usable: Vec<Use>,
 }
 
 /// The refresh of a page.
@@ -46,19 +61,37 @@ pub(crate) struct RefreshLink {
 impl Node {
     pub(super) fn new(page: ParsedPage<'_>, uses: Box<[Use]>) -> Self {
         let has_other_base = page.has_other_base();
+        let needs_uses =
+            !(page.document.font_faces.is_empty() && page.document.integrity.is_empty());
+        let use_by_index: Vec<_> = if needs_uses {
+            links_with_uses(&page, &uses).map(|(_, used)| used).collect()
+        } else {
+            Vec::new()
+        };
         let document = page.document;
         let refresh = document.refresh.and_then(|refresh| {
             let place = LinkPlace::of(refresh.link, &document.links[refresh.link]);
             let link = uses.iter().find(|used| used.place() == place)?.link;
             Some(RefreshLink { link, is_instant: refresh.instant })
         });
+        let font_faces = document.font_faces.into_iter().map(|font_face| FontSources {
+            all: font_face.sources.filter_map(|index| use_by_index[index]).collect(),
+            usable: font_face.usable.into_iter().filter_map(|index| use_by_index[index]).collect(),
+        });
+        let integrity = document
+            .integrity
+            .into_iter()
+            .filter_map(|integrity| Some((use_by_index[integrity.link]?, integrity.metadata)));
         let rare_facts = RareFacts {
+            font_faces: font_faces.collect(),
+            integrity: integrity.collect(),
+            template_anchors: document.template_anchors,
             remarks: document.remarks,
             image_maps: document.image_maps,
             moved_fragments: document.moved_fragments,
             refresh,
             syntax_error: document.syntax_error,
-            handed_over: document.handed_over,
+            fallback_reason: document.fallback_reason,
         };
         Self {
             format: page.format,
@@ -66,6 +99,7 @@ impl Node {
             uses,
             has_other_base,
             scripts: document.scripts,
+            is_lfs_pointer: is_lfs_pointer(page.text),
             text_length: page.text.len() as u32,
             link_count: document.links.len() as u32,
             anchor_count: document.anchors.len() as u32,
@@ -76,6 +110,16 @@ impl Node {
     /// The faults that show without looking at any other file.
     pub fn remarks(&self) -> &[Remark] {
         &self.rare_facts().remarks
+    }
+
+    /// Why a browser rejects it.
+    pub fn syntax_error(&self) -> Option<&SyntaxError> {
+        self.rare_facts().syntax_error.as_ref()
+    }
+
+    /// Its font faces that have several sources.
+    pub fn font_faces(&self) -> &[FontSources] {
+        &self.rare_facts().font_faces
     }
 
     pub(crate) fn rare_facts(&self) -> &RareFacts {
@@ -89,8 +133,11 @@ impl RareFacts {
         self.remarks.is_empty()
             && self.image_maps.is_empty()
             && self.moved_fragments.is_empty()
+            && self.template_anchors.is_empty()
+            && self.font_faces.is_empty()
+            && self.integrity.is_empty()
             && self.refresh.is_none()
             && self.syntax_error.is_none()
-            && self.handed_over.is_none()
+            && self.fallback_reason.is_none()
     }
 }

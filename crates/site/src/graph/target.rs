@@ -73,8 +73,11 @@ pub enum Outcome {
 impl Outcome {
     /// How a request to `source` ends, for a link of this `form` that leads to `url`.
     pub fn of_request(source: &dyn Source, url: &Url, form: LinkForm) -> Self {
-        let kind =
-            if form == LinkForm::Absolute { AddressKind::Absolute } else { AddressKind::Relative };
+        let kind = if matches!(form, LinkForm::Absolute | LinkForm::SchemeRelative) {
+            AddressKind::Absolute
+        } else {
+            AddressKind::Relative
+        };
         let own_url = source.site_url().unalias(url).unwrap_or_else(|| url.clone());
         RedirectChain::default().follow(source, own_url, kind)
     }

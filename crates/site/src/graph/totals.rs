@@ -16,7 +16,7 @@ pub struct Totals {
     /// Bytes of the pages' text.
     pub page_bytes: usize,
     /// For each reason why the scanner left pages to html5ever: how many, and their bytes.
-    pub handed_over: BTreeMap<&'static str, (usize, usize)>,
+    pub fallback_reasons: BTreeMap<&'static str, (usize, usize)>,
 }
 
 impl Graph {
@@ -30,8 +30,8 @@ impl Graph {
                 totals.anchors += node.anchor_count as usize;
                 totals.page_bytes += node.text_length as usize;
             }
-            if let Some(reason) = node.rare_facts().handed_over {
-                let (pages, bytes) = totals.handed_over.entry(reason).or_default();
+            if let Some(reason) = node.rare_facts().fallback_reason {
+                let (pages, bytes) = totals.fallback_reasons.entry(reason).or_default();
                 (*pages, *bytes) = (*pages + 1, *bytes + node.text_length as usize);
             }
         }

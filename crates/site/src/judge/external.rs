@@ -7,6 +7,7 @@ use linkproof_extract::{AnchorSet, Format, Options, Role, ScriptHints};
 use url::{Position, Url};
 
 use super::fragment::{FragmentTargets, Landing, Redirect};
+use super::typos;
 use crate::graph::Graph;
 use crate::graph::link::ResolvedLink;
 use crate::graph::target::Outcome;
@@ -48,7 +49,7 @@ impl<'a> ExternalRequest<'a> {
     /// The request that `link` ends in, if that is for another site.
     pub fn of(graph: &'a Graph, link: &ResolvedLink<'a>) -> Option<Self> {
         let leaves_site = matches!(graph.outcome(link.target), Outcome::External | Outcome::Local);
-        if link.role == Role::Unchecked || !leaves_site {
+        if link.role == Role::Unchecked || !leaves_site || typos::find(graph, link).is_some() {
             return None;
         }
         let location = graph.last_location(link.target).cloned();
@@ -57,7 +58,8 @@ impl<'a> ExternalRequest<'a> {
         // With no origin known, a redirect out of the site's path has no address to ask.
         let has_origin = graph.site_url().display(url.as_str()) == url.as_str();
         let fragment = graph.final_fragment(link);
-        let fragment = fragment.filter(|name| !name.is_empty() && !link.role.is_resource());
+        let names_anchor = !link.role.is_resource() && link.role != Role::StructuredData;
+        let fragment = fragment.filter(|name| !name.is_empty() && names_anchor);
         (matches!(url.scheme(), "http" | "https") && has_origin).then_some(Self { url, fragment })
     }
 
@@ -163,11 +165,4 @@ impl ExternalPage {
         };
         base.join(&href).map_or(ExternalFragment::Missing, ExternalFragment::Forwarded)
     }
-}
-
-/// Says of each fragment whether a page of another site has it, or may have it.
-pub fn has_fragments(body: &[u8], content_type: &str, fragments: &[String]) -> Vec<bool> {
-    let headers = Headers::from_iter([("content-type", content_type)]);
-    let page = ExternalPage::read(crate::SiteUrl::default().root(), &headers, body);
-    fragments.iter().map(|name| page.find_fragment(name) != ExternalFragment::Missing).collect()
 }

@@ -4,9 +4,11 @@ use std::sync::OnceLock;
 
 use encoding_rs::UTF_8;
 use linkproof_extract::{Format, Role};
+use url::Url;
 
 use super::fragment::{FragmentTargets, Landing, Redirect};
-use super::quirks::USER_CONTENT;
+use super::quirks::{self, USER_CONTENT};
+use super::typos;
 use super::verdict::{Fault, Verdict};
 use crate::files::FileId;
 use crate::graph::Graph;
@@ -39,6 +41,7 @@ impl<'a> Judge<'a> {
         let is_the_rules = match fault {
             Fault::MissingAnchor(..) | Fault::LostFragment(..) => chain.fragment.is_some(),
             Fault::RedirectLoop => link.role != Role::RedirectTarget,
+            Fault::MistypedScheme(_) | Fault::FolderAsHost(_) | Fault::UseOfOtherOrigin => false,
             Fault::Local => !link.role.is_resource(),
             _ => true,
         };
@@ -55,7 +58,8 @@ impl<'a> Judge<'a> {
         Verdict::Fault(match self.graph.outcome(link.target) {
             Outcome::File(file) => return self.arrive(file, link),
             Outcome::NoVerdict => return Verdict::Unchecked(None),
-            Outcome::External | Outcome::Contact => return Verdict::External,
+            Outcome::External => return self.leave(link),
+            Outcome::Contact => return Verdict::External,
             Outcome::Fallback(file) => Fault::OnlyFallback(file),
             Outcome::Missing => Fault::MissingFile,
             Outcome::Loop => Fault::RedirectLoop,
@@ -65,14 +69,42 @@ impl<'a> Judge<'a> {
         })
     }
 
+    fn leave(&self, link: &ResolvedLink<'_>) -> Verdict {
+        let site = self.graph.site_url();
+        let is_other_origin =
+            |url: Url| url.has_host() && !site.is_on_origin(&site.unalias(&url).unwrap_or(url));
+        if let Some(typo) = typos::find(self.graph, link) {
+            Verdict::Fault(typo)
+        } else if link.role == Role::SvgUse
+            && site.has_origin()
+            && self.graph.target_url(link.target).is_some_and(is_other_origin)
+        {
+            Verdict::Fault(Fault::UseOfOtherOrigin)
+        } else {
+            Verdict::External
+        }
+    }
+
     fn arrive(&self, file: FileId, link: &ResolvedLink<'_>) -> Verdict {
         match link.role {
+            _ if self.graph.is_lfs_pointer(file) => Verdict::Fault(Fault::LfsPointer(file)),
             Role::ImageMap => self.find_image_map(file, link.fragment.unwrap_or_default()),
             Role::Refresh if refreshes_forever(self.graph, file) => {
                 Verdict::Fault(Fault::RedirectLoop)
             }
             Role::Font if link.fragment.is_some() => Verdict::Unchecked(Some(file)),
-            _ => self.land(file, self.graph.final_fragment(link), MAX_REDIRECTS),
+            Role::StructuredData => Verdict::Lands(file, None),
+            _ => match self.land(file, self.graph.final_fragment(link), MAX_REDIRECTS) {
+                Verdict::Fault(Fault::MissingAnchor(file, name))
+                    if self
+                        .graph
+                        .node(file)
+                        .is_some_and(|node| quirks::needs_no_anchor(link, node, &name)) =>
+                {
+                    Verdict::Unchecked(Some(file))
+                }
+                verdict => verdict,
+            },
         }
     }
 

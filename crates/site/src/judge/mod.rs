@@ -3,7 +3,9 @@
 pub(crate) mod external;
 mod follow;
 mod fragment;
+pub(crate) mod integrity;
 mod quirks;
+mod typos;
 pub(crate) mod verdict;
 
 use foldhash::HashMap;

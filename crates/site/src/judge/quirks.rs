@@ -1,8 +1,10 @@
 //! Fragments that name no anchor and work all the same, mostly through a generator's script.
 
-use linkproof_extract::Generator;
+use linkproof_extract::{Format, Generator, Role};
 
 use super::fragment::{FragmentTargets, Landing};
+use crate::graph::link::ResolvedLink;
+use crate::graph::node::Node;
 
 struct Quirk {
     pages: Pages,
@@ -51,7 +53,24 @@ const QUIRKS: &[Quirk] = &[
         fragments: UncheckedPrefixes(&["tag/", "operation/", "section/", "paths/"]),
     },
     Quirk { pages: Pages::Any, fragments: Resolved(sanitised_id) },
+    Quirk { pages: Pages::Where(|page| page.scripts.has_script), fragments: Resolved(parameters) },
+    Quirk {
+        pages: Pages::Where(|page| page.scripts.only_redirects),
+        fragments: UncheckedPrefixes(&[""]),
+    },
 ];
+
+/// Whether `link` does its job though `target` has no anchor `name`.
+pub(super) fn needs_no_anchor(link: &ResolvedLink<'_>, target: &Node, name: &str) -> bool {
+    let is_hyperlink_in_page = link.is_within_document() && link.role == Role::Hyperlink;
+    // These close a `:target` dialog without scrolling.
+    let is_no_op = is_hyperlink_in_page && matches!(name, "_" | "0");
+    // The picture shows all the same. Style sheets select on such a fragment, as in `a.svg#only-dark`.
+    let shows_picture = target.format == Format::Svg
+        && !link.is_within_document()
+        && !matches!(link.role, Role::SvgUse | Role::SvgReference);
+    is_no_op || shows_picture || target.rare_facts().template_anchors.contains(name)
+}
 
 pub(super) fn look_up(page: &FragmentTargets<'_>, name: &str) -> Option<Landing<'static>> {
     let holds = |quirk: &&Quirk| match quirk.pages {
@@ -96,6 +115,22 @@ fn material_line_range(page: &FragmentTargets<'_>, name: &str) -> Option<Landing
         return None;
     }
     page.anchor(first_line).map(Landing::Anchor)
+}
+
+/// `page=2&zoom=80`, but neither `operator==` nor `operator=(T)` nor `s?tab=2`.
+fn parameters(_: &FragmentTargets<'_>, name: &str) -> Option<Landing<'static>> {
+    let is_word = |key: &str| {
+        key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && key
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.'))
+    };
+    let is_parameter = |pair: &str| {
+        pair.split_once('=').is_some_and(|(key, value)| {
+            is_word(key) && !value.is_empty() && !value.starts_with(['=', '('])
+        })
+    };
+    name.split('&').all(is_parameter).then_some(Landing::Unknown)
 }
 
 /// The prefix that github.com and `rehype-sanitize` give to ids.

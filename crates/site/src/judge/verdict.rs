@@ -35,6 +35,14 @@ pub enum Fault {
     OnlyFallback(FileId),
     /// The URL does not parse.
     InvalidUrl(ParseError),
+    /// The URL has this scheme, a near miss of `http` or `https`.
+    MistypedScheme(Box<str>),
+    /// The URL starts with `//` and this folder of the site, which so becomes its host.
+    FolderAsHost(Box<str>),
+    /// A Git LFS pointer stands in the place of the file.
+    LfsPointer(FileId),
+    /// SVG's `use` names a file on another origin.
+    UseOfOtherOrigin,
     /// A relative link leaves the site's path.
     OutsideSite,
     /// The redirects never end.
@@ -59,7 +67,7 @@ impl Fault {
     /// The file that the link leads to all the same.
     pub fn file(&self) -> Option<FileId> {
         match self {
-            Self::OnlyFallback(file) => Some(*file),
+            Self::OnlyFallback(file) | Self::LfsPointer(file) => Some(*file),
             _ => self.missing_name().map(|(file, _)| file),
         }
     }

@@ -1,5 +1,6 @@
 //! From the bytes of one document to its links and base. It looks at no other document.
 
 pub(crate) mod base;
+pub(crate) mod lfs_pointer;
 pub(crate) mod parsed_page;
 pub(crate) mod raw_page;

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use encoding_rs::Encoding;
 use linkproof_extract::{
-    Decoded, Document, Format, LimitExceeded, Link, LinkBase, MAX_BASE_BYTES, Remark, RemarkKind,
-    link_header,
+    Decoded, Document, Format, LimitExceeded, Link, LinkBase, MAX_BASE_BYTES, Refresh,
+    RefreshHeader, Remark, RemarkKind, Role, link_header, refresh_header,
 };
 use url::{ParseError, Url};
 
@@ -44,6 +44,9 @@ impl<'a> ParsedPage<'a> {
         if format.is_page() {
             let header_links = headers.all("link").flat_map(link_header);
             document.links.extend(header_links.map(|link| Link { span: None, ..link }));
+            if let Some(header) = headers.get("refresh").and_then(refresh_header) {
+                add_refresh_header(&mut document, header);
+            }
         }
         let mut base = BaseUrl::before_element(url.as_ref(), headers);
         let base_header = match base {
@@ -65,7 +68,7 @@ impl<'a> ParsedPage<'a> {
         if bases.any(|base| base.len() > MAX_BASE_BYTES) {
             return Err(LimitExceeded::BaseLength);
         }
-        let Decoded { text, encoding } = decoded;
+        let Decoded { text, encoding, .. } = decoded;
         Ok(Self { format, text, encoding, document, url, base, base_header })
     }
 
@@ -135,4 +138,13 @@ impl<'a> ParsedPage<'a> {
             }
         }
     }
+}
+
+/// The first refresh counts, and a header comes before any `<meta>` (HTML §4.2.5.3).
+fn add_refresh_header<'a>(document: &mut Document<'a>, header: RefreshHeader<'a>) {
+    let refresh = Refresh { link: document.links.len(), instant: header.instant };
+    if let Some(of_meta) = document.refresh.replace(refresh) {
+        document.links[of_meta.link].role = Role::Hyperlink;
+    }
+    document.links.push(Link { span: None, ..header.link });
 }

@@ -34,6 +34,8 @@ impl RawPage<'_> {
             Some(document) => document.clone(),
             None => extract(&decoded.text, self.format, options)?,
         };
+        // Invalid bytes are the better explanation of any error that they cause.
+        document.syntax_error = decoded.syntax_error().or(document.syntax_error);
         if let Err(error) = &unpacked {
             let kind = RemarkKind::InvalidSitemap(format!("the gzip data is damaged: {error}"));
             document.remarks.push(Remark { kind, span: Span::default() });

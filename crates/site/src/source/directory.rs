@@ -283,6 +283,11 @@ impl Source for Directory {
         self.server.files().read(file, buffer)
     }
 
+    fn size(&self, file: FileId) -> Option<u64> {
+        let (root, path) = self.server.files().location(file);
+        root.size_of(path)
+    }
+
     fn allow_format(&self, file: FileId, format: Format) -> io::Result<()> {
         self.server.files().allow_format(file, format)
     }

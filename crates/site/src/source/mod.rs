@@ -71,6 +71,11 @@ pub trait Source: Send + Sync {
         true
     }
 
+    /// The number of a file's bytes, if they are at hand.
+    fn size(&self, file: FileId) -> Option<u64> {
+        self.read(file, &mut ReadBuffer::default()).ok().map(|bytes| bytes.len() as u64)
+    }
+
     /// A file's bytes. They are put in `buffer`, unless the source holds them already.
     ///
     /// # Errors

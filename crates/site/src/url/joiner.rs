@@ -38,6 +38,15 @@ impl<'a> Joiner<'a> {
     /// As the URL Standard parses `href`: the query in the page's encoding, the rest in UTF-8.
     pub(crate) fn join(&self, href: &str) -> Result<Url, ParseError> {
         let encode: &dyn Fn(&str) -> Cow<'_, [u8]> = &|query| encode_query(query, self.encoding);
+        // The url crate finds an empty host in `///host`, where the standard skips every slash.
+        let trimmed = href.trim_start_matches(|character| character <= ' ');
+        let after_slashes = trimmed.trim_start_matches(['/', '\\']);
+        let slashes = trimmed.len() - after_slashes.len();
+        let href = if slashes > 2 && !self.directories.is_empty() {
+            &trimmed[slashes - 2..]
+        } else {
+            href
+        };
         Url::options()
             .base_url(self.url)
             .encoding_override((self.encoding != UTF_8).then_some(encode))

@@ -16,8 +16,8 @@ use crate::html::raw_text::CDATA_START;
 use crate::html::tag::{Attribute, Tag};
 use crate::limits::MAX_SRCDOC_DEPTH;
 use crate::{
-    FontFace, Integrity, LimitExceeded, Link, LinkBase, LinkDetails, Refresh, Role, Span, refresh,
-    srcset,
+    FontFace, Integrity, LimitExceeded, Link, LinkBase, LinkDetails, Refresh, RemarkKind, Role,
+    Span, refresh, srcset,
 };
 
 impl<'a> Facts<'a, '_> {
@@ -172,6 +172,9 @@ impl<'a> Facts<'a, '_> {
         let (tag, script) = (element.tag, &self.text[content.range()]);
         let media_type = self.get(tag, Key::Type).unwrap_or_default();
         self.scripts.push(script);
+        if script_hints::is_template(&media_type) {
+            self.templates.push(script);
+        }
         self.document.scripts.has_script |= script_hints::is_executed(&media_type);
         self.document.scripts.loads_type_impls |= tag.keys.has(Key::DataSelfPath)
             && self.get(tag, Key::Src).is_some_and(|src| src.contains("type.impl/"));
@@ -189,7 +192,9 @@ impl<'a> Facts<'a, '_> {
     fn metadata(&mut self, element: LiveElement<'_>, attribute: Span, content: Value<'a>) {
         let tag = element.tag;
         if self.has_value(tag, Key::HttpEquiv, "refresh") {
-            let Some(directive) = refresh::parse(&content.text) else { return };
+            let Some(directive) = refresh::parse(&content.text) else {
+                return self.discarded_refresh(element, &content);
+            };
             let counts = !element.surroundings.in_shadow_root
                 && !std::mem::replace(&mut self.seen_refresh, true);
             if directive.url.is_empty() {
@@ -210,6 +215,17 @@ impl<'a> Facts<'a, '_> {
             && !content.text.is_empty()
         {
             self.push(element, Some(attribute), Link::new(content.text, content.span, role));
+        }
+    }
+
+    /// A value such as `no` or `-1` was never meant to lead anywhere.
+    fn discarded_refresh(&mut self, element: LiveElement<'_>, content: &Value<'a>) {
+        let text = &*content.text;
+        let names_url =
+            text.contains('/') || text.to_ascii_lowercase().contains("url") || looks_like_url(text);
+        let is_template = text.contains(['{', '<']);
+        if names_url && !is_template && !element.surroundings.ignored {
+            self.remark(RemarkKind::DiscardedRefresh(text.into()), content.span);
         }
     }
 

@@ -56,6 +56,7 @@ pub(crate) struct Facts<'a, 'o> {
     bases: Vec<BaseElement<'a>>,
     base_target: Option<String>,
     scripts: Vec<&'a str>,
+    templates: Vec<&'a str>,
     map_names: Vec<Cow<'a, str>>,
     seen_url: bool,
     seen_refresh: bool,
@@ -100,6 +101,7 @@ impl<'a, 'o> Facts<'a, 'o> {
             bases: Vec::new(),
             base_target: None,
             scripts: Vec::new(),
+            templates: Vec::new(),
             map_names: Vec::new(),
             seen_url: false,
             seen_refresh: false,
@@ -264,6 +266,7 @@ impl<'a, 'o> Facts<'a, 'o> {
         }
         document.targets = anchors::index(&document.anchors, &mut document.remarks);
         document.image_maps = AnchorSet::new(&self.map_names, |name| name, |_, _| {});
+        document.template_anchors = script_hints::template_anchors(&self.templates);
         script_hints::read_scripts(&mut document, &self.scripts, self.text);
         Ok(document)
     }

@@ -5,10 +5,13 @@ use std::sync::LazyLock;
 
 use memchr::memmem::{self, Finder};
 
+use crate::byte_search::find;
 use crate::html::lexer;
+use crate::html::names::{Element, Key};
 use crate::html::raw_text::{comment_end, raw_text};
 use crate::html::tag::TagBuffer;
-use crate::{Document, Generator, Options};
+use crate::limits::MAX_LINKS;
+use crate::{AnchorSet, Document, Generator, Options, attribute_value};
 
 /// A redirect page says no more than a sentence or two.
 const MAX_REDIRECT_TEXT_BYTES: usize = 300;
@@ -30,6 +33,33 @@ pub(super) fn generator(content: &str) -> Option<Generator> {
 pub(super) fn is_executed(media_type: &str) -> bool {
     let media_type = media_type.trim_ascii().to_ascii_lowercase();
     matches!(media_type.as_str(), "" | "module") || media_type.ends_with("script")
+}
+
+/// Whether a `<script>` of this `type` holds markup, as `text/x-handlebars-template` does.
+pub(super) fn is_template(media_type: &str) -> bool {
+    let media_type = media_type.trim_ascii().to_ascii_lowercase();
+    media_type == "text/html" || media_type.contains("template")
+}
+
+/// The `id` of each start tag in `templates`, and the `name` of each `a`.
+pub(super) fn template_anchors(templates: &[&str]) -> AnchorSet {
+    let mut names = Vec::new();
+    for template in templates {
+        let mut buffer = TagBuffer::new(&Options::default());
+        let (bytes, mut at) = (template.as_bytes(), 0);
+        while let Some(start) = find(bytes, at, b'<').filter(|_| names.len() < MAX_LINKS) {
+            at = start + 1;
+            if !bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
+                continue;
+            }
+            let Ok(Some(tag)) = buffer.lex(bytes, lexer::tag_name(bytes, at)) else { break };
+            let name = tag.get(Key::Name).filter(|_| tag.element == Element::A);
+            let spans = tag.get(Key::Id).into_iter().chain(name);
+            names.extend(spans.map(|span| attribute_value(template, span)));
+            at = tag.end;
+        }
+    }
+    AnchorSet::new(&names, |name| name, |_, _| {})
 }
 
 pub(super) fn read_scripts(document: &mut Document<'_>, scripts: &[&str], page: &str) {

@@ -1,0 +1,419 @@
+//! Splits XML into tags and text, resolves prefixes, and notes why a browser would reject it.
+
+use foldhash::HashMap;
+use quick_xml::events::attributes::AttrError;
+use quick_xml::events::{BytesStart, Event};
+
+use super::doctype::Doctype;
+use super::syntax;
+use crate::{LimitExceeded, MAX_ATTRIBUTES, MAX_DEPTH, Span, SyntaxError};
+
+const XML_NAMESPACE: &str = "http://www.w3.org/XML/1998/namespace";
+const BARE_AMPERSAND: &str = "an & is not written as &amp;";
+
+/// A piece of a document. `<a/>` gives a start and an end.
+pub(super) enum Piece<'a> {
+    /// [`XmlReader::attribute`] gives its attributes.
+    Start {
+        name: Name<'a>,
+    },
+    End,
+    /// Text as it is written, or one reference.
+    Text,
+    /// The content of a CDATA section.
+    CData(&'a str),
+    /// The content of a processing instruction outside the root element.
+    Instruction(&'a str),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Name<'a> {
+    /// Empty if it has none.
+    pub(super) prefix: &'a str,
+    pub(super) local: &'a str,
+}
+
+impl<'a> Name<'a> {
+    pub(super) fn new(written: &'a str) -> Self {
+        let (prefix, local) = written.split_once(':').unwrap_or(("", written));
+        Self { prefix, local }
+    }
+}
+
+struct Attribute<'a> {
+    name: &'a str,
+    value: &'a str,
+}
+
+struct OpenElement<'a> {
+    name: &'a str,
+    /// The prefixes that it binds, each with the namespace that it had outside.
+    shadowed: Vec<(&'a str, Option<&'a str>)>,
+}
+
+pub(super) struct XmlReader<'a> {
+    text: &'a str,
+    events: quick_xml::Reader<&'a [u8]>,
+    open: Vec<OpenElement<'a>>,
+    attributes: Vec<Attribute<'a>>,
+    namespaces: HashMap<&'a str, &'a str>,
+    /// The start tag that was given last closes itself.
+    end_is_due: bool,
+    has_doctype: bool,
+    has_root: bool,
+    /// Where the XML declaration may stand.
+    declaration_start: usize,
+    pub(super) doctype: Doctype<'a>,
+    /// The earliest error so far.
+    pub(super) first_error: Option<SyntaxError>,
+    /// The earliest error in the tags, after which elements may be lost or misplaced.
+    pub(super) first_tag_error: Option<SyntaxError>,
+}
+
+impl<'a> XmlReader<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let mut reader = Self {
+            text,
+            events: quick_xml::Reader::from_str(text),
+            open: Vec::new(),
+            attributes: Vec::new(),
+            namespaces: HashMap::from_iter([("xml", XML_NAMESPACE)]),
+            end_is_due: false,
+            has_doctype: false,
+            has_root: false,
+            declaration_start: mark_length(text),
+            doctype: Doctype::default(),
+            first_error: None,
+            first_tag_error: None,
+        };
+        let config = reader.events.config_mut();
+        config.check_end_names = false;
+        config.allow_unmatched_ends = true;
+        config.allow_dangling_amp = true;
+        if let Some(at) = syntax::find_forbidden_character(text) {
+            let character = &text[at..text.ceil_char_boundary(at + 1)];
+            let code = character.chars().next().map_or(0, u32::from);
+            reader.error(character, || format!("XML does not allow the character U+{code:04X}"));
+        }
+        reader
+    }
+
+    /// Hugo writes a blank line before the declaration, and crawlers read its sitemaps.
+    pub(super) fn allowing_leading_space(mut self) -> Self {
+        self.declaration_start += self.text.len() - self.text.trim_ascii_start().len();
+        self
+    }
+
+    /// The next piece and how it is written, or `None` at the end.
+    pub(super) fn next(&mut self) -> Result<Option<(Piece<'a>, &'a str)>, LimitExceeded> {
+        loop {
+            let start = self.offset();
+            if std::mem::take(&mut self.end_is_due) {
+                self.close();
+                return Ok(Some((Piece::End, &self.text[start..start])));
+            }
+            let event = self.events.read_event();
+            let written = &self.text[start..self.offset().max(start)];
+            let piece = match event {
+                Ok(Event::Start(tag)) => Some(self.start_tag(&tag, written)?),
+                Ok(Event::Empty(tag)) => {
+                    self.end_is_due = true;
+                    Some(self.start_tag(&tag, written)?)
+                }
+                Ok(Event::End(_)) => self.end_tag(written),
+                Ok(Event::Text(_) | Event::GeneralRef(_)) => self.character_data(written),
+                Ok(Event::CData(_)) => {
+                    self.expect_inside_root(written);
+                    Some(Piece::CData(&written["<![CDATA[".len()..written.len() - "]]>".len()]))
+                }
+                Ok(Event::Decl(_) | Event::PI(_)) => self.instruction(written),
+                Ok(Event::Comment(comment)) => {
+                    if comment.contains("--") || comment.ends_with('-') {
+                        self.error(&written[.."<!--".len()], || "a comment holds --".to_owned());
+                    }
+                    None
+                }
+                Ok(Event::DocType(_)) => {
+                    self.read_doctype(written);
+                    None
+                }
+                Ok(Event::Eof) => {
+                    self.end_of_file();
+                    return Ok(None);
+                }
+                Err(error) => {
+                    // The outer error only says which kind it is.
+                    let cause = std::error::Error::source(&error).unwrap_or(&error);
+                    self.tag_error(&self.text[start..start], || cause.to_string());
+                    return Ok(None);
+                }
+            };
+            if let Some(piece) = piece {
+                return Ok(Some((piece, written)));
+            }
+        }
+    }
+
+    /// The value, as it is written, of an attribute of the latest start tag.
+    pub(super) fn attribute(&self, name: &str) -> Option<&'a str> {
+        let attribute = self.attributes.iter().find(|attribute| attribute.name == name)?;
+        Some(attribute.value)
+    }
+
+    /// The namespace that `prefix` stands for, as it is written. The default one has no prefix.
+    pub(super) fn namespace(&self, prefix: &str) -> Option<&'a str> {
+        self.namespaces.get(prefix).copied().filter(|namespace| !namespace.is_empty())
+    }
+
+    fn offset(&self) -> usize {
+        self.text
+            .floor_char_boundary(mark_length(self.text) + self.events.buffer_position() as usize)
+    }
+
+    fn start_tag(
+        &mut self,
+        tag: &BytesStart<'_>,
+        written: &'a str,
+    ) -> Result<Piece<'a>, LimitExceeded> {
+        let name = self.in_text(tag.name().0);
+        if self.open.len() >= MAX_DEPTH as usize {
+            return Err(LimitExceeded::Depth);
+        }
+        if !syntax::is_name(name) {
+            self.tag_error(&written[..1], || {
+                "a < starts no tag, and is not written as &lt;".to_owned()
+            });
+        } else if self.open.is_empty() && self.has_root {
+            self.tag_error(name, || format!("<{name}> is a second root element"));
+        }
+        self.has_root = true;
+        self.read_attributes(tag, written)?;
+        let shadowed = self.bind_prefixes();
+        self.open.push(OpenElement { name, shadowed });
+        self.check_name(name);
+        self.check_attribute_names();
+        Ok(Piece::Start { name: Name::new(name) })
+    }
+
+    fn read_attributes(
+        &mut self,
+        tag: &BytesStart<'_>,
+        written: &'a str,
+    ) -> Result<(), LimitExceeded> {
+        self.attributes.clear();
+        for (index, attribute) in tag.attributes().with_checks(false).enumerate() {
+            if index == MAX_ATTRIBUTES {
+                return Err(LimitExceeded::Attributes);
+            }
+            let attribute = match attribute {
+                Ok(attribute) => attribute,
+                Err(error) => {
+                    let (offset, message) = describe(&error);
+                    let at = written.floor_char_boundary("<".len() + offset);
+                    self.tag_error(&written[at..at], || message.to_owned());
+                    continue;
+                }
+            };
+            let (name, value) = (self.in_text(attribute.key.0), self.in_text(&attribute.value));
+            if self.text[..Span::of(name, self.text).range().start].ends_with(['"', '\'']) {
+                self.error(name, || format!("there is no space before the attribute {name}"));
+            }
+            for at in memchr::memchr2_iter(b'&', b'<', value.as_bytes()) {
+                if value[at..].starts_with('&') {
+                    self.check_reference(&value[at..]);
+                } else {
+                    self.error(&value[at..=at], || {
+                        "a < in an attribute is not written as &lt;".to_owned()
+                    });
+                }
+            }
+            self.attributes.push(Attribute { name, value });
+        }
+        Ok(())
+    }
+
+    fn bind_prefixes(&mut self) -> Vec<(&'a str, Option<&'a str>)> {
+        let mut shadowed = Vec::new();
+        for index in 0..self.attributes.len() {
+            let Attribute { name, value } = self.attributes[index];
+            let prefix = match Name::new(name) {
+                Name { prefix: "", local: "xmlns" } => "",
+                Name { prefix: "xmlns", local } => local,
+                _ => continue,
+            };
+            let is_reserved = prefix == "xmlns" || (prefix == "xml" && value != XML_NAMESPACE);
+            if is_reserved || (!prefix.is_empty() && value.is_empty()) {
+                self.error(name, || format!("the prefix {prefix} cannot be bound to \"{value}\""));
+            }
+            shadowed.push((prefix, self.namespaces.insert(prefix, value)));
+        }
+        shadowed
+    }
+
+    fn check_name(&mut self, name: &'a str) {
+        let prefix = Name::new(name).prefix;
+        let is_bound = || matches!(prefix, "" | "xmlns") || self.namespaces.contains_key(prefix);
+        if !syntax::is_qualified_name(name) {
+            self.error(name, || format!("\"{name}\" is not a name that XML allows"));
+        } else if !is_bound() && !self.doctype.may_bind_prefixes {
+            self.error(name, || format!("no xmlns:{prefix} declares the prefix of {name}"));
+        }
+    }
+
+    fn check_attribute_names(&mut self) {
+        let mut attributes = std::mem::take(&mut self.attributes);
+        for attribute in &attributes {
+            self.check_name(attribute.name);
+        }
+        // Two prefixes of one namespace make the same name. The sort is stable, so a repeat comes second.
+        let expanded = |attribute: &Attribute<'a>| {
+            let Name { prefix, local } = Name::new(attribute.name);
+            (local, if prefix.is_empty() { "" } else { self.namespace(prefix).unwrap_or(prefix) })
+        };
+        attributes.sort_by_key(expanded);
+        let repeat = attributes.windows(2).find(|pair| expanded(&pair[0]) == expanded(&pair[1]));
+        if let Some(&[_, Attribute { name, .. }]) = repeat {
+            self.error(name, || format!("the attribute {name} is given twice"));
+        }
+        self.attributes = attributes;
+    }
+
+    fn end_tag(&mut self, written: &'a str) -> Option<Piece<'a>> {
+        let name = written["</".len()..written.len() - ">".len()].trim_ascii_end();
+        let Some(open) = self.close() else {
+            self.tag_error(written, || format!("</{name}> closes no element"));
+            return None;
+        };
+        if open != name {
+            self.tag_error(written, || format!("</{name}> comes before <{open}> is closed"));
+        }
+        Some(Piece::End)
+    }
+
+    /// Closes the innermost element, and gives its name.
+    fn close(&mut self) -> Option<&'a str> {
+        let element = self.open.pop()?;
+        for (prefix, outer) in element.shadowed.into_iter().rev() {
+            match outer {
+                Some(namespace) => self.namespaces.insert(prefix, namespace),
+                None => self.namespaces.remove(prefix),
+            };
+        }
+        Some(element.name)
+    }
+
+    /// quick-xml starts a new event at each `&`.
+    fn character_data(&mut self, written: &'a str) -> Option<Piece<'a>> {
+        self.expect_inside_root(written);
+        if written.starts_with('&') {
+            self.check_reference(written);
+        }
+        if let Some(at) = written.find("]]>") {
+            self.error(&written[at..at + "]]>".len()], || "]]> ends no CDATA section".to_owned());
+        }
+        (!self.open.is_empty()).then_some(Piece::Text)
+    }
+
+    fn expect_inside_root(&mut self, written: &'a str) {
+        if self.open.is_empty() && !written.trim_ascii().is_empty() {
+            let start = &written.trim_ascii_start()[..0];
+            self.error(start, || "there is text outside the root element".to_owned());
+        }
+    }
+
+    /// Checks the reference that `text`, whose first character is `&`, starts with.
+    fn check_reference(&mut self, text: &'a str) {
+        let body = &text[1..];
+        let rest = body.trim_start_matches(|c| c == '#' || syntax::is_name_character(c));
+        let name = &body[..body.len() - rest.len()];
+        if !rest.starts_with(';') || name.is_empty() {
+            return self.error(&text[..1], || BARE_AMPERSAND.to_owned());
+        }
+        let reference = &text[..name.len() + "&;".len()];
+        match name.strip_prefix('#') {
+            Some(digits) if !syntax::is_character_reference(digits) => {
+                self.error(reference, || format!("{reference} is no character that XML allows"));
+            }
+            None if !self.doctype.allows(name) => {
+                self.error(reference, || format!("the entity {reference} is not declared"));
+            }
+            _ => {}
+        }
+    }
+
+    fn instruction(&mut self, written: &'a str) -> Option<Piece<'a>> {
+        let content = &written["<?".len()..written.len() - "?>".len()];
+        let target = content.split(|c: char| c.is_ascii_whitespace()).next().unwrap_or_default();
+        let start = &written[.."<?".len() + target.len()];
+        if target.eq_ignore_ascii_case("xml") {
+            if Span::of(written, self.text).range().start != self.declaration_start {
+                self.error(start, || "something comes before the XML declaration".to_owned());
+            } else if target != "xml" || !syntax::is_declaration(content) {
+                self.error(start, || "the XML declaration is malformed".to_owned());
+            }
+        } else if !syntax::is_name(target) {
+            self.error(start, || "a processing instruction has no name".to_owned());
+        }
+        self.open.is_empty().then_some(Piece::Instruction(content))
+    }
+
+    fn read_doctype(&mut self, written: &'a str) {
+        let start = &written[.."<!".len()];
+        if std::mem::replace(&mut self.has_doctype, true) || self.has_root {
+            return self
+                .error(start, || "a doctype comes after another one or after a tag".to_owned());
+        }
+        match Doctype::parse(written) {
+            Some(doctype) => self.doctype = doctype,
+            None => self.error(start, || "the doctype is malformed".to_owned()),
+        }
+    }
+
+    fn end_of_file(&mut self) {
+        let end = &self.text[self.text.trim_ascii_end().len()..][..0];
+        if let Some(&OpenElement { name, .. }) = self.open.last() {
+            self.tag_error(end, || format!("the file ends before <{name}> is closed"));
+        } else if !self.has_root {
+            self.tag_error(end, || "it has no root element".to_owned());
+        }
+    }
+
+    /// `part`, which quick-xml borrowed from the text, for as long as the text lives.
+    fn in_text(&self, part: &str) -> &'a str {
+        &self.text[Span::of(part, self.text).range()]
+    }
+
+    fn error(&mut self, place: &str, message: impl FnOnce() -> String) {
+        keep_earliest(&mut self.first_error, Span::of(place, self.text), message);
+    }
+
+    fn tag_error(&mut self, place: &str, message: impl Fn() -> String) {
+        self.error(place, &message);
+        keep_earliest(&mut self.first_tag_error, Span::of(place, self.text), message);
+    }
+}
+
+/// quick-xml skips a byte order mark without counting it. A text has one if its file had two.
+fn mark_length(text: &str) -> usize {
+    text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(text).len()
+}
+
+fn keep_earliest(kept: &mut Option<SyntaxError>, span: Span, message: impl FnOnce() -> String) {
+    if kept.as_ref().is_none_or(|earlier| span.start < earlier.span.start) {
+        *kept = Some(SyntaxError { message: message(), span });
+    }
+}
+
+/// The offset after the tag's `<`, and the fault in words.
+fn describe(error: &AttrError) -> (usize, &'static str) {
+    match *error {
+        AttrError::ExpectedName(at) => (at, "an attribute has no name"),
+        AttrError::ExpectedEq(at) | AttrError::ExpectedValue(at) => {
+            (at, "an attribute has no value")
+        }
+        AttrError::UnquotedValue(at) | AttrError::ExpectedQuote(at, _) => {
+            (at, "the value of an attribute is not in quotes")
+        }
+        AttrError::Duplicated(at, _) => (at, "an attribute is given twice"),
+    }
+}

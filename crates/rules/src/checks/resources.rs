@@ -1,0 +1,82 @@
+//! Files that are there, but that a browser will reject.
+
+use linkproof_extract::{Format, SyntaxError};
+use linkproof_site::{Fault, integrity_mismatches};
+
+use super::definition::{
+    Check, Definition, FaultyLink, JudgedSite, Level, Occurrence, Place, RuleText, Wording,
+};
+use super::harmless::reasons_if_unreached;
+use crate::wording::name_of;
+
+pub(super) const UNUSABLE_RESOURCE: Definition = Definition {
+    text: RuleText {
+        name: "unusable-resource",
+        level: Level::Error,
+        summary: "A file that is there, but that a browser will reject.",
+        explanation: "It is an XHTML page, SVG file, manifest or feed that is not well-formed; a script \
+            or style sheet that does not match its `integrity`; a Git LFS pointer in the place of the \
+            file; or the target of a `use` on another origin. A malformed SVG file or manifest that no \
+            page loads is only a warning.",
+        example: "icon.svg:  <text>Q & A</text>",
+    },
+    checks: &[
+        Check::Fault(unusable_target),
+        Check::Site(wrong_digests),
+        Check::Site(malformed_files),
+    ],
+};
+
+fn unusable_target(faulty: &FaultyLink<'_>) -> Option<String> {
+    let url = faulty.url;
+    match faulty.fault {
+        Fault::LfsPointer(_) => Some(format!(
+            "{url} is a Git LFS pointer, not the file; the checkout needs `git lfs pull`"
+        )),
+        Fault::UseOfOtherOrigin => {
+            Some(format!("{url} is on another origin, from which browsers load no <use>"))
+        }
+        _ => None,
+    }
+}
+
+fn wrong_digests(site: &JudgedSite<'_>) -> Vec<Occurrence> {
+    let occurrences = integrity_mismatches(site.graph).into_iter().map(|mismatch| {
+        let (file, algorithm) = (name_of(site.graph, mismatch.target), mismatch.algorithm);
+        let message = format!(
+            "{file} does not have the {algorithm} digest that its integrity attribute gives"
+        );
+        Occurrence::on_link(mismatch.from, mismatch.used, message)
+    });
+    occurrences.collect()
+}
+
+fn malformed_files(site: &JudgedSite<'_>) -> Vec<Occurrence> {
+    let graph = site.graph;
+    // A Git LFS pointer is reported on the links to it.
+    let documents = graph.documents().filter(|&(file, _)| !graph.is_lfs_pointer(file));
+    let (files, errors): (Vec<_>, Vec<_>) = documents
+        .filter_map(|(file, node)| Some((file, (node.format, node.syntax_error()?))))
+        .unzip();
+    let reasons = reasons_if_unreached(graph, &files);
+    let occurrences =
+        files.into_iter().zip(errors).zip(reasons).map(|((file, (format, error)), reason)| {
+            Occurrence {
+                file,
+                place: Place::Span(error.span),
+                wording: word_syntax_error(format, error, reason),
+            }
+        });
+    occurrences.collect()
+}
+
+fn word_syntax_error(format: Format, error: &SyntaxError, why_harmless: Option<&str>) -> Wording {
+    let verdict = match format {
+        Format::Manifest => "browsers reject this manifest",
+        Format::Feed => "the XML of this feed is malformed",
+        _ => "browsers reject this malformed XML",
+    };
+    let excuse = why_harmless.map(|reason| format!(", but {reason}")).unwrap_or_default();
+    let message = format!("{verdict}: {}{excuse}", error.message);
+    Wording { is_harmless: why_harmless.is_some(), ..Wording::about(&error.message, message) }
+}

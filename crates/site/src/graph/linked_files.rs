@@ -1,0 +1,79 @@
+//! A look at the files that links lead to and that are no documents, such as pictures.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use linkproof_extract::{Format, MAX_SITEMAP_BYTES, decode, is_feed};
+use rayon::prelude::*;
+
+use super::Graph;
+use super::link::ResolvedLink;
+use crate::files::FileId;
+use crate::read::lfs_pointer::{POINTER_BYTES, is_lfs_pointer};
+
+const FEED_EXTENSIONS: [&str; 4] = ["atom", "rdf", "rss", "xml"];
+/// A feed's root element starts within this many bytes.
+const FEED_PROLOG_BYTES: usize = 16 << 10;
+
+impl Graph {
+    /// Whether a Git LFS pointer stands in the place of `file`, which is a document or is linked to.
+    pub fn is_lfs_pointer(&self, file: FileId) -> bool {
+        match self.node(file) {
+            Some(node) => node.is_lfs_pointer,
+            None => self.lfs_pointers.binary_search(&file).is_ok(),
+        }
+    }
+
+    /// The linked files that are Git LFS pointers, in order. Only one of a pointer's size is opened.
+    pub(super) fn find_lfs_pointers(&self) -> Vec<FileId> {
+        let is_pointer = |bytes: &[u8]| is_lfs_pointer(&decode(bytes, Format::Text, None).text);
+        let linked = self.linked_files().into_par_iter().filter(|&file| {
+            self.source().size(file).is_some_and(|size| POINTER_BYTES.contains(&size))
+                && self.peek(file, is_pointer)
+        });
+        linked.collect()
+    }
+
+    /// The linked files that turn out to be feeds, though no link says so.
+    pub(super) fn find_undeclared_feeds(&self, was_tried: &[bool]) -> Vec<FileId> {
+        let may_be_feed = |file: &FileId| {
+            let path = self.source().path(*file);
+            let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+            !was_tried[file.index()]
+                && FEED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        if !self.files().any(|file| may_be_feed(&file)) {
+            return Vec::new();
+        }
+        let linked = self.linked_files().into_par_iter().filter(may_be_feed).filter(|&file| {
+            self.source().size(file).is_some_and(|size| size <= MAX_SITEMAP_BYTES as u64)
+                && self.peek(file, |bytes| is_feed(&bytes[..bytes.len().min(FEED_PROLOG_BYTES)]))
+        });
+        linked.collect()
+    }
+
+    /// The files, in order, that a link leads to and that were not read as documents.
+    fn linked_files(&self) -> Vec<FileId> {
+        let is_linked: Vec<_> = self.files().map(|_| AtomicBool::new(false)).collect();
+        // The ids below the number of files stand for those files. Every other id is in use.
+        self.documents_in_parallel().for_each(|(_, node)| {
+            for flag in node.uses.iter().filter_map(|used| is_linked.get(used.link.index())) {
+                // Reading first keeps the cache line shared between cores.
+                if !flag.load(Relaxed) {
+                    flag.store(true, Relaxed);
+                }
+            }
+        });
+        self.links.par_iter().for_each(|stored| {
+            if let Some(file) = self.file_reached_by(&ResolvedLink::of_stored(stored)) {
+                is_linked[file.index()].store(true, Relaxed);
+            }
+        });
+        let linked = self.files().filter(|file| is_linked[file.index()].load(Relaxed));
+        linked.filter(|&file| self.node(file).is_none()).collect()
+    }
+
+    /// A file that cannot be read fails the test: it exists, which is all that its links need.
+    fn peek(&self, file: FileId, test: impl FnOnce(&[u8]) -> bool) -> bool {
+        self.source().read(file, &mut self.lend_buffer()).is_ok_and(test)
+    }
+}

@@ -1,0 +1,34 @@
+//! URLs that parse as leading to another site, but are slips of the pen.
+
+use url::Url;
+
+use super::verdict::Fault;
+use crate::graph::Graph;
+use crate::graph::link::{LinkForm, ResolvedLink};
+
+/// Real schemes that are one edit away from `http` or `https`.
+const LOOKALIKE_SCHEMES: [&str; 3] = ["hftp", "httpu", "shttp"];
+
+/// The typo in `link`, which leaves the site.
+pub(super) fn find(graph: &Graph, link: &ResolvedLink<'_>) -> Option<Fault> {
+    let text = graph.target_text(link.target);
+    let (scheme, _) = text.split_once(':')?;
+    if is_near_http(scheme) {
+        return Some(Fault::MistypedScheme(scheme.into()));
+    }
+    if link.form != LinkForm::SchemeRelative {
+        return None;
+    }
+    let url = Url::parse(text).ok()?;
+    let host = url.domain().filter(|host| !host.contains('.'))?;
+    graph.has_top_folder(host).then(|| Fault::FolderAsHost(host.into()))
+}
+
+fn is_near_http(scheme: &str) -> bool {
+    const MEANT: [&str; 2] = ["http", "https"];
+    !MEANT.contains(&scheme)
+        && !LOOKALIKE_SCHEMES.contains(&scheme)
+        && MEANT.iter().any(|meant| {
+            scheme.len().abs_diff(meant.len()) <= 1 && strsim::osa_distance(scheme, meant) == 1
+        })
+}
