@@ -136,7 +136,7 @@ fn a_long_chain_of_linked_directories_is_refused() {
         std::fs::create_dir(project.path(&index.to_string())).unwrap();
         link(&project, &format!("{index}/next"), &format!("../{}", index + 1));
     }
-    project.check(&[]).assert_refused("public/next is over the limit of 256 levels of directories");
+    project.check(&[]).assert_refused("public/next is over the limit of 40 symbolic links");
 }
 
 #[test]

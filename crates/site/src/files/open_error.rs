@@ -3,7 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::limits::{MAX_DEPTH, MAX_FILES, MAX_LINKED_DIRECTORIES, MAX_PATH_BYTES};
+use super::limits::{
+    MAX_DEPTH, MAX_FILES, MAX_LINKED_DIRECTORIES, MAX_LINKS_IN_PATH, MAX_PATH_BYTES,
+};
 use crate::url::site_url::OwnPathIsExternal;
 
 /// Why a directory cannot be checked at all.
@@ -74,6 +76,15 @@ pub enum OpenError {
     /// Its directories, real or linked, are nested too deeply.
     #[error("{} is over the limit of {MAX_DEPTH} levels of directories", under.display())]
     TooDeep {
+        /// The top-level directory that holds them.
+        under: PathBuf,
+    },
+    /// A directory lies behind more symbolic links than an operating system follows.
+    #[error(
+        "{} is over the limit of {MAX_LINKS_IN_PATH} symbolic links in one path",
+        under.display()
+    )]
+    LinkChainTooLong {
         /// The top-level directory that holds them.
         under: PathBuf,
     },

@@ -6,11 +6,15 @@ use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::{fs, io, mem};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::limits::{MAX_DEPTH, MAX_FILES, MAX_LINKED_DIRECTORIES, MAX_PATH_BYTES};
+use super::limits::{
+    MAX_DEPTH, MAX_FILES, MAX_LINKED_DIRECTORIES, MAX_LINKS_IN_PATH, MAX_PATH_BYTES,
+};
 use super::names::relative_path;
 use super::open_error::OpenError;
 use super::root::Root;
@@ -28,6 +32,12 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    fn remove(&mut self, path: &OsStr) {
+        if let Ok(place) = self.files.binary_search_by(|file| by_bytes(file, path)) {
+            self.files.remove(place);
+        }
+    }
+
     fn note_skipped(&mut self, path: &OsStr, reason: SkipReason) {
         self.skipped.push(Skipped { path: path.to_string_lossy().into_owned(), reason });
     }
@@ -43,6 +53,8 @@ pub(crate) fn walk(root: &Root, leave_out: &[PathBuf]) -> Result<Listing, OpenEr
     let real_path = root.real_path().to_owned();
     let mut walk =
         Walk { folders: vec![Folder { real_path, ..Folder::default() }], ..Walk::default() };
+    let top_directory =
+        |folder: &Folder| root.path_of(Path::new(&folder.path).iter().next().unwrap_or_default());
     let mut whole = Listing::default();
     let mut level = 0..1;
     for _ in 0..=MAX_DEPTH {
@@ -58,20 +70,21 @@ pub(crate) fn walk(root: &Root, leave_out: &[PathBuf]) -> Result<Listing, OpenEr
             whole.unreadable.extend(own.unreadable);
         }
         level = level.end..walk.folders.len();
+        let mut next = walk.folders[level.clone()].iter();
+        if let Some(folder) = next.find(|folder| folder.links > MAX_LINKS_IN_PATH) {
+            return Err(OpenError::LinkChainTooLong { under: top_directory(folder) });
+        }
         if level.is_empty() {
             whole.files.reserve_exact(*walk.entries.get_mut());
             walk.move_files_in_order(0, &mut whole.files);
-            for path in leave_out.iter().map(|file| relative_path(root.real_path(), file)) {
-                if let Ok(place) = whole.files.binary_search_by(|file| by_bytes(file, &path)) {
-                    whole.files.remove(place);
-                }
+            for file in leave_out {
+                whole.remove(&relative_path(root.real_path(), file));
             }
             whole.skipped.sort_unstable();
             return Ok(whole);
         }
     }
-    let deepest = Path::new(&walk.folders[level.start].path);
-    Err(OpenError::TooDeep { under: root.path_of(deepest.iter().next().unwrap_or_default()) })
+    Err(OpenError::TooDeep { under: top_directory(&walk.folders[level.start]) })
 }
 
 /// A directory, as it is reached by one path.
@@ -80,8 +93,8 @@ struct Folder {
     /// Empty, or ending in `/`.
     path: OsString,
     real_path: PathBuf,
-    /// Whether `path` leads through a symbolic link.
-    is_linked: bool,
+    /// How many symbolic links `path` leads through.
+    links: usize,
     parent: Option<usize>,
     children: Range<usize>,
     files: Vec<Box<OsStr>>,
@@ -94,6 +107,8 @@ struct Walk {
     entries: AtomicUsize,
     path_bytes: AtomicUsize,
     linked_directories: AtomicUsize,
+    /// The real path behind each link to a directory. Links to links meet the same ones often.
+    link_targets: Mutex<HashMap<PathBuf, PathBuf>>,
 }
 
 impl Walk {
@@ -113,9 +128,9 @@ impl Walk {
                 own.files.push(path.into());
             } else if file_type.is_dir() {
                 path.push("/");
-                let (real_path, is_linked) = (folder.real_path.join(name), folder.is_linked);
+                let (real_path, links) = (folder.real_path.join(name), folder.links);
                 let parent = Some(index);
-                children.push(Folder { path, real_path, is_linked, parent, ..Folder::default() });
+                children.push(Folder { path, real_path, links, parent, ..Folder::default() });
             } else if file_type.is_symlink() {
                 match self.follow_link(index, &folder.real_path.join(name), &path, &mut own) {
                     Ok(child) => children.extend(child),
@@ -125,7 +140,7 @@ impl Walk {
                 own.note_skipped(&path, SkipReason::NotRegular);
             }
         }
-        let linked = children.iter().filter(|child| child.is_linked).count();
+        let linked = children.iter().filter(|child| child.links > 0).count();
         if self.linked_directories.fetch_add(linked, Relaxed) + linked > MAX_LINKED_DIRECTORIES {
             return Err(OpenError::TooManyLinkedDirectories);
         }
@@ -162,8 +177,17 @@ impl Walk {
         path: &OsStr,
         own: &mut Listing,
     ) -> io::Result<Option<Folder>> {
+        let link_targets = || self.link_targets.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = link_targets().get(link).cloned();
+        if let Some(real_path) = known {
+            return Ok(self.linked_folder(parent, real_path, path, own));
+        }
         match fs::metadata(link) {
-            Ok(target) if target.is_dir() => return self.follow_to_folder(parent, link, path, own),
+            Ok(target) if target.is_dir() => {
+                let real_path = fs::canonicalize(link)?;
+                link_targets().insert(link.to_owned(), real_path.clone());
+                return Ok(self.linked_folder(parent, real_path, path, own));
+            }
             Ok(target) if target.is_file() => own.files.push(path.into()),
             Ok(_) => own.note_skipped(path, SkipReason::NotRegular),
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(error),
@@ -172,27 +196,27 @@ impl Walk {
         Ok(None)
     }
 
-    fn follow_to_folder(
+    /// The folder behind a link to `real_path`, unless the link leads back up.
+    fn linked_folder(
         &self,
         parent: usize,
-        link: &Path,
+        real_path: PathBuf,
         path: &OsStr,
         own: &mut Listing,
-    ) -> io::Result<Option<Folder>> {
-        let real_path = fs::canonicalize(link)?;
+    ) -> Option<Folder> {
         let folder_path = OsString::from_iter([path, "/".as_ref()]);
         let ancestors = std::iter::successors(Some(parent), |&index| self.folders[index].parent);
         let mut ancestors = ancestors.map(|index| &self.folders[index]);
         if let Some(ancestor) = ancestors.find(|folder| folder.real_path == real_path) {
             own.loops.push((folder_path, ancestor.path.clone()));
-            return Ok(None);
+            return None;
         }
         if self.folders[0].real_path.starts_with(&real_path) {
             own.note_skipped(path, SkipReason::LinkAboveSite);
-            return Ok(None);
+            return None;
         }
-        let (path, parent) = (folder_path, Some(parent));
-        Ok(Some(Folder { path, real_path, is_linked: true, parent, ..Folder::default() }))
+        let (links, parent) = (self.folders[parent].links + 1, Some(parent));
+        Some(Folder { path: folder_path, real_path, links, parent, ..Folder::default() })
     }
 
     /// Merges a folder's own files with those of its subfolders.
