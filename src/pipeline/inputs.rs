@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use linkproof_report::is_report;
 use linkproof_rules::Sources;
-use linkproof_site::Graph;
+use linkproof_site::{Graph, Host};
 use rayon::prelude::*;
 
 use crate::files::destination::{Destination, FileIdentity, STANDARD_STREAM, Target};
@@ -17,9 +17,11 @@ pub(super) fn refuse_replacing_site(
     sources: Option<&Sources>,
 ) -> Result<(), Error> {
     let source = graph.source();
+    let hosts_own_files = Host::ALL.into_iter().flat_map(|host| host.evidence().site_files);
     let documents = graph
         .files()
         .filter(|&file| graph.node(file).is_some() || source.format(file).is_some())
+        .chain(hosts_own_files.filter_map(|name| source.file_at(name)))
         .filter_map(|file| source.path_on_disk(file));
     let source_files = sources.into_iter().flat_map(Sources::paths).map(Path::to_owned);
     let outputs = settings.written_files.iter().filter(|file| earlier_report(file).is_none());

@@ -37,6 +37,7 @@ pub(super) fn crawl(
     let read = read_options(options);
     let scope = CrawlScope {
         published_at: options.site_url.clone(),
+        external_prefixes: &options.external_prefix,
         max_pages: options.max_pages.map_or(DEFAULT_MAX_PAGES, Into::into),
         is_excluded: &|path| policy.excludes(path),
         is_ignored: &|url| policy.ignores_url(url),

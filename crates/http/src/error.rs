@@ -88,6 +88,9 @@ pub enum Error {
     /// The client could not be set up.
     #[error("could not start the HTTP client: {0}")]
     Setup(io::Error),
+    /// An external prefix is the path of the crawl's root.
+    #[error(transparent)]
+    OwnPathIsExternal(#[from] linkproof_site::OwnPathIsExternal),
 }
 
 impl Error {

@@ -8,8 +8,8 @@ use std::io;
 
 use linkproof_extract::{Format, Options, Role};
 use linkproof_site::{
-    Answer, FileId, Headers, ReadBuffer, SiteUrl, Source, Unreadable, format_by_name,
-    outgoing_links,
+    Answer, FileId, Headers, OwnPathIsExternal, PathPrefix, ReadBuffer, SiteUrl, Source,
+    Unreadable, format_by_name, outgoing_links,
 };
 use url::Url;
 
@@ -38,6 +38,8 @@ pub struct ServedSite {
 pub struct CrawlScope<'a> {
     /// Links under this address are taken to mean the crawled site's files.
     pub published_at: Option<SiteUrl>,
+    /// Paths of the crawled origin that other deploys own. Links there are external.
+    pub external_prefixes: &'a [PathPrefix],
     /// See [`crawl`].
     pub max_pages: usize,
     /// Whether the page at this path from the root is excluded. Its links are not followed, and it
@@ -47,6 +49,13 @@ pub struct CrawlScope<'a> {
     pub is_ignored: &'a dyn Fn(&Url) -> bool,
     /// How documents are read.
     pub options: Options<'a>,
+}
+
+impl CrawlScope<'_> {
+    fn site_url(&self, root: &Url) -> Result<SiteUrl, OwnPathIsExternal> {
+        let site_url = SiteUrl::exactly(root.clone()).also_at(self.published_at.clone());
+        site_url.sharing_origin(Vec::new(), self.external_prefixes)
+    }
 }
 
 /// What the user should know about a crawl.
@@ -90,7 +99,7 @@ impl ServedSite {
     ) -> Result<Self, Error> {
         let max_pages = scope.max_pages;
         let crawl = crawl(start, max_pages, options, scope, progress)?;
-        let site_url = SiteUrl::exactly(crawl.root.clone()).also_at(scope.published_at.clone());
+        let site_url = scope.site_url(&crawl.root)?;
         let mut notices = Vec::new();
         if crawl.start.path() != start.path() {
             notices.push(CrawlNotice::StartRedirects {
@@ -260,7 +269,7 @@ impl Reader for CrawlScope<'_> {
         if path_from_root(&without_start_query(url), root).is_some_and(self.is_excluded) {
             return Vec::new();
         }
-        let site = SiteUrl::exactly(root.clone()).also_at(self.published_at.clone());
+        let Ok(site) = self.site_url(root) else { return Vec::new() };
         let with_kind = |(url, role): (Url, Role)| {
             let kind = match role {
                 Role::Sitemap => UrlKind::Sitemap,
@@ -274,6 +283,7 @@ impl Reader for CrawlScope<'_> {
         outgoing_links(url, &headers, body, format, &self.options)
             .into_iter()
             .map(with_kind)
+            .filter(|(url, _)| !site.is_external_path(url.path()))
             .collect()
     }
 }

@@ -6,7 +6,8 @@ use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use super::linking_to;
-use super::server::{Server, page};
+use super::server::{HTML, Server, page};
+use crate::project::Project;
 
 const EXTERNAL: [&str; 4] = ["--external", "--allow-private", "--allow", "local-link"];
 
@@ -60,4 +61,25 @@ fn connections_per_host_is_reached_and_not_exceeded() {
             .check(&[&EXTERNAL[..], &["--connections-per-host", &limit.to_string()]].concat());
         assert_eq!((run.status, seen.load(SeqCst)), (0, limit));
     }
+}
+
+#[test]
+fn an_external_prefix_is_not_crawled_and_is_requested_as_external() {
+    let server = Server::serving(&[
+        ("/", HTML, "<a href=/shop/></a><a href=shop/gone></a>"),
+        ("/shop/", HTML, "<a href=/never-read></a>"),
+    ]);
+    let (project, start) =
+        (Project::with_page("<a href=/shop/></a><a href=shop/gone></a>"), server.url("/"));
+    let crawl = ["check", &start, "--external-prefix", "/shop", "--format", "json"];
+    assert_eq!(project.run(&crawl).findings("href"), [""; 0]);
+    let external = ["--external", "--allow-private"];
+    assert_eq!(project.run(&[&crawl[..], &external].concat()).findings("href"), ["shop/gone"]);
+
+    let of_directory = |site_url| {
+        let args = ["--site-url", site_url, "--external-prefix", "/shop"];
+        project.check_json(&[&args[..], &external].concat()).findings("href")
+    };
+    assert_eq!(of_directory(&start), ["shop/gone"]);
+    assert_eq!(of_directory("/"), [""; 0]);
 }

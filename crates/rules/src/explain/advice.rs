@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use linkproof_extract::Role;
-use linkproof_site::{Fault, Graph, Host, LinkId, Setting, candidate_files, decoded_path};
+use linkproof_site::{Graph, Host, LinkId, Setting, candidate_files, decoded_path};
 use url::{Position, Url};
 
 use super::help::files_under;
 use super::trial::Trial;
+use crate::checks::Rule;
 use crate::findings::Findings;
 
 /// How many leading segments of a dead link are tried as the site's path.
@@ -61,7 +62,7 @@ impl<'a> DeadLinks<'a> {
     fn of(graph: &'a Graph, findings: &Findings) -> Self {
         let mut reported = HashMap::default();
         for finding in findings.all() {
-            if let Some(Fault::MissingFile | Fault::OutsideSite) = finding.cause.fault
+            if [Rule::MissingFile, Rule::OutsideSite].contains(&finding.cause.rule)
                 && let Some(used) = finding.link()
             {
                 *reported.entry(used.link).or_default() += 1;
