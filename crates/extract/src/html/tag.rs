@@ -11,7 +11,7 @@ use crate::{LimitExceeded, MAX_ATTRIBUTES, Options, Span};
 
 /// The attributes without which an HTML tag gives no link, anchor or base.
 #[rustfmt::skip]
-const FACT_KEYS: Keys = {
+pub(super) const FACT_KEYS: Keys = {
     use Key::*;
     Keys::of(&[
         Action, Background, Cite, Code, Content, Data, DataSrc, DataSrcset, Href, Id, Imagesrcset,

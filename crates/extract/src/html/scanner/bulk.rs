@@ -1,12 +1,13 @@
-//! The bulk reader. Nine tenths of a real page are simple tags: a frequent name, with no attribute
-//! but a double-quoted `class`, `title`, `id` or `href`. Any other tag is left to the lexer.
+//! The bulk reader. Nine tenths of a real page are simple tags: a frequent name, with no fact but an
+//! `href` or an `id` that can be taken as it is written. Any other tag is left to the lexer.
 
 use super::nesting::Nesting;
 use super::simd::{Block, Simd};
 use super::tag_heads::{Kind, TagHead};
-use crate::byte_search::find;
+use crate::byte_search::{find, holds_any, word_end};
 use crate::html::facts::Facts;
-use crate::html::names::Element;
+use crate::html::names::{Element, Key, Keys};
+use crate::html::tag::FACT_KEYS;
 use crate::{Options, Span};
 
 const BLOCK: usize = size_of::<Block>();
@@ -14,16 +15,24 @@ const BLOCK: usize = size_of::<Block>();
 const REACH: usize = 8 + BLOCK;
 /// A block, and room for a name and a class to start anywhere in it.
 const WINDOW: usize = BLOCK + 16 + REACH + 2;
-const MAX_SIMPLE_ATTRIBUTES: usize = 4;
+const MAX_SIMPLE_ATTRIBUTES: usize = 12;
 /// The closing quote, and what keeps a value from being taken as it is written.
 pub(super) const VALUE_STOPS: [u8; 5] = *b"\"<&\r\0";
 
-/// False if the user has named one of the four simple attributes as holding a URL.
+/// The attributes that the bulk reader must leave to the lexer.
+const LEXED_KEYS: Keys = FACT_KEYS.with(Key::DataProoferIgnore).without(Keys::of(&[
+    Key::Href,
+    Key::Id,
+    Key::Style,
+    Key::Other,
+]));
+
+/// False if the user has named an attribute as holding a URL, and the bulk reader would pass over it.
 pub(super) fn is_usable_with(options: &Options<'_>) -> bool {
-    let is_simple = |name: &String| {
-        ["class", "title", "id", "href"].iter().any(|simple| name.eq_ignore_ascii_case(simple))
-    };
-    !options.url_attributes.iter().any(is_simple)
+    options
+        .url_attributes
+        .iter()
+        .all(|name| LEXED_KEYS.has(Key::at(name.as_bytes(), 0..name.len())))
 }
 
 /// Reads simple tags from `from` on, and returns the offset of the first `<` that starts any other.
@@ -130,11 +139,43 @@ fn attributes(
         } else if ahead.starts_with(b" id=\"") && id.is_none() {
             *id.insert(value(simd, bytes, at + 5, ahead[5..].first_chunk()?)?)
         } else {
-            return None;
+            let (key, value, end) = other_attribute(simd, bytes, at)?;
+            match key {
+                Key::Href if href.is_none() => href = Some(value?),
+                Key::Id if id.is_none() => id = Some(value?),
+                // CSS can name no URL without one of these.
+                Key::Style if holds_any(bytes, value?.range(), *b"(@") => return None,
+                _ if LEXED_KEYS.has(key) => return None,
+                _ => {}
+            }
+            at = end;
+            continue;
         };
         at = value.end as usize + 1;
     }
     None
+}
+
+/// The key, value and end of the attribute after the space at `at`, if it is plainly written:
+/// `name`, `name="value"` or `name=value`.
+#[inline(always)]
+fn other_attribute(simd: impl Simd, bytes: &[u8], at: usize) -> Option<(Key, Option<Span>, usize)> {
+    let [b' ', b'a'..=b'z', ..] = bytes[at..] else { return None };
+    let name_end = word_end(bytes, at + 1, *b"=>/<");
+    let key = Key::at(bytes, at + 1..name_end);
+    match bytes[name_end..] {
+        [b'=', b'"', ref quoted @ ..] => {
+            let value = value(simd, bytes, name_end + 2, quoted.first_chunk()?)?;
+            Some((key, Some(value), value.end as usize + 1))
+        }
+        [b'=', b'\'' | b'>' | ..=b' ', ..] => None,
+        // The caller goes on only after a space or at a `>`.
+        [b'=', ..] => {
+            let end = word_end(bytes, name_end + 1, *b"><&\0");
+            Some((key, Some(Span::new(name_end + 1..end)), end))
+        }
+        _ => Some((key, None, name_end)),
+    }
 }
 
 /// The quoted value at `start`, where `block` lies.

@@ -1,5 +1,9 @@
 //! The URLs that CSS loads: `url()`, `@import` and `image-set()`.
 
+mod skim;
+
+use std::cell::OnceCell;
+
 use cssparser::{ParseError, Parser, Token};
 use foldhash::HashSet;
 
@@ -40,32 +44,45 @@ pub(crate) fn read_sheet<'a>(
 }
 
 pub(crate) fn find_links(css: &str, holder: Holder) -> Result<CssLinks, LimitExceeded> {
-    // Most `style` attributes name no URL.
-    if memchr::memchr2(b'(', b'@', css.as_bytes()).is_none() {
-        return Ok(CssLinks::default());
-    }
-    let uses = memchr::memmem::find_iter(css.as_bytes(), "var(")
-        .map(|at| css[at + "var(".len()..].trim_start());
-    let used_properties = uses.filter_map(|rest| rest.split([')', ',', ' ', '(']).next()).collect();
+    read_statements(css, holder, |from| skim::next_statement(css.as_bytes(), from))
+}
+
+/// Tokenises the top-level statements that `next_statement` picks, given the end of the last one.
+#[inline]
+fn read_statements(
+    css: &str,
+    holder: Holder,
+    next_statement: impl Fn(usize) -> Option<usize>,
+) -> Result<CssLinks, LimitExceeded> {
     let mut walker = Walker {
         css,
+        start: 0,
         holder,
-        used_properties,
+        used_properties: OnceCell::new(),
         found: CssLinks::default(),
         last_font_source_list: 0,
         is_too_deep: false,
         refusal: None,
     };
-    let mut parser = Parser::new(css);
-    parser.set_nested_block_limit(MAX_CSS_DEPTH);
-    walker.block(&mut parser, Place::default());
+    while walker.start < css.len()
+        && walker.can_go_on()
+        && let Some(start) = next_statement(walker.start)
+    {
+        walker.start = start;
+        let mut parser = Parser::new(&css[start..]);
+        parser.set_nested_block_limit(MAX_CSS_DEPTH);
+        walker.statement(&mut parser, Place::default());
+        walker.start = walker.offset(&parser);
+    }
     walker.refusal.map_or(Ok(walker.found), Err)
 }
 
 /// What is known of the place of a token.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Place<'a> {
     statement: Statement,
+    /// The name of the custom property that the statement sets.
+    custom_property: Option<&'a str>,
     in_font_face: bool,
     /// The function in which a bare string is a URL.
     string_holder: Option<&'static str>,
@@ -81,22 +98,19 @@ enum Statement {
     FontSourceList,
     /// One of [`REFERENCE_PROPERTIES`].
     Reference,
-    /// A custom property that this piece of CSS does not use itself.
-    UnusedProperty,
+    CustomProperty,
     /// Its URLs are not loaded, as in `@namespace url(…)` or `@supports (mask: url(…))`.
     LoadsNothing,
     Other,
 }
 
 impl Statement {
-    fn begun_by(token: &Token<'_>, used_properties: &HashSet<&str>) -> Self {
+    fn begun_by(token: &Token<'_>) -> Self {
         match token {
             Token::AtKeyword(name) if name.eq_ignore_ascii_case("import") => Self::Import,
             Token::AtKeyword(name) if name.eq_ignore_ascii_case("font-face") => Self::FontFace,
             Token::AtKeyword(_) => Self::LoadsNothing,
-            Token::Ident(name) if name.starts_with("--") && !used_properties.contains(&**name) => {
-                Self::UnusedProperty
-            }
+            Token::Ident(name) if name.starts_with("--") => Self::CustomProperty,
             // Internet Explorer's `behavior: url(#default#VML)`.
             Token::Ident(name) if name.ends_with("behavior") => Self::LoadsNothing,
             Token::Ident(name) if name.eq_ignore_ascii_case("src") => Self::FontSourceList,
@@ -113,8 +127,10 @@ impl Statement {
 
 struct Walker<'a> {
     css: &'a str,
+    /// Where the text of the current parser starts.
+    start: usize,
     holder: Holder,
-    used_properties: HashSet<&'a str>,
+    used_properties: OnceCell<HashSet<&'a str>>,
     found: CssLinks,
     /// The index of the first link of the latest `src`, which overrides the earlier ones.
     last_font_source_list: usize,
@@ -122,22 +138,33 @@ struct Walker<'a> {
     refusal: Option<LimitExceeded>,
 }
 
-impl Walker<'_> {
-    fn block(&mut self, parser: &mut Parser<'_>, mut place: Place) {
-        while self.refusal.is_none() && !self.is_too_deep {
+impl<'a> Walker<'a> {
+    fn can_go_on(&self) -> bool {
+        self.refusal.is_none() && !self.is_too_deep
+    }
+
+    fn offset(&self, parser: &Parser<'_>) -> usize {
+        self.start + parser.position().byte_index()
+    }
+
+    /// Reads up to a `;` or past a `{}` block, and says whether there may be more after it.
+    fn statement(&mut self, parser: &mut Parser<'_>, mut place: Place<'a>) -> bool {
+        while self.can_go_on() {
             parser.skip_whitespace();
-            let start = parser.position().byte_index();
-            let Ok(token) = parser.next().cloned() else { return };
-            let written = &self.css[start..parser.position().byte_index()];
+            let start = self.offset(parser);
+            let Ok(token) = parser.next().cloned() else { break };
+            let written = &self.css[start..self.offset(parser)];
             let importing = place.statement == Statement::Import;
             if place.statement == Statement::NotBegun {
-                place.statement = Statement::begun_by(&token, &self.used_properties);
+                place.statement = Statement::begun_by(&token);
+                place.custom_property =
+                    (place.statement == Statement::CustomProperty).then_some(written);
                 if place.statement == Statement::FontSourceList {
                     self.last_font_source_list = self.found.links.len();
                 }
             }
             match token {
-                Token::Semicolon => place.statement = Statement::NotBegun,
+                Token::Semicolon => return true,
                 Token::UnquotedUrl(url) => {
                     let inner = written.split_once('(').map_or(written, |(_, inner)| inner);
                     let inner = inner.strip_suffix(')').unwrap_or(inner).trim_ascii();
@@ -166,7 +193,7 @@ impl Walker<'_> {
                     } else {
                         self.nested(parser, Place::default());
                     }
-                    place.statement = Statement::NotBegun;
+                    return true;
                 }
                 _ => {}
             }
@@ -175,20 +202,23 @@ impl Walker<'_> {
                 place.statement = Statement::LoadsNothing;
             }
         }
+        false
     }
 
-    fn nested(&mut self, parser: &mut Parser<'_>, place: Place) {
+    fn nested(&mut self, parser: &mut Parser<'_>, mut place: Place<'a>) {
         let mut is_entered = false;
-        // The block's own verdict says nothing, since `block` takes any tokens.
+        // The block's own verdict says nothing, since `statement` takes any tokens.
         let _: Result<(), ParseError<()>> = parser.parse_nested_block(|inner| {
             is_entered = true;
-            self.block(inner, place);
+            while self.statement(inner, place) {
+                place.statement = Statement::NotBegun;
+            }
             Ok(())
         });
         if !is_entered {
             // Reading stops here, which is a loss only if a URL may follow.
             self.is_too_deep = true;
-            let rest = self.css[parser.position().byte_index()..].to_ascii_lowercase();
+            let rest = self.css[self.offset(parser)..].to_ascii_lowercase();
             if place.string_holder.is_some()
                 || ["url(", "image-set(", "@import"].iter().any(|word| rest.contains(word))
             {
@@ -209,7 +239,16 @@ impl Walker<'_> {
         }
     }
 
-    fn url(&mut self, url: &str, written: &str, construct: &'static str, place: Place) {
+    /// Whether this piece of CSS uses a custom property itself.
+    fn uses(&self, property: Option<&str>) -> bool {
+        let used = self.used_properties.get_or_init(|| {
+            let arguments = self.css.split("var(").skip(1).map(str::trim_start);
+            arguments.filter_map(|rest| rest.split([')', ',', ' ', '(']).next()).collect()
+        });
+        property.is_some_and(|name| used.contains(name))
+    }
+
+    fn url(&mut self, url: &str, written: &str, construct: &'static str, place: Place<'_>) {
         if url.is_empty() || place.statement == Statement::LoadsNothing {
             return;
         }
@@ -221,7 +260,11 @@ impl Walker<'_> {
             // It names an element of whichever page uses the sheet.
             (Holder::Sheet, _) if is_local => Role::Unchecked,
             // It is relative to whichever sheet uses the property.
-            (_, Statement::UnusedProperty) if !url.starts_with('/') && !url.contains(':') => {
+            (_, Statement::CustomProperty)
+                if !url.starts_with('/')
+                    && !url.contains(':')
+                    && !self.uses(place.custom_property) =>
+            {
                 Role::Unchecked
             }
             _ if place.in_font_face => Role::Font,
@@ -239,4 +282,33 @@ impl Walker<'_> {
 fn is_obsolete_font(url: &str) -> bool {
     let path = url.split(['?', '#']).next().unwrap_or_default().to_ascii_lowercase();
     path.ends_with(".eot") || path.ends_with(".svg")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[rustfmt::skip]
+    const PIECES: &[&str] = &[
+        "{", "}", "}", "(", ")", "[", "]", ";", ";", "\"", "'", "/*", "*/", "/", "*", "\\", "\\31", "\n",
+        "\r\n", " ", "a", "é", ":", "<!--", "url(a)", "URL('b')", "url(", "u\\72l(c)", "\\url(d)",
+        "@import", "@\\69mport 'e'", "image-set('f')", "@font-face", "@namespace", "src:", "fill:",
+        "--x:", "var(--x)",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn skimming_finds_what_tokenising_every_statement_finds(
+            pieces in prop::collection::vec(prop::sample::select(PIECES), 0..24),
+        ) {
+            let css = pieces.concat();
+            let skimmed = find_links(&css, Holder::Page).unwrap();
+            let whole = read_statements(&css, Holder::Page, Some).unwrap();
+            prop_assert_eq!((skimmed.links, skimmed.font_faces), (whole.links, whole.font_faces));
+        }
+    }
 }
