@@ -32,8 +32,13 @@ test("a large site is drawn a bounded part at a time, and all of it can be reach
   assert.equal(await page.innerText("#tally"), "8,000 findings, 4,001 causes");
   await assertBounded();
 
-  await page.fill("#search", "footer s39/p99.html");
-  assert.deepEqual(await places(page), ["s39/p99.html:3:10"]);
+  await page.fill("#search", "../footer.html");
+  assert.equal(await page.innerText("#tally"), "4,000 of 8,000 findings, 1 cause");
+  // The last of so many places has no line.
+  await page.fill("#search", "footer s9/p99.html");
+  assert.deepEqual(await places(page), ["s9/p99.html"]);
+  await page.fill("#search", "footer s0/p99.html");
+  assert.deepEqual(await places(page), ["s0/p99.html:3:10"]);
   await page.fill("#search", "");
   await page.getByRole("button", { name: "3,951 more causes" }).click();
   assert.equal(await page.locator(".card").count(), 100);

@@ -10,6 +10,9 @@ use super::page_graph::Numbering;
 use crate::formats::text::source_location;
 use crate::{Report, plain};
 
+/// Further findings of one cause have only their page. So many come from a template, and finding their
+/// lines would mean reading the whole site again.
+const DESCRIBED_PER_GROUP: usize = 2000;
 /// For how many different findings of one cause the text around the value is kept. That of all would
 /// be most of the file.
 const CONTEXTS_PER_GROUP: usize = 100;
@@ -43,14 +46,22 @@ struct BrokenTarget {
     document: Option<usize>,
 }
 
-/// The document's number, the line and the column (0 if there is none); then, as indices of texts,
-/// the help, the source location, and the excerpt before, in and after the value.
-type PlaceRow = [usize; 8];
+#[derive(Serialize)]
+#[serde(untagged)]
+enum PlaceRow {
+    /// The document's number, the line and the column (0 if there is none); then, as indices of
+    /// texts, the help, the source location, and the excerpt before, in and after the value.
+    Described([usize; 8]),
+    /// The document's number alone.
+    Document([usize; 1]),
+}
 
 impl FindingTable {
     pub(super) fn of(report: &Report<'_>, numbering: &Numbering) -> Self {
         let (mut rules, mut groups, mut texts) = (BTreeMap::new(), Vec::new(), Texts::default());
-        for group in report.describe_groups(&report.findings.groups(), usize::MAX).iter() {
+        let members = report.findings.groups();
+        let described = report.describe_groups(&members, DESCRIBED_PER_GROUP);
+        for (group, members) in described.iter().zip(&members) {
             let Some(Description { finding, .. }) = group.shown.first() else { continue };
             let (cause, rule) = (&finding.cause, finding.cause.rule.text());
             rules.insert(rule.name, rule.explanation);
@@ -58,6 +69,9 @@ impl FindingTable {
             let mut contexts_left = CONTEXTS_PER_GROUP;
             let places = group.shown.iter().filter_map(|description| {
                 place_row(description, numbering, &mut texts, &mut contexts_left)
+            });
+            let undescribed = members[group.shown.len()..].iter().filter_map(|&index| {
+                Some(PlaceRow::Document([numbering.get(report.findings.all()[index].file)?]))
             });
             groups.push(GroupRow {
                 rule: rule.name,
@@ -71,7 +85,7 @@ impl FindingTable {
                         .as_ref()
                         .and_then(|fault| numbering.get(fault.missing_name()?.0)),
                 }),
-                places: places.collect(),
+                places: places.chain(undescribed).collect(),
             });
         }
         Self { rules, groups, texts: texts.list }
@@ -99,7 +113,7 @@ fn place_row(
         Some(Excerpt { value, .. }) => ["", value, ""],
         None => ["", description.href.as_deref().unwrap_or_default(), ""],
     };
-    Some([
+    Some(PlaceRow::Described([
         numbering.get(description.finding.file)?,
         line as usize,
         column as usize,
@@ -108,7 +122,7 @@ fn place_row(
         texts.index(before),
         texts.index(value),
         texts.index(after),
-    ])
+    ]))
 }
 
 /// Distinct texts, in the order in which they first occur.

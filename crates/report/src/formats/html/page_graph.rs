@@ -8,20 +8,29 @@ use crate::{Report, plain};
 
 /// Numbers the documents of the picture in the order of their paths: every page, and each other
 /// file that has a finding.
-pub(super) struct Numbering(Vec<FileId>);
+pub(super) struct Numbering {
+    files: Vec<FileId>,
+    /// By file.
+    numbers: Vec<Option<u32>>,
+}
 
 impl Numbering {
     pub(super) fn of(report: &Report<'_>) -> Self {
-        let pages = report.graph.files().filter(|&file| report.graph.is_page(file));
-        let mut files: Vec<_> =
-            pages.chain(report.findings.all().iter().map(|finding| finding.file)).collect();
-        files.sort_unstable();
-        files.dedup();
-        Self(files)
+        let graph = report.graph;
+        let mut is_shown: Vec<_> = graph.files().map(|file| graph.is_page(file)).collect();
+        for finding in report.findings.all() {
+            is_shown[finding.file.0 as usize] = true;
+        }
+        let files: Vec<_> = graph.files().filter(|file| is_shown[file.0 as usize]).collect();
+        let mut numbers = vec![None; is_shown.len()];
+        for (number, file) in (0..).zip(&files) {
+            numbers[file.0 as usize] = Some(number);
+        }
+        Self { files, numbers }
     }
 
     pub(super) fn get(&self, file: FileId) -> Option<usize> {
-        self.0.binary_search(&file).ok()
+        self.numbers[file.0 as usize].map(|number| number as usize)
     }
 }
 
@@ -37,7 +46,7 @@ pub(super) struct PageGraph {
 
 impl PageGraph {
     pub(super) fn of(report: &Report<'_>, numbering: &Numbering) -> Self {
-        let (graph, files) = (report.graph, &numbering.0);
+        let (graph, files) = (report.graph, &numbering.files);
         Self {
             paths: paths_by_directory(graph, files),
             assets: (0..files.len()).filter(|&number| !graph.is_page(files[number])).collect(),

@@ -30,7 +30,8 @@ export function filteredFindings(site, route, instead = {}) {
   /** @param {string} key */
   const filter = (key) => (key in instead ? instead[key] : route.get(key));
   const [level, rule, folder, file] = ["level", "rule", "folder", "file"].map(filter);
-  const words = wordsOf(filter("search") ?? "");
+  // A relative link is found by its target, however deep the page that has it lies.
+  const words = wordsOf(filter("search") ?? "").map((word) => word.replace(/^(\.\.?\/)+(?=.)/, ""));
   return selectFindings(site, (group) => {
     if ((level && group.level !== level) || (rule && group.rule !== rule)) return [];
     const heading = `${group.rule} ${group.message} ${group.target?.name ?? ""}`.toLowerCase();
@@ -86,7 +87,7 @@ function isWithin(path, { folder, file }) {
 }
 
 /**
- * The text around a value is left out. Not every place has it, so the counts would be wrong.
+ * The text around a value is left out. Few places have it, so the counts would be wrong.
  * @param {Place} place
  */
 function searchText(place) {

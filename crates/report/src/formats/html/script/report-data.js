@@ -3,11 +3,11 @@
 /**
  * @typedef {object} Place One finding. A text that it lacks is empty.
  * @property {number} document
- * @property {string} location `path:line:column`
+ * @property {string} location `path:line:column`, or the path alone.
  * @property {string} help
  * @property {string} source The location in the file that the document was generated from.
- * @property {{ before: string, value: string, after: string }} excerpt Every place has its value,
- *   but not all have the text around it.
+ * @property {{ before: string, value: string, after: string }} excerpt Not every place of a
+ *   widespread cause has one.
  */
 
 /**
@@ -55,9 +55,9 @@ export function unpackSite({ graph, findings: { groups, texts } }) {
   const unpackPlace = ([document, line, column, help, source, before, value, after]) => ({
     document,
     location: (paths[document] || "/") + (line > 0 ? `:${line}:${column}` : ""),
-    help: texts[help],
-    source: texts[source],
-    excerpt: { before: texts[before], value: texts[value], after: texts[after] },
+    help: texts[help] ?? "",
+    source: texts[source] ?? "",
+    excerpt: { before: texts[before] ?? "", value: texts[value] ?? "", after: texts[after] ?? "" },
   });
   const unpacked = groups.map((group) => ({ ...group, places: group.places.map(unpackPlace) }));
   const brokenLinks = new Uint32Array(paths.length);
