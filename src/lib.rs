@@ -58,13 +58,15 @@
 mod document;
 mod error;
 mod files;
+mod fix;
 mod pipeline;
 mod settings;
 
 pub use linkproof_extract::Parser;
 pub use linkproof_report::{Content, ReportFormat, RunStatus};
 pub use linkproof_rules::{
-    Change, Description, Finding, Ignore, Level, PathGlob, Rule, Suggestion, TextGlob,
+    Change, Description, Edit, FileEdits, Finding, Ignore, Level, NoEdit, PathGlob, Rule,
+    SourcePlace, Suggestion, TextGlob,
 };
 pub use linkproof_site::{
     DirectoryNotice, Guess, Host, Mount, PathPrefix, Progress, SiteUrl, Unreadable,
@@ -74,6 +76,7 @@ pub use url::Url;
 pub use document::{Page, read_document};
 pub use error::{Error, FileRole};
 pub use files::output::Output;
+pub use fix::{FixPlan, Fixer, SkippedLink};
 pub use pipeline::notice::Notice;
 pub use pipeline::observer::{Observer, Stage};
 pub use pipeline::outcome::Outcome;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use linkproof_report::is_report;
-use linkproof_rules::Sources;
+use linkproof_rules::SourceFiles;
 use linkproof_site::{Graph, Host};
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::{Error, Settings};
 pub(super) fn refuse_replacing_site(
     settings: &Settings,
     graph: &Graph,
-    sources: Option<&Sources>,
+    sources: Option<&SourceFiles>,
 ) -> Result<(), Error> {
     let source = graph.source();
     let hosts_own_files = Host::ALL.into_iter().flat_map(|host| host.evidence().site_files);
@@ -23,7 +23,7 @@ pub(super) fn refuse_replacing_site(
         .filter(|&file| graph.node(file).is_some() || source.format(file).is_some())
         .chain(hosts_own_files.filter_map(|name| source.file_at(name)))
         .filter_map(|file| source.path_on_disk(file));
-    let source_files = sources.into_iter().flat_map(Sources::paths).map(Path::to_owned);
+    let source_files = sources.into_iter().flat_map(SourceFiles::paths).map(Path::to_owned);
     let outputs = settings.written_files.iter().filter(|file| earlier_report(file).is_none());
     refuse_replacing(outputs, documents.chain(source_files))
 }

@@ -54,7 +54,6 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
     let mut log = RunLog::new(observer);
     let baseline = BaselineFile::open(settings)?;
     let site = &read::site(options, &mut log)?;
-    let sources = read::sources(settings, site)?;
 
     let (graph, notes) = match as_url(site) {
         Some(start) => network::crawl(start, settings, &mut log)?,
@@ -65,6 +64,7 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
         None => read::path_prefix(site),
     };
     notice::about_reading(&graph, options.verbose, &mut log);
+    let sources = read::sources(options, site, &graph, &mut log)?;
     inputs::refuse_replacing_site(settings, &graph, sources.as_ref())?;
 
     let external = if options.external {

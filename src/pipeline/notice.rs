@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use linkproof_rules::{Ignore, PathGlob, jekyll_notice};
+use linkproof_rules::{Ignore, PathGlob, SourceNotice, jekyll_notice};
 use linkproof_site::{DirectoryNotice, Graph, Guess};
 
 use super::observer::RunLog;
@@ -22,6 +22,8 @@ pub enum Notice {
         .0.join("/, /")
     )]
     SiblingRepositories(Vec<String>),
+    #[error(transparent)]
+    Sources(SourceNotice),
     #[error(
         "the scanner handed {pages} of {all_pages} pages to html5ever, {percent:.2}% of the bytes"
     )]

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use linkproof_report::{Report, ReportFormat, RunStatus};
-use linkproof_rules::{BaselineEntry, Description, Findings, Sources};
+use linkproof_rules::{BaselineEntry, Description, Findings, SourceFiles};
 use linkproof_site::{Graph, Guess, Unreadable};
 
 use super::notice::Notice;
@@ -15,7 +15,7 @@ pub struct Outcome {
     /// The findings that no ignore and no baseline took out.
     pub findings: Findings,
     pub(super) root: String,
-    pub(super) sources: Option<Sources>,
+    pub(crate) sources: Option<SourceFiles>,
     pub(super) fixed: Vec<BaselineEntry>,
     pub(super) notices: Vec<Notice>,
     pub(super) inferred: Vec<Guess>,

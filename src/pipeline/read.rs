@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
-use linkproof_rules::{PageNotes, Sources};
+use linkproof_rules::{PageNotes, SourceFiles};
 use linkproof_site::{
     Directory, DirectoryNotice, DirectoryOptions, Graph, Headers, LoneDocument, ReadOptions,
     find_build_directory,
@@ -62,10 +62,19 @@ pub(super) fn directory(
     Ok((graph, notes))
 }
 
-pub(super) fn sources(settings: &Settings, site: &Path) -> Result<Option<Sources>, Error> {
-    let Some(directory) = &settings.options.sources else { return Ok(None) };
-    let sources = Sources::read(&Path::new(".").join(path_prefix(directory)), Some(site))
+pub(super) fn sources(
+    options: &Options,
+    site: &Path,
+    graph: &Graph,
+    log: &mut RunLog<'_>,
+) -> Result<Option<SourceFiles>, Error> {
+    let Some(directory) = &options.sources else { return Ok(None) };
+    let shown = Path::new(".").join(path_prefix(directory));
+    let sources = SourceFiles::read(&shown, site, graph, &options.url_attribute)
         .map_err(|cause| Error::Read { path: directory.clone(), cause })?;
+    for notice in sources.notices() {
+        log.notice(Notice::Sources(notice.clone()));
+    }
     Ok(Some(sources))
 }
 

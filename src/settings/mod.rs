@@ -5,7 +5,7 @@ pub(crate) mod options;
 mod trust;
 pub(crate) mod values;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use linkproof_report::{Content, ReportFormat};
 use linkproof_rules::Policy;
@@ -24,7 +24,9 @@ pub struct Settings {
     pub(crate) written_files: Vec<Destination>,
     /// The path of the config, if it is untrusted and it chose the site.
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
-    pub(crate) site_chosen_by: Option<std::path::PathBuf>,
+    pub(crate) site_chosen_by: Option<PathBuf>,
+    /// Likewise if it chose the sources.
+    sources_chosen_by: Option<PathBuf>,
 }
 
 impl Settings {
@@ -52,8 +54,16 @@ impl Settings {
         if let Some(path) = &config.found_at {
             trust::refuse_unsafe_options(path, &given, &options, &written_files)?;
         }
+        let sources_chosen_by =
+            if given.sources.is_none() { config.found_at.clone() } else { None };
         let site_chosen_by = if given.site.is_none() { config.found_at } else { None };
-        Ok(Self { policy: options.policy(), options, written_files, site_chosen_by })
+        Ok(Self {
+            policy: options.policy(),
+            options,
+            written_files,
+            site_chosen_by,
+            sources_chosen_by,
+        })
     }
 
     /// The merged options.
@@ -85,6 +95,15 @@ impl Settings {
         let format = self.options.format.unwrap_or(Content::Findings.default_format());
         reports.push((self.open_output()?, format));
         Ok(reports)
+    }
+
+    /// Fails unless there are sources that this run may edit.
+    pub(crate) fn refuse_unsafe_sources(&self) -> Result<(), Error> {
+        match (&self.options.sources, &self.sources_chosen_by) {
+            (None, _) => Err(Error::InvalidOptions("fix needs --sources DIR")),
+            (Some(sources), Some(config)) => trust::refuse_editing_outside(config, sources),
+            (Some(_), None) => Ok(()),
+        }
     }
 
     pub(crate) fn written_file(&self, role: FileRole) -> Option<&Destination> {

@@ -1,7 +1,7 @@
 //! What a config that was found, and not named, may not do. It comes with the checkout, which in
 //! CI can be a stranger's pull request.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use super::values::as_url;
@@ -34,8 +34,7 @@ pub(super) fn refuse_unsafe_options(
     {
         return refuse(format!("read {}, which is not a regular file", baseline.display()));
     }
-    let directory = real_path(&config_path.with_file_name("."))
-        .map_err(|cause| Error::Read { path: config_path.into(), cause })?;
+    let directory = directory_of(config_path)?;
     for file in written_files {
         let given_path = match file.role {
             FileRole::Baseline => &given.baseline,
@@ -51,6 +50,23 @@ pub(super) fn refuse_unsafe_options(
         }
     }
     Ok(())
+}
+
+/// Fails if the config at `config_path` may not have the files under `sources` edited.
+pub(super) fn refuse_editing_outside(config_path: &Path, sources: &Path) -> Result<(), Error> {
+    let real = real_path(sources).map_err(|cause| Error::Read { path: sources.into(), cause })?;
+    match why_forbidden(&Target::File(real), &directory_of(config_path)?) {
+        Some(reason) => Err(Error::UntrustedConfig {
+            config: config_path.into(),
+            action: format!("have fix edit {}, which {reason}", sources.display()),
+        }),
+        None => Ok(()),
+    }
+}
+
+fn directory_of(config_path: &Path) -> Result<PathBuf, Error> {
+    real_path(&config_path.with_file_name("."))
+        .map_err(|cause| Error::Read { path: config_path.into(), cause })
 }
 
 fn why_forbidden(target: &Target, directory: &Path) -> Option<&'static str> {

@@ -6,6 +6,7 @@ mod baseline;
 mod cases;
 mod config;
 mod deployment;
+mod fix;
 mod formats;
 mod graph;
 mod help;

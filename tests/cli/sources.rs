@@ -70,3 +70,29 @@ fn a_link_is_not_pinned_on_another_pages_source_or_another_hosts_url() {
     project.write("docs/a.md", "[x](/gone) [y](https://other.test/setup)");
     assert_eq!(places(&project), ["", "docs/a.md:1:5", ""]);
 }
+
+#[test]
+fn only_the_current_version_is_blamed_on_the_source() {
+    let page = "<a href=../gone/></a>";
+    let project = Project::with_site(&[("0.9/a/index.html", page), ("v0.10/a/index.html", page)]);
+    project.write("docs/a.md", "[x](gone.md)");
+    assert_eq!(places(&project), ["", "docs/a.md:1:5"]);
+    assert_eq!(places(project.write("public/dev/a/index.html", page)), ["", "docs/a.md:1:5", ""]);
+}
+
+#[test]
+fn the_top_index_is_found_through_its_neighbours() {
+    let project = Project::with_site(&[("en/a.html", ""), ("en/index.html", "<a href=gone.html>")]);
+    project.write("docs/src/a.md", "").write("docs/src/index.md", "[x](gone.md)");
+    assert_eq!(places(&project), ["docs/src/index.md:1:5"]);
+}
+
+#[test]
+fn links_with_one_name_are_told_apart_by_where_they_lead() {
+    let project = Project::with_site(&[
+        ("a/index.html", "<a href=../v1/setup/></a><a href=../v2/setup/></a>"),
+        ("v1/setup/index.html", ""),
+    ]);
+    project.write("docs/a.md", "[x](v1/setup.md)\n[y](v2/setup.md)");
+    assert_eq!(places(&project), ["docs/a.md:2:5"]);
+}

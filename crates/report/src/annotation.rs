@@ -18,6 +18,8 @@ pub(crate) struct Annotation {
     pub(crate) location: Location,
     pub(crate) start: Option<Position>,
     pub(crate) end: Option<Position>,
+    /// What to write between `start` and `end`, if that is certain.
+    pub(crate) replacement: Option<String>,
     /// Unique in a report, and unchanged when lines move.
     pub(crate) fingerprint: String,
 }
@@ -84,7 +86,7 @@ impl<'a> Annotator<'a> {
     fn annotation(&self, description: &Description<'_>, fingerprint: String) -> Annotation {
         let cause = &description.finding.cause;
         let (location, start, end) = match &description.source {
-            Some(source) => (self.file(&source.path), Some(source.position), None),
+            Some(source) => (self.file(&source.path), Some(source.position), Some(source.end)),
             None => {
                 let (start, end) = description.range.unzip();
                 (self.built_file(&description.path), start, end)
@@ -95,6 +97,7 @@ impl<'a> Annotator<'a> {
             None => cause.message.clone(),
         };
         let level = description.finding.level;
-        Annotation { rule: cause.rule, level, text, location, start, end, fingerprint }
+        let replacement = description.source.as_ref().and_then(|source| source.replacement.clone());
+        Annotation { rule: cause.rule, level, text, location, start, end, replacement, fingerprint }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use linkproof_rules::{BaselineEntry, Description, Findings, Sources};
+use linkproof_rules::{BaselineEntry, Description, Findings, SourceFiles};
 use linkproof_site::{Graph, Guess};
 
 /// A graph, its findings, and how they came about.
@@ -16,7 +16,7 @@ pub struct Report<'a> {
     /// directory, or a crawl's URL. It is empty or ends in `/`.
     pub root: &'a str,
     /// The files that the site was generated from.
-    pub sources: Option<&'a Sources>,
+    pub sources: Option<&'a SourceFiles>,
     /// The baseline's entries that no longer occur.
     pub fixed: &'a [BaselineEntry],
     /// The settings that the run worked out for itself.

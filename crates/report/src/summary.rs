@@ -89,7 +89,7 @@ impl fmt::Display for Summary {
 }
 
 /// `1 link`, `1,204 links`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 

@@ -3,6 +3,8 @@
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 const LONGEST_NAME: usize = 200;
+/// Up to this length, changing one letter of a word often gives another word.
+const LONGEST_CROWDED_WORD: usize = 6;
 
 /// One spelling for all that differ only in case, Unicode form or invisible characters.
 pub(crate) fn folded(name: &str) -> String {
@@ -74,6 +76,41 @@ fn slips(wanted: &[&str], known: &[&str], is_word_here: impl Fn(&str) -> bool) -
     let is_other_word = || wanted.len() > 1 && !is_plural && is_word_here(typed);
     let slips = strsim::osa_distance(typed, word);
     (is_slip && slips <= allowed && !is_other_word()).then_some(slips)
+}
+
+/// Whether `typed` can only be a mistake for `meant`, which is its [`nearest`] among `known`. It
+/// could also be the name of something that is gone: `logger` beside `loggers`, `post` beside `port`.
+pub(crate) fn is_surely_typo<'a>(
+    typed: &str,
+    meant: &str,
+    mut known: impl Iterator<Item = &'a str>,
+) -> bool {
+    let (typed_words, meant_words) = (words(typed), words(meant));
+    if typed_words.concat() == meant_words.concat() {
+        return numbers(typed) == numbers(meant);
+    }
+    let differing = typed_words.iter().zip(&meant_words).find(|(typed, meant)| typed != meant);
+    let Some((&typed, &meant)) = differing else { return false };
+    let is_swap = strsim::levenshtein(typed, meant) == 2;
+    let is_substitution = !is_swap && typed.chars().count() == meant.chars().count();
+    typed.is_ascii()
+        && strsim::osa_distance(typed, meant) == 1
+        && !(is_substitution && typed.len() <= LONGEST_CROWDED_WORD)
+        && without_inflection(typed) != without_inflection(meant)
+        && !known.any(|name| name.contains(typed) && words(name).contains(&typed))
+}
+
+fn numbers(name: &str) -> Vec<&str> {
+    name.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).collect()
+}
+
+/// `parse` for `parser`, `parsed` and `parses`.
+fn without_inflection(word: &str) -> &str {
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    match singular.strip_suffix(['r', 'd']) {
+        Some(stem) if stem.ends_with('e') => stem,
+        _ => singular,
+    }
 }
 
 /// `get`, `Name` and `v2` for `getName-v2`.

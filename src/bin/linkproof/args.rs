@@ -29,6 +29,9 @@ pub(crate) enum Command {
     /// Write the link graph
     #[command(mut_args = without(&CHECK_FLAGS), mut_arg("format", formats_of(Content::Graph)))]
     Graph(Flags),
+    /// Repair links in the source files, where the replacement is certain
+    #[command(mut_args = without(&NOT_FIX_FLAGS))]
+    Fix(FixArgs),
     /// List one document's base, links and anchors
     #[command(mut_args = only(&LINKS_FLAGS), mut_arg("format", formats_of(Content::Document)))]
     Links(LinksArgs),
@@ -44,6 +47,16 @@ pub(crate) enum Command {
 }
 
 const CHECK_FLAGS: [&str; 3] = ["graph", "baseline", "update_baseline"];
+const NOT_FIX_FLAGS: [&str; 8] = [
+    "format",
+    "graph",
+    "baseline",
+    "update_baseline",
+    "external",
+    "no_external",
+    "cache",
+    "cache_max_age",
+];
 const LINKS_FLAGS: [&str; 14] = [
     "file",
     "url",
@@ -77,6 +90,15 @@ impl Flags {
             None => Config::find(Path::new("")),
         }
     }
+}
+
+#[derive(Args)]
+pub(crate) struct FixArgs {
+    #[command(flatten)]
+    pub(crate) flags: Flags,
+    /// Print the edits as a unified diff, and change no file
+    #[arg(long, help_heading = None)]
+    pub(crate) diff: bool,
 }
 
 #[derive(Args)]

@@ -24,7 +24,7 @@ pub(crate) struct Console {
 
 impl Observer for Console {
     fn notice(&mut self, notice: &Notice) {
-        print("note", AnsiColor::Blue, &notice.to_string());
+        note(&notice.to_string());
     }
 
     fn stage_started(&mut self, stage: Stage, progress: Arc<Progress>) {
@@ -40,6 +40,10 @@ impl Observer for Console {
             let _ = thread.join();
         }
     }
+}
+
+pub(crate) fn note(text: &str) {
+    print("note", AnsiColor::Blue, text);
 }
 
 pub(crate) fn error(text: &str) {

@@ -29,7 +29,23 @@ pub(crate) struct FindingView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     help: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<SuggestionView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<&'a SourcePlace>,
+}
+
+#[derive(Serialize)]
+struct SuggestionView {
+    href: String,
+    certain: bool,
+}
+
+impl SuggestionView {
+    fn of(description: &Description<'_>) -> Option<Self> {
+        let suggestion = description.suggestion.as_ref()?;
+        let href = suggestion.change.apply_to(description.href.as_ref()?);
+        Some(Self { href, certain: suggestion.is_certain })
+    }
 }
 
 impl<'a> FindingView<'a> {
@@ -44,6 +60,7 @@ impl<'a> FindingView<'a> {
             url: cause.url.as_deref(),
             message: &cause.message,
             help: description.help.as_deref(),
+            suggestion: SuggestionView::of(description),
             source: description.source.as_ref(),
         }
     }

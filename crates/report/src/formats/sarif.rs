@@ -72,17 +72,26 @@ fn result(annotation: &Annotation, site_url: &SiteUrl) -> Value {
             (host_and_path(url, site_url), format!("On {url}: {}", annotation.text))
         }
     };
-    json!({
+    let artifact = json!({ "uri": relative_uri(&path) });
+    let region = json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
+    let mut result = json!({
         "ruleId": annotation.rule,
         "level": annotation.level,
         "message": message(&text),
-        "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": relative_uri(&path) },
-            "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
-        } }],
+        "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": region } }],
         // GitHub reads no other key.
         "partialFingerprints": { "primaryLocationLineHash": short_hash(&annotation.fingerprint) },
-    })
+    });
+    if let Some(replacement) = &annotation.replacement {
+        result["fixes"] = json!([{
+            "description": message(&format!("Write {replacement}")),
+            "artifactChanges": [{
+                "artifactLocation": artifact,
+                "replacements": [{ "deletedRegion": region, "insertedContent": { "text": replacement } }],
+            }],
+        }]);
+    }
+    result
 }
 
 /// A crawled page as a relative path, since GitHub rejects a whole log for one `http:` location.

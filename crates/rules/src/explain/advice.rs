@@ -8,7 +8,7 @@ use linkproof_extract::Role;
 use linkproof_site::{Graph, Host, LinkId, Setting, candidate_files, decoded_path};
 use url::{Position, Url};
 
-use super::help::files_under;
+use super::file_search::files_under;
 use super::trial::Trial;
 use crate::checks::Rule;
 use crate::findings::Findings;

@@ -4,11 +4,11 @@ use foldhash::{HashMap, HashSet};
 use linkproof_site::{FileId, Graph, Node};
 use rayon::prelude::*;
 
-/// Each of `names` that exactly one page has, with that page.
-pub(super) fn only_holders<'a>(
+/// Each of `names` that some page has, with that page if it is the only one.
+pub(super) fn holders<'a>(
     graph: &Graph,
     names: &HashSet<&'a str>,
-) -> HashMap<&'a str, FileId> {
+) -> HashMap<&'a str, Option<FileId>> {
     if names.is_empty() {
         return HashMap::default();
     }
@@ -27,5 +27,5 @@ pub(super) fn only_holders<'a>(
     for (name, file) in pages.par_iter().flat_map_iter(held).collect::<Vec<_>>() {
         holders.entry(name).and_modify(|only| *only = None).or_insert(Some(file));
     }
-    holders.into_iter().filter_map(|(name, only)| Some((name, only?))).collect()
+    holders
 }

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::excerpt::Excerpt;
 use super::help::Helper;
-use super::sources::{SourcePlace, Sources, TracedLink};
+use super::sources::SourceFiles;
+use super::sources::trace::{PageLink, SourcePlace};
 use super::suggestion::{Help, Suggestion};
 use crate::checks::definition::Place;
 use crate::findings::{Finding, Findings};
@@ -49,7 +50,7 @@ impl Findings {
     pub fn describe(
         &self,
         graph: &Graph,
-        sources: Option<&Sources>,
+        sources: Option<&SourceFiles>,
         indices: &[usize],
     ) -> Vec<Description<'_>> {
         let firsts = self.firsts_of_faults();
@@ -57,8 +58,8 @@ impl Findings {
             let first = firsts[self.list[index].cause_number as usize];
             first.filter(|first| first.index == index).map(|first| first.rank)
         };
-        let wanted = indices.iter().filter_map(|&index| Some((&self.list[index], rank_of(index)?)));
-        let helper = Helper::new(graph, wanted);
+        let wanted = indices.iter().filter(|&&index| rank_of(index).is_some());
+        let helper = Helper::new(graph, wanted.map(|&index| &self.list[index]));
         let is_on_one_page = sources.map(|_| self.groups_on_one_page()).unwrap_or_default();
         let bare = |&index: &usize| Description::bare(&self.list[index], graph);
         let mut described: Vec<_> = indices.par_iter().map(bare).collect();
@@ -75,11 +76,15 @@ impl Findings {
             DocumentText::with(graph, file, needs_parsing, |document| {
                 let places = sources.map(|sources| {
                     let links = traced.iter().filter_map(|finding| {
-                        let place = finding.link()?.place();
+                        let used = finding.link()?;
                         let is_on_one_page = is_on_one_page[finding.group_number as usize];
-                        Some(TracedLink { place, href: document.link(place)?.href, is_on_one_page })
+                        Some(PageLink {
+                            used,
+                            href: document.link(used.place())?.href,
+                            is_on_one_page,
+                        })
                     });
-                    sources.trace(graph, file, links)
+                    sources.trace(graph, file, links.collect())
                 });
                 let mut lines = LineCounter::new(document.text);
                 for (_, description) in in_document {
@@ -100,18 +105,30 @@ impl Findings {
                 ))
             })
             .collect();
-        for description in &mut described {
+        described.par_iter_mut().for_each(|description| {
             let finding = description.finding;
-            let own = description.href.as_ref().and_then(|href| helper.for_page(finding, href));
-            if let Some(help) = own.or_else(|| helps.get(&finding.cause_number).cloned()) {
+            let own = || {
+                let rank = firsts[finding.cause_number as usize]?.rank;
+                let place = sources.zip(description.source.as_ref());
+                let is_in_index = place.map(|(sources, place)| sources.is_in_index(place));
+                helper.for_page(finding, description.href.as_ref()?, rank, is_in_index)
+            };
+            if let Some(help) = own().or_else(|| helps.get(&finding.cause_number).cloned()) {
                 (description.help, description.suggestion) = (Some(help.text), help.suggestion);
             }
+        });
+        if let Some(sources) = sources {
+            sources.add_replacements(graph, &mut described);
         }
         described
     }
 
     /// Describes every finding.
-    pub fn describe_all(&self, graph: &Graph, sources: Option<&Sources>) -> Vec<Description<'_>> {
+    pub fn describe_all(
+        &self,
+        graph: &Graph,
+        sources: Option<&SourceFiles>,
+    ) -> Vec<Description<'_>> {
         self.describe(graph, sources, &Vec::from_iter(0..self.list.len()))
     }
 

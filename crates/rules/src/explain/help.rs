@@ -1,60 +1,57 @@
 //! What would mend a broken link. No suggestion is better than a wrong one, so each is given only
-//! when it is the single good candidate.
-
-use std::borrow::Cow;
-use std::hash::BuildHasher;
-use std::sync::OnceLock;
+//! when it is the single good candidate. `fix` acts on those that are certain, so one that depends on
+//! the host, the site URL or the author's intent is a guess.
 
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
 use linkproof_site::{
-    Answer, Fault, FileId, Graph, LinkPlace, Source, candidate_files, decoded_path, page_name,
+    Answer, Fault, FileId, Graph, LinkForm, LinkPlace, candidate_files, decoded_path,
 };
 use url::Url;
 
-use super::anchor_holders::only_holders;
+use super::anchor_holders::holders;
+use super::file_search::{FileSearch, Likeness, Match, files_under};
+use super::forgotten_scheme;
+use super::link_bases::{page_of_source, source_link_readings};
+use super::sources::without_markup_extension;
 use super::suggestion::{Change, Help};
 use crate::findings::Finding;
-use crate::spelling::{difference, folded, is_invisible, nearest, only};
-use crate::wording::{name_of, up_to};
+use crate::spelling::{difference, folded, is_invisible, is_surely_typo, nearest, only};
+use crate::wording::name_of;
 
 /// Searches through many names are made for this many causes, in the order that they occur.
 const SEARCHED_CAUSES: usize = 500;
-/// The most names that one search compares with.
-const SEARCHED_NAMES: usize = 20_000;
+/// The most names that a search for one of those compares with.
+const MANY_NAMES: usize = 20_000;
+/// Likewise for any later cause.
+const FEW_NAMES: usize = 300;
 
 pub(super) struct Helper<'a> {
     graph: &'a Graph,
-    /// For each file, a hash of its folded name. A scan of these is quicker than building a map.
-    name_hashes: OnceLock<Vec<u64>>,
-    /// Each missing anchor that just one page has, with that page.
-    holders: HashMap<&'a str, FileId>,
+    files: FileSearch<'a>,
+    /// Each missing anchor that some page has, with that page if it is the only one.
+    holders: HashMap<&'a str, Option<FileId>>,
 }
 
 impl<'a> Helper<'a> {
-    /// `wanted` is each finding that help will be asked for, with its rank.
-    pub(super) fn new(
-        graph: &'a Graph,
-        wanted: impl Iterator<Item = (&'a Finding, usize)>,
-    ) -> Self {
-        let missing = wanted.filter_map(|(finding, rank)| match &finding.cause.fault {
-            Some(Fault::MissingAnchor(_, name)) if rank < SEARCHED_CAUSES => Some(&**name),
+    /// `wanted` is each finding that help will be asked for.
+    pub(super) fn new(graph: &'a Graph, wanted: impl Iterator<Item = &'a Finding>) -> Self {
+        let missing = wanted.filter_map(|finding| match &finding.cause.fault {
+            Some(Fault::MissingAnchor(_, name)) => Some(&**name),
             _ => None,
         });
         let is_telling = |name: &&str| name.len() > 3 && name.contains(char::is_alphabetic);
-        let holders = only_holders(graph, &missing.filter(is_telling).collect());
-        Self { graph, name_hashes: OnceLock::new(), holders }
+        let holders = holders(graph, &missing.filter(is_telling).collect());
+        Self { graph, files: FileSearch::new(graph), holders }
     }
 
     /// What holds for every finding of this one's cause. `rank` counts the causes before it.
     pub(super) fn for_cause(&self, finding: &Finding, href: &str, rank: usize) -> Option<Help> {
-        self.mend(finding, href.trim(), rank < SEARCHED_CAUSES)
-            .or_else(|| invisible_character(href))
+        self.mend(finding, href.trim(), most_names(rank)).or_else(|| invisible_character(href))
     }
 
-    fn mend(&self, finding: &Finding, href: &str, may_search: bool) -> Option<Help> {
+    fn mend(&self, finding: &Finding, href: &str, most_names: usize) -> Option<Help> {
         match finding.cause.fault.as_ref()? {
-            Fault::MissingAnchor(file, name) if may_search => self.anchor(*file, name),
+            Fault::MissingAnchor(file, name) => self.anchor(*file, name, most_names),
             Fault::LostFragment(..) => {
                 Some(Help::without_suggestion("link to the page that it redirects to"))
             }
@@ -63,15 +60,28 @@ impl<'a> Helper<'a> {
                 self.skipped_entry(&url)
                     .or_else(|| self.space_in_srcset(finding, &url))
                     .or_else(|| self.forgotten_site_path(href, &url))
-                    .or_else(|| forgotten_scheme(href))
-                    .or_else(|| self.file(&url, may_search))
+                    .or_else(|| forgotten_scheme::help(href, &self.files))
+                    .or_else(|| self.file(finding, &url, most_names))
             }
             _ => None,
         }
     }
 
-    /// What holds for this finding alone: its page's base leads a bare fragment off the page.
-    pub(super) fn for_page(&self, finding: &Finding, href: &str) -> Option<Help> {
+    /// What holds for this finding on its own page. `rank` counts the causes before its cause, and
+    /// `is_in_index` is whether its source is its directory's index, if the source is known.
+    pub(super) fn for_page(
+        &self,
+        finding: &Finding,
+        href: &str,
+        rank: usize,
+        is_in_index: Option<bool>,
+    ) -> Option<Help> {
+        self.fragment_under_base(finding, href)
+            .or_else(|| self.source_link(finding, href.trim(), most_names(rank), is_in_index))
+    }
+
+    /// The page's base leads a bare fragment off the page. Taking out the base may be the better cure.
+    fn fragment_under_base(&self, finding: &Finding, href: &str) -> Option<Help> {
         let name = href.trim_ascii().strip_prefix('#')?;
         let leaves_page = match finding.cause.fault.as_ref()? {
             Fault::MissingAnchor(file, _) => *file != finding.file,
@@ -85,12 +95,34 @@ impl<'a> Helper<'a> {
         let text = format!(
             "this page has the anchor, but its base sends the link elsewhere; write \"{address}#{name}\""
         );
-        Some(Help::certain(text, Change::Path(address)))
+        Some(Help::guess(text, Change::Path(address)))
     }
 
-    fn anchor(&self, file: FileId, name: &str) -> Option<Help> {
+    /// A relative link to a source file, which the generator left as it was.
+    fn source_link(
+        &self,
+        finding: &Finding,
+        href: &str,
+        most_names: usize,
+        is_in_index: Option<bool>,
+    ) -> Option<Help> {
+        if !finding.cause.fault.as_ref()?.is_dead_path() || !self.graph.is_page(finding.file) {
+            return None;
+        }
+        let readings = source_link_readings(self.graph, finding.file, href, is_in_index);
+        let matches = readings.iter().filter_map(|reading| {
+            Some((self.files.find(&reading.path, most_names)?, reading.is_certain))
+        });
+        let (found, is_certain) = matches.min_by_key(|(found, is_certain)| {
+            let is_same_page = matches!(found.likeness, Likeness::SamePage);
+            (!(*is_certain && found.likeness.is_certain()), !is_same_page)
+        })?;
+        Some(self.source_file(finding, &found)?.certain_if(is_certain))
+    }
+
+    fn anchor(&self, file: FileId, name: &str, most_names: usize) -> Option<Help> {
         let anchors = &self.graph.node(file)?.anchors;
-        if anchors.len() <= SEARCHED_NAMES {
+        if anchors.len() <= most_names {
             let wanted = folded(name);
             let is_same = |known: &&str| {
                 if known.is_ascii() {
@@ -108,10 +140,14 @@ impl<'a> Helper<'a> {
             }
             if let Some(known) = nearest(name, anchors.iter()) {
                 let text = format!("did you mean \"{known}\"?");
-                return Some(Help::certain(text, Change::Anchor(known.to_owned())));
+                let help = Help::certain(text, Change::Anchor(known.to_owned()));
+                // An anchor that is on another page was not mistyped.
+                let is_typo =
+                    is_surely_typo(name, known, anchors.iter()) && !self.holders.contains_key(name);
+                return Some(help.certain_if(is_typo));
             }
         }
-        let holder = *self.holders.get(name)?;
+        let holder = (*self.holders.get(name)?)?;
         let text =
             format!("only {} has that anchor; did it move there?", name_of(self.graph, holder));
         Some(Help::guess(text, Change::Path(self.address(holder)?)))
@@ -160,103 +196,53 @@ impl<'a> Helper<'a> {
         let change = Change::Path(mended.path().to_owned());
         let text =
             format!("the site's path is missing; did you mean \"{}\"?", change.apply_to(href));
-        Some(Help::certain(text, change))
+        Some(Help::guess(text, change))
     }
 
-    fn file(&self, url: &Url, may_search: bool) -> Option<Help> {
-        const SOURCE_EXTENSIONS: [&str; 4] = [".md", ".mdx", ".rst", ".markdown"];
-        const SOURCE_INDEXES: [&str; 3] = ["README", "_index", "index"];
+    fn file(&self, finding: &Finding, url: &Url, most_names: usize) -> Option<Help> {
         let path = decoded_path(self.graph.site_url().relative_path(url.path())?);
-        let stem = path.trim_end_matches('/');
-        if let Some(stem) = SOURCE_EXTENSIONS.iter().find_map(|ending| stem.strip_suffix(ending)) {
-            let (directory, name) = split_name(stem);
-            let index =
-                || SOURCE_INDEXES.contains(&name).then(|| self.file_on_some_host(directory))?;
-            let address = self.address(self.file_on_some_host(stem).or_else(index)?)?;
-            let text = format!(
-                "the generator left this link to a source file as it was; did you mean \"{address}\"?"
-            );
-            return Some(Help::certain(text, Change::Path(address)));
+        if let Some(stem) = without_markup_extension(path.trim_end_matches('/')) {
+            let found = self.files.find(page_of_source(stem), most_names)?;
+            // What a relative link means depends on its page.
+            let is_relative = self.graph.link(finding.link()?.link).form == LinkForm::PageRelative;
+            return Some(self.source_file(finding, &found)?.certain_if(!is_relative));
         }
-        let without_html = || self.file_on_some_host(stem.strip_suffix(".html")?);
-        match self.file_on_some_host(stem).or_else(without_html) {
-            Some(file) => self.did_you_mean(file, url, ""),
-            None if may_search => self.search_file(&path, url),
-            None => None,
-        }
+        let found = self.files.find(&path, most_names)?;
+        let address = self.address(found.file).filter(|address| address != url.path())?;
+        // The real host may serve `a.html` for `a`, and a script may route what a fallback answers.
+        let may_work = address.strip_suffix(".html") == Some(url.path().trim_end_matches('/'))
+            || matches!(finding.cause.fault, Some(Fault::OnlyFallback(_)));
+        Some(self.did_you_mean(finding, &found)?.certain_if(!may_work))
     }
 
-    fn file_on_some_host(&self, path: &str) -> Option<FileId> {
-        let source = self.graph.source();
-        // The path of a crawled page is its URL, which may end in a slash.
-        let mut paths = candidate_files(path, source.index_files()).chain([format!("{path}/")]);
-        paths.find_map(|path| source.file_at(&path))
-    }
-
-    fn did_you_mean(&self, file: FileId, dead: &Url, remark: &str) -> Option<Help> {
-        let address = self.address(file)?;
-        let text = format!("did you mean \"{address}\"?{remark}");
-        (address != dead.path()).then(|| Help::certain(text, Change::Path(address)))
-    }
-
-    fn search_file(&self, path: &str, dead: &Url) -> Option<Help> {
-        let wanted = page_name(path, self.graph.source().index_files());
-        let (directory, name) = split_name(wanted);
-        let namesakes = self.namesakes(name);
-        let folded_path = folded(wanted);
-        let is_same = |file: &&FileId| folded(&self.page_name(**file)) == folded_path;
-        if let Some(&file) = only(namesakes.iter().filter(is_same)) {
-            let remark =
-                format!(" It differs only in {}", difference(wanted, &self.page_name(file)));
-            return self.did_you_mean(file, dead, &remark);
+    /// For a link to a source file.
+    fn source_file(&self, finding: &Finding, found: &Match) -> Option<Help> {
+        let mut help = self.did_you_mean(finding, found)?;
+        if matches!(found.likeness, Likeness::SamePage) {
+            help.text.insert_str(0, "the generator left this link to a source file as it was; ");
         }
-        let extension = name.rfind('.').map_or("", |dot| &name[dot..]);
-        let stem_of_sibling = |file| {
-            let page_name = self.page_name(file);
-            let (own_directory, own_name) = split_name(&page_name);
-            let stem = own_name.strip_suffix(extension)?;
-            (own_directory == directory).then(|| (stem.to_owned(), file))
+        Some(help)
+    }
+
+    fn did_you_mean(&self, finding: &Finding, found: &Match) -> Option<Help> {
+        let address = self.address(found.file)?;
+        let text = match &found.likeness {
+            Likeness::SamePage | Likeness::Near { .. } => format!("did you mean \"{address}\"?"),
+            Likeness::Folded(difference) => {
+                format!("did you mean \"{address}\"? It differs only in {difference}")
+            }
+            Likeness::OnlyNamesake => {
+                format!("the only file of that name is \"{address}\"; did it move there?")
+            }
         };
-        let siblings: Vec<_> = files_under(self.graph.source(), directory)
-            .take(SEARCHED_NAMES)
-            .filter_map(stem_of_sibling)
-            .collect();
-        let stems = siblings.iter().map(|(stem, _)| stem.as_str());
-        if let Some(near) = nearest(&name[..name.len() - extension.len()], stems) {
-            let (_, file) = siblings.iter().find(|(stem, _)| stem == near)?;
-            return self.did_you_mean(*file, dead, "");
-        }
-        if name.is_empty() {
-            return None;
-        }
-        let address = self.address(*only(namesakes.iter())?)?;
-        let text = format!("the only file of that name is \"{address}\"; did it move there?");
-        Some(Help::guess(text, Change::Path(address)))
-    }
-
-    fn page_name(&self, file: FileId) -> Cow<'a, str> {
-        let source = self.graph.source();
-        match source.path(file) {
-            Cow::Borrowed(path) => page_name(path, source.index_files()).into(),
-            Cow::Owned(path) => page_name(&path, source.index_files()).to_owned().into(),
-        }
-    }
-
-    /// The files whose names fold to what `name` does.
-    fn namesakes(&self, name: &str) -> Vec<FileId> {
-        let name_of = |file| folded(split_name(&self.page_name(file)).1);
-        let hash = |name: &str| FixedState::default().hash_one(name);
-        let hashes = self
-            .name_hashes
-            .get_or_init(|| self.graph.files().map(|file| hash(&name_of(file))).collect());
-        let wanted = folded(name);
-        let wanted_hash = hash(&wanted);
-        let alike = self.graph.files().zip(hashes).filter(|&(_, &hash)| hash == wanted_hash);
-        alike
-            .map(|(file, _)| file)
-            .take(SEARCHED_NAMES)
-            .filter(|&file| name_of(file) == wanted)
-            .collect()
+        // A page with a near name, but without the link's anchor, may well be another page.
+        let fragment = self.graph.link(finding.link()?.link).fragment.unwrap_or_default();
+        let lacks_anchor = !fragment.is_empty()
+            && (self.graph.node(found.file))
+                .is_some_and(|node| !node.anchors.contains(&decoded_path(fragment)));
+        let is_doubtful = lacks_anchor && matches!(found.likeness, Likeness::Near { .. });
+        let help = Help::certain(text, Change::Path(address));
+        Some(help.certain_if(found.likeness.is_certain() && !is_doubtful))
     }
 
     /// The URL path of `file`, if the host serves it.
@@ -267,20 +253,8 @@ impl<'a> Helper<'a> {
     }
 }
 
-/// The files whose paths start with `prefix`.
-pub(super) fn files_under(source: &dyn Source, prefix: &str) -> impl Iterator<Item = FileId> {
-    let (mut first, mut end) = (0, source.file_count());
-    while first < end {
-        let middle = first.midpoint(end);
-        if *source.path(FileId(middle)) < *prefix { first = middle + 1 } else { end = middle }
-    }
-    let from_first = (first..source.file_count()).map(FileId);
-    from_first.take_while(move |&file| source.path(file).starts_with(prefix))
-}
-
-/// The directory, with its slash, and the name.
-fn split_name(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+fn most_names(rank: usize) -> usize {
+    if rank < SEARCHED_CAUSES { MANY_NAMES } else { FEW_NAMES }
 }
 
 /// Joiners are part of the spelling in some scripts, so only a link that is otherwise ASCII is blamed.
@@ -290,34 +264,4 @@ fn invisible_character(href: &str) -> Option<Help> {
     let text = format!("the link holds an invisible character, U+{:04X}", u32::from(invisible));
     let is_otherwise_ascii = decoded.chars().all(|other| other.is_ascii() || is_invisible(other));
     is_otherwise_ascii.then(|| Help::without_suggestion(&text))
-}
-
-fn forgotten_scheme(href: &str) -> Option<Help> {
-    const COMMON_ENDINGS: [&str; 8] =
-        [".com", ".org", ".net", ".edu", ".gov", ".io", ".dev", ".info"];
-    let first = up_to(href, &['/', '?', '#']);
-    let is_host = |name: &str| {
-        !name.starts_with('.')
-            && (name.strip_prefix("www.").is_some_and(|rest| rest.contains('.'))
-                || COMMON_ENDINGS.iter().any(|ending| name.ends_with(ending)))
-    };
-    let is_country = |name: &str| {
-        !name.starts_with(|c: char| c.is_ascii_digit())
-            && name
-                .rsplit_once('.')
-                .is_some_and(|(_, ending)| ending.len() == 2 && !["js", "md"].contains(&ending))
-    };
-    let scheme = match first.split_once('@') {
-        Some((local, domain))
-            if !local.is_empty()
-                && !href.contains('/')
-                && (is_host(domain) || is_country(domain)) =>
-        {
-            "mailto:"
-        }
-        None if is_host(first) => "https://",
-        _ => return None,
-    };
-    let text = format!("the scheme is missing; did you mean \"{scheme}{href}\"?");
-    Some(Help::certain(text, Change::Scheme(scheme)))
 }

@@ -10,6 +10,8 @@ pub struct Suggestion {
     pub change: Change,
     /// Whether it is safe to make without a person's look. A guess at where something moved is not.
     pub is_certain: bool,
+    /// Whether the link is relative to its source file's directory, and not to its page's URL.
+    pub(crate) is_from_source_directory: bool,
 }
 
 /// The part of a link that changes.
@@ -45,11 +47,21 @@ pub(super) struct Help {
 
 impl Help {
     pub(super) fn certain(text: String, change: Change) -> Self {
-        Self { text, suggestion: Some(Suggestion { change, is_certain: true }) }
+        let suggestion = Suggestion { change, is_certain: true, is_from_source_directory: false };
+        Self { text, suggestion: Some(suggestion) }
     }
 
     pub(super) fn guess(text: String, change: Change) -> Self {
-        Self { text, suggestion: Some(Suggestion { change, is_certain: false }) }
+        let suggestion = Suggestion { change, is_certain: false, is_from_source_directory: false };
+        Self { text, suggestion: Some(suggestion) }
+    }
+
+    /// The same help, with its suggestion made a guess unless `is_certain`.
+    pub(super) fn certain_if(mut self, is_certain: bool) -> Self {
+        if let Some(suggestion) = &mut self.suggestion {
+            suggestion.is_certain &= is_certain;
+        }
+        self
     }
 
     pub(super) fn without_suggestion(text: &str) -> Self {

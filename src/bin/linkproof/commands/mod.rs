@@ -1,6 +1,7 @@
 //! One module for each command, and the steps that they share.
 
 mod check;
+mod fix;
 mod generate;
 mod links;
 mod resolve;
@@ -22,6 +23,7 @@ pub(crate) fn run(command: Command) -> anyhow::Result<RunStatus> {
     match command {
         Command::Check(flags) => check::check(flags),
         Command::Graph(flags) => check::graph(flags),
+        Command::Fix(args) => fix::run(args),
         Command::Links(args) => links::run(args),
         Command::Resolve(args) => resolve::run(&args),
         Command::Rules(args) => rules::run(&args),

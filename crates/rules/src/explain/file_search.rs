@@ -1,0 +1,197 @@
+//! Finds the file that a dead path was meant to name.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use linkproof_site::{FileId, Graph, Source, candidate_files, page_name};
+
+use crate::spelling::{difference, folded, is_surely_typo, nearest, only};
+
+/// A file, and how the wanted path is like its own.
+pub(super) struct Match {
+    pub(super) file: FileId,
+    pub(super) likeness: Likeness,
+}
+
+pub(super) enum Likeness {
+    /// They differ at most in `.html`, `/` or an index file's name.
+    SamePage,
+    /// They fold alike, and differ in this.
+    Folded(String),
+    /// One name is a slip of the hand away.
+    Near { is_surely_typo: bool },
+    /// No other file has that last name.
+    OnlyNamesake,
+}
+
+/// Paths are decoded, and run from the site's root.
+pub(super) struct FileSearch<'a> {
+    graph: &'a Graph,
+    /// Sorted by a hash of the folded path.
+    by_path: OnceLock<Vec<(u64, FileId)>>,
+    /// Likewise of the last name.
+    by_name: OnceLock<Vec<(u64, FileId)>>,
+    /// The pages and files right in each directory that was searched.
+    children: Mutex<HashMap<String, Arc<[FileId]>>>,
+}
+
+impl Likeness {
+    pub(super) fn is_certain(&self) -> bool {
+        match *self {
+            Self::SamePage | Self::Folded(_) => true,
+            Self::Near { is_surely_typo } => is_surely_typo,
+            Self::OnlyNamesake => false,
+        }
+    }
+}
+
+impl<'a> FileSearch<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
+        Self {
+            graph,
+            by_path: OnceLock::new(),
+            by_name: OnceLock::new(),
+            children: Mutex::default(),
+        }
+    }
+
+    /// The file that some host would serve for `path`, with or without its `.html`.
+    pub(super) fn same_page(&self, path: &str) -> Option<FileId> {
+        let source = self.graph.source();
+        let on_some_host = |path: &str| {
+            // The path of a crawled page is its URL, which may end in a slash.
+            let mut paths = candidate_files(path, source.index_files()).chain([format!("{path}/")]);
+            paths.find_map(|path| source.file_at(&path))
+        };
+        let path = path.trim_end_matches('/');
+        on_some_host(path).or_else(|| on_some_host(path.strip_suffix(".html")?))
+    }
+
+    /// The single good candidate for `path`. No search compares with more than `most_names`.
+    pub(super) fn find(&self, path: &str, most_names: usize) -> Option<Match> {
+        if let Some(file) = self.same_page(path) {
+            return Some(Match { file, likeness: Likeness::SamePage });
+        }
+        let wanted = page_name(path, self.graph.source().index_files());
+        if let Some(file) = only(self.folding_alike(&self.by_path, wanted, |path| path)) {
+            let known = self.page_name(file);
+            let likeness = if known == wanted {
+                Likeness::SamePage
+            } else {
+                Likeness::Folded(difference(wanted, &known))
+            };
+            return Some(Match { file, likeness });
+        }
+        let (_, name) = split_name(wanted);
+        if name.is_empty() {
+            return None;
+        }
+        self.near_sibling(wanted, most_names)
+            .or_else(|| self.in_near_directory(wanted, most_names))
+            .or_else(|| {
+                Some(Match { file: only(self.namesakes(name))?, likeness: Likeness::OnlyNamesake })
+            })
+    }
+
+    /// The files whose last names fold to what `name` does.
+    pub(super) fn namesakes(&self, name: &str) -> impl Iterator<Item = FileId> {
+        self.folding_alike(&self.by_name, name, |path| split_name(path).1)
+    }
+
+    fn near_sibling(&self, wanted: &str, most_names: usize) -> Option<Match> {
+        let (directory, name) = split_name(wanted);
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let children = self.children(directory);
+        if children.len() > most_names {
+            return None;
+        }
+        let stem_of = |&file: &FileId| {
+            Some((split_name(&self.page_name(file)).1.strip_suffix(extension)?.to_owned(), file))
+        };
+        near_match(stem, &children.iter().filter_map(stem_of).collect::<Vec<_>>())
+    }
+
+    /// For a slip in the name of a directory that does not exist.
+    fn in_near_directory(&self, wanted: &str, most_names: usize) -> Option<Match> {
+        let source = self.graph.source();
+        let mut ends = wanted.match_indices('/').map(|(slash, _)| slash);
+        let end = ends.find(|&slash| files_under(source, &wanted[..=slash]).next().is_none())?;
+        let ((parent, typed), rest) = (split_name(&wanted[..end]), &wanted[end..]);
+        let namesakes: Vec<_> = self.namesakes(split_name(wanted).1).take(most_names + 1).collect();
+        if namesakes.len() > most_names {
+            return None;
+        }
+        let directory_of = |file| {
+            let path = self.page_name(file);
+            let name = path.strip_prefix(parent)?.strip_suffix(rest)?;
+            (!name.contains('/')).then(|| (name.to_owned(), file))
+        };
+        near_match(typed, &namesakes.into_iter().filter_map(directory_of).collect::<Vec<_>>())
+    }
+
+    fn children(&self, directory: &str) -> Arc<[FileId]> {
+        let mut known = self.children.lock().unwrap_or_else(PoisonError::into_inner);
+        let children = known.entry(directory.to_owned()).or_insert_with(|| {
+            let is_child = |&file: &FileId| split_name(&self.page_name(file)).0 == directory;
+            files_under(self.graph.source(), directory).filter(is_child).collect()
+        });
+        Arc::clone(children)
+    }
+
+    /// The files for which `part` of the path folds to what `wanted` does. `index` is for that part.
+    fn folding_alike<'s>(
+        &'s self,
+        index: &'s OnceLock<Vec<(u64, FileId)>>,
+        wanted: &str,
+        part: fn(&str) -> &str,
+    ) -> impl Iterator<Item = FileId> + use<'s, 'a> {
+        let key_of = move |file| folded(part(&self.page_name(file)));
+        let hash = |key: &str| FixedState::default().hash_one(key);
+        let index = index.get_or_init(|| {
+            let mut index: Vec<_> =
+                self.graph.files().map(|file| (hash(&key_of(file)), file)).collect();
+            index.sort_unstable();
+            index
+        });
+        let wanted = folded(wanted);
+        let wanted_hash = hash(&wanted);
+        let from_first = &index[index.partition_point(|&(hash, _)| hash < wanted_hash)..];
+        let alike = from_first.iter().take_while(move |&&(hash, _)| hash == wanted_hash);
+        alike.map(|&(_, file)| file).filter(move |&file| key_of(file) == wanted)
+    }
+
+    fn page_name(&self, file: FileId) -> Cow<'a, str> {
+        let source = self.graph.source();
+        match source.path(file) {
+            Cow::Borrowed(path) => page_name(path, source.index_files()).into(),
+            Cow::Owned(path) => page_name(&path, source.index_files()).to_owned().into(),
+        }
+    }
+}
+
+fn near_match(typed: &str, known: &[(String, FileId)]) -> Option<Match> {
+    let names = || known.iter().map(|(name, _)| name.as_str());
+    let near = nearest(typed, names())?;
+    let &(_, file) = known.iter().find(|(name, _)| name == near)?;
+    let likeness = Likeness::Near { is_surely_typo: is_surely_typo(typed, near, names()) };
+    Some(Match { file, likeness })
+}
+
+/// The files whose paths start with `prefix`.
+pub(super) fn files_under(source: &dyn Source, prefix: &str) -> impl Iterator<Item = FileId> {
+    let (mut first, mut end) = (0, source.file_count());
+    while first < end {
+        let middle = first.midpoint(end);
+        if *source.path(FileId(middle)) < *prefix { first = middle + 1 } else { end = middle }
+    }
+    let from_first = (first..source.file_count()).map(FileId);
+    from_first.take_while(move |&file| source.path(file).starts_with(prefix))
+}
+
+/// The directory, with its slash, and the name.
+pub(super) fn split_name(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}

@@ -1,0 +1,173 @@
+//! Which source files each page was built from, going by their paths.
+
+use std::cmp::Ordering;
+
+use foldhash::{HashMap, HashSet};
+use linkproof_site::{FileId, Graph};
+
+use super::file::SourceFile;
+use super::route::{Route, route, shared_ending};
+use super::syntax::Syntax;
+
+/// A page that more files fit equally well is taken to have no source. This keeps matching linear.
+const MAX_CANDIDATES: usize = 16;
+
+/// Files are named by their indices.
+#[derive(Debug)]
+pub(super) struct PageSources {
+    /// For each page, the files that fit it best.
+    sources: HashMap<FileId, Vec<usize>>,
+    /// By file, the pages that it fits best, without those of old versions.
+    pages: Vec<Vec<FileId>>,
+}
+
+struct Page {
+    id: FileId,
+    route: Route,
+}
+
+impl PageSources {
+    pub(super) fn new(files: &[SourceFile], graph: &Graph) -> Self {
+        let routes: Vec<_> = files.iter().map(|file| route(&file.path_in_directory)).collect();
+        let own_page = |file: &SourceFile| graph.source().file_at(file.path_in_site.as_ref()?);
+        let own_pages: HashSet<_> = files.iter().filter_map(own_page).collect();
+        let pages: Vec<_> = graph
+            .files()
+            .filter(|&id| graph.is_page(id) && !graph.is_redirect_page(id))
+            .filter(|id| !own_pages.contains(id))
+            .map(|id| Page { id, route: route(&graph.source().path(id)) })
+            .collect();
+
+        let mut fitting = best_pages(files, &routes, &pages);
+        add_top_index_pages(files, &routes, &pages, &mut fitting);
+        let mut matched = Self { sources: HashMap::default(), pages: Vec::new() };
+        for (index, mut pages) in fitting.into_iter().enumerate() {
+            drop_old_versions(&routes[index], &mut pages);
+            let ids: Vec<_> =
+                pages.iter().map(|page| page.id).chain(own_page(&files[index])).collect();
+            for &id in &ids {
+                matched.sources.entry(id).or_default().push(index);
+            }
+            matched.pages.push(ids);
+        }
+        matched
+    }
+
+    pub(super) fn sources_of(&self, page: FileId) -> &[usize] {
+        self.sources.get(&page).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn built_from(&self, file: usize) -> &[FileId] {
+        &self.pages[file]
+    }
+}
+
+/// By file: the pages that share the longest ending with it, of those that no other file fits better.
+fn best_pages<'a>(files: &[SourceFile], routes: &[Route], pages: &'a [Page]) -> Vec<Vec<&'a Page>> {
+    // For each ending of a route, the files with the shortest routes that have it.
+    let mut by_ending: HashMap<&[String], Vec<usize>> = HashMap::default();
+    let mut html_by_route: HashMap<&[String], Vec<usize>> = HashMap::default();
+    for (index, route) in routes.iter().enumerate() {
+        if files[index].syntax == Syntax::Html {
+            if files[index].path_in_site.is_none() {
+                html_by_route.entry(route).or_default().push(index);
+            }
+            continue;
+        }
+        for ending in endings(route) {
+            let shortest = by_ending.entry(ending).or_default();
+            match shortest.first().map(|&other| route.len().cmp(&routes[other].len())) {
+                Some(Ordering::Greater) => {}
+                Some(Ordering::Less) => *shortest = vec![index],
+                Some(Ordering::Equal) | None => shortest.push(index),
+            }
+        }
+    }
+    let mut fitting: Vec<Vec<&Page>> = vec![Vec::new(); files.len()];
+    for page in pages {
+        let markup = endings(&page.route).find_map(|ending| by_ending.get(ending));
+        // HTML must fit in full, or an old build in the project would count as a source.
+        let html = html_by_route.get(&page.route[..]);
+        let candidates = markup.into_iter().chain(html).filter(|tied| tied.len() <= MAX_CANDIDATES);
+        for &index in candidates.flatten() {
+            let shared = |page: &Page| shared_ending(&routes[index], &page.route);
+            match fitting[index].first().map(|other| shared(page).cmp(&shared(other))) {
+                Some(Ordering::Less) => {}
+                Some(Ordering::Greater) => fitting[index] = vec![page],
+                Some(Ordering::Equal) | None => fitting[index].push(page),
+            }
+        }
+    }
+    fitting
+}
+
+/// The longest first. Only the root's own route has an empty ending.
+fn endings(route: &[String]) -> impl Iterator<Item = &[String]> {
+    (0..route.len().max(1)).map(|start| &route[start..])
+}
+
+/// `docs/index.md` shares no name with `v2/index.html`. But if `docs/a.md` is built into `v2/a.html`,
+/// then that is its page.
+fn add_top_index_pages<'a>(
+    files: &[SourceFile],
+    routes: &[Route],
+    pages: &'a [Page],
+    fitting: &mut [Vec<&'a Page>],
+) {
+    let page_at: HashMap<&[String], &Page> =
+        pages.iter().map(|page| (&page.route[..], page)).collect();
+    let mut top_pages: HashMap<&[String], Vec<&Page>> = HashMap::default();
+    let mut seen = HashSet::default();
+    for (route, pages) in routes.iter().zip(&*fitting) {
+        for page in pages {
+            let Roots { of_sources, of_pages } = Roots::of(route, &page.route);
+            if of_sources.len() < route.len() && seen.insert((of_sources, of_pages)) {
+                top_pages.entry(of_sources).or_default().extend(page_at.get(of_pages));
+            }
+        }
+    }
+    let taken: HashSet<_> = fitting.iter().flatten().map(|page| page.id).collect();
+    for (index, pages) in fitting.iter_mut().enumerate() {
+        let file = &files[index];
+        if pages.is_empty() && file.is_index() && file.syntax != Syntax::Html {
+            let top = top_pages.get(&routes[index][..]).into_iter().flatten();
+            // A project's own README.md may have taken the root page.
+            pages.extend(top.filter(|page| page.route.is_empty() || !taken.contains(&page.id)));
+        }
+    }
+}
+
+/// What comes before the ending that a source's route shares with its page's.
+pub(super) struct Roots<'a> {
+    pub(super) of_sources: &'a [String],
+    pub(super) of_pages: &'a [String],
+}
+
+impl<'a> Roots<'a> {
+    pub(super) fn of(source: &'a [String], page: &'a [String]) -> Self {
+        let shared = shared_ending(source, page);
+        Self {
+            of_sources: &source[..source.len() - shared],
+            of_pages: &page[..page.len() - shared],
+        }
+    }
+}
+
+/// Of `1.0/a.html`, `2.0/a.html` and `dev/a.html`, today's source built the one without a number, or
+/// else the one with the highest.
+fn drop_old_versions(source: &[String], pages: &mut Vec<&Page>) {
+    let version_of =
+        |page: &Page| Roots::of(source, &page.route).of_pages.iter().find_map(|name| version(name));
+    let has_unnumbered = pages.iter().any(|page| version_of(page).is_none());
+    let current =
+        if has_unnumbered { None } else { pages.iter().filter_map(|page| version_of(page)).max() };
+    pages.retain(|page| version_of(page) == current);
+}
+
+/// The numbers in a name like `3`, `v0.16.8` or `2.12.x`. A year is no version.
+fn version(name: &str) -> Option<Vec<u32>> {
+    let mut parts = name.strip_prefix('v').unwrap_or(name).split(['.', '-', '_']).peekable();
+    parts.peek()?.parse::<u32>().ok()?;
+    let numbers: Vec<u32> = parts.filter_map(|part| part.parse().ok()).collect();
+    if matches!(numbers[..], [1990..=2099]) { None } else { Some(numbers) }
+}

@@ -1,0 +1,319 @@
+//! Pairs the links of a page that have findings with the links of its source.
+//!
+//! Links are grouped by what they name. A group is paired only if just one source has such links,
+//! and has exactly as many as the page. Otherwise some come from a theme, and nothing tells which.
+
+use std::hash::Hash;
+
+use foldhash::{HashMap, HashSet};
+use linkproof_extract::Position;
+use linkproof_site::{FileId, Graph, LinkPlace, Use, decoded_path};
+
+use super::SourceFiles;
+use super::file::SourceFile;
+use super::page_path::PagePath;
+use super::pages::Roots;
+use super::replacement::NoEdit;
+use super::route::{Route, route, signature};
+use super::syntax::Syntax;
+use super::url_parts::UrlParts;
+use crate::spelling::only;
+
+/// Directories of files that other sources include. So is any whose name starts with `_`.
+const PARTIAL_DIRECTORIES: [&str; 3] = ["includes", "partials", "snippets"];
+
+/// Where a source file writes a link's URL.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct SourcePlace {
+    /// The file's path from the working directory, with `/`.
+    pub path: String,
+    /// Where the URL starts.
+    #[serde(flatten)]
+    pub position: Position,
+    /// Just past its last character.
+    pub end: Position,
+    /// What to write there instead, if both that and the place are certain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replacement: Option<String>,
+    /// Why there is no replacement, although the finding has a certain suggestion.
+    #[serde(skip)]
+    pub no_edit: Option<NoEdit>,
+    #[serde(skip)]
+    pub(super) link: LinkIndex,
+    #[serde(skip)]
+    pub(super) pairing: Pairing,
+}
+
+/// One link of one source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct LinkIndex {
+    pub(super) file: usize,
+    pub(super) link: usize,
+}
+
+/// What shows that a source's link is the page's, from the strongest evidence to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pairing {
+    /// The file is the page, or the generator left the link as it was.
+    Unchanged,
+    /// Both name the same page and fragment.
+    SameTarget,
+    /// Both have one [`signature`], as Sphinx's `img/a.png` and `_images/a.png` do.
+    SameName,
+}
+
+/// A link of a built page that has a finding.
+pub(crate) struct PageLink {
+    pub(crate) used: Use,
+    pub(crate) href: String,
+    /// Whether no other page has the same finding.
+    pub(crate) is_on_one_page: bool,
+}
+
+/// The page and the decoded fragment that a link names.
+type Target = (Route, String);
+
+/// The links of one page and of its sources that are not paired yet.
+struct Tracer<'a> {
+    sources: &'a SourceFiles,
+    on_page: Vec<&'a PageLink>,
+    written: Vec<LinkIndex>,
+    places: HashMap<LinkPlace, SourcePlace>,
+}
+
+impl SourceFiles {
+    /// The source of each of `links`, which are those of `page` in order.
+    pub(crate) fn trace(
+        &self,
+        graph: &Graph,
+        page: FileId,
+        mut links: Vec<PageLink>,
+    ) -> HashMap<LinkPlace, SourcePlace> {
+        if !graph.is_page(page) {
+            return HashMap::default();
+        }
+        // A link can have several findings.
+        links.dedup_by(|next, kept| {
+            let is_same = next.used == kept.used;
+            kept.is_on_one_page &= !is_same || next.is_on_one_page;
+            is_same
+        });
+        let written = self.pages.sources_of(page).iter().flat_map(|&file| self.links_of(file));
+        let mut tracer = Tracer {
+            sources: self,
+            on_page: links.iter().collect(),
+            written: written.collect(),
+            places: HashMap::default(),
+        };
+        if self.files_of(page).any(|file| file.path_in_site.is_some()) {
+            tracer.pair_by_offset();
+        } else {
+            tracer.pair_by_href();
+            tracer.pair_by_target(graph, page);
+            tracer.pair_by_signature();
+            tracer.pair_with_unmatched_files(page);
+        }
+        tracer.places
+    }
+
+    /// Whether the file of `place` is the index of its directory.
+    pub(crate) fn is_in_index(&self, place: &SourcePlace) -> bool {
+        self.files[place.link.file].is_index()
+    }
+
+    fn links_of(&self, file: usize) -> impl Iterator<Item = LinkIndex> + use<> {
+        (0..self.files[file].content().links.len()).map(move |link| LinkIndex { file, link })
+    }
+
+    fn href(&self, index: LinkIndex) -> &str {
+        &self.files[index.file].content().links[index.link].href
+    }
+
+    /// The links to `href` of the files that have no page by their paths.
+    fn unmatched_links_to(&self, href: &str) -> &[LinkIndex] {
+        let by_href = self.unmatched_links.get_or_init(|| {
+            let is_unmatched = |&file: &usize| {
+                self.files[file].syntax != Syntax::Html && self.pages.built_from(file).is_empty()
+            };
+            let files = (0..self.files.len()).filter(is_unmatched);
+            let links = files.flat_map(|file| self.links_of(file));
+            grouped(links, |&link| Some(comparable(self.href(link))))
+        });
+        by_href.get(&comparable(href)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Tracer<'_> {
+    fn pair_by_offset(&mut self) {
+        let files = &self.sources.files;
+        self.pair_by(
+            Pairing::Unchanged,
+            |link| match link.used.place() {
+                LinkPlace::Attribute(offset) | LinkPlace::Text(offset) => {
+                    let spaces = link.href.len() - link.href.trim_ascii_start().len();
+                    Some((offset + spaces as u32, link.href.trim_ascii().to_owned()))
+                }
+                LinkPlace::Header(_) => None,
+            },
+            |index| {
+                let link = &files[index.file].content().links[index.link];
+                Some((link.span.start, link.href.clone()))
+            },
+        );
+    }
+
+    fn pair_by_href(&mut self) {
+        let sources = self.sources;
+        self.pair_by(
+            Pairing::Unchanged,
+            |link| Some(comparable(&link.href)),
+            |index| Some(comparable(sources.href(index))),
+        );
+    }
+
+    fn pair_by_target(&mut self, graph: &Graph, page: FileId) {
+        let sources = self.sources;
+        let target_of = |link: &PageLink| -> Option<Target> {
+            let url = graph.link_url(&graph.link(link.used.link))?;
+            let site = graph.site_url();
+            let path = site.relative_path(url.path()).filter(|_| site.is_on_origin(&url))?;
+            let fragment = decoded_path(UrlParts::of(link.href.trim_ascii()).fragment);
+            Some((route(&decoded_path(path)), fragment.into_owned()))
+        };
+        let by_href: HashMap<_, _> = (self.on_page.iter())
+            .filter_map(|link| Some((comparable(&link.href), target_of(link)?)))
+            .collect();
+        let wanted: HashSet<_> = by_href.values().collect();
+        let page_route = route(&graph.source().path(page));
+        self.pair_by(Pairing::SameTarget, target_of, |index| {
+            let href = sources.href(index);
+            if let Some(target) = by_href.get(&comparable(href)) {
+                return Some(target.clone());
+            }
+            let readings = possible_targets(href, &sources.files[index.file], &page_route);
+            readings.into_iter().find(|target| wanted.contains(target))
+        });
+    }
+
+    fn pair_by_signature(&mut self) {
+        let sources = self.sources;
+        self.pair_by(
+            Pairing::SameName,
+            |link| Some(signature(&link.href)),
+            |index| Some(signature(sources.href(index))),
+        );
+    }
+
+    /// A page that a slug renamed has no source by its path, and a partial has no page. An unchanged
+    /// link that just one such file has still tells, unless a theme could have put it on many pages.
+    fn pair_with_unmatched_files(&mut self, page: FileId) {
+        let sources = self.sources;
+        let has_source = !sources.pages.sources_of(page).is_empty();
+        let in_source: HashSet<_> =
+            self.written.iter().map(|&index| comparable(sources.href(index))).collect();
+        for (href, links) in grouped(self.on_page.clone(), |link| Some(comparable(&link.href))) {
+            let written = sources.unmatched_links_to(&links[0].href);
+            if written.len() != links.len() || in_source.contains(&href) {
+                continue;
+            }
+            let has_slug = !has_source && links[0].is_on_one_page;
+            if has_slug || is_partial(&sources.files[written[0].file]) {
+                self.pair(&links, written, Pairing::Unchanged);
+            }
+        }
+    }
+
+    fn pair_by<Key: Eq + Hash>(
+        &mut self,
+        pairing: Pairing,
+        key_on_page: impl Fn(&PageLink) -> Option<Key>,
+        key_in_source: impl Fn(LinkIndex) -> Option<Key>,
+    ) {
+        if self.on_page.is_empty() {
+            return;
+        }
+        let in_source = grouped(self.written.iter().copied(), |&index| key_in_source(index));
+        for (key, links) in grouped(self.on_page.clone(), |link| key_on_page(link)) {
+            if let Some(written) = in_source.get(&key) {
+                self.pair(&links, written, pairing);
+            }
+        }
+        let paired: HashSet<_> = self.places.values().map(|place| place.link).collect();
+        self.written.retain(|index| !paired.contains(index));
+        self.on_page.retain(|link| !self.places.contains_key(&link.used.place()));
+    }
+
+    fn pair(&mut self, links: &[&PageLink], written: &[LinkIndex], pairing: Pairing) {
+        let by_file = written.chunk_by(|left, right| left.file == right.file);
+        if written.len() != links.len() || only(by_file).is_none() {
+            return;
+        }
+        for (on_page, &index) in links.iter().zip(written) {
+            let file = &self.sources.files[index.file];
+            let link = &file.content().links[index.link];
+            let is_unchanged = comparable(&link.href) == comparable(&on_page.href);
+            let place = SourcePlace {
+                path: file.display_path(),
+                position: link.start,
+                end: link.end,
+                replacement: None,
+                no_edit: None,
+                link: index,
+                pairing: if is_unchanged { Pairing::Unchanged } else { pairing },
+            };
+            self.places.insert(on_page.used.place(), place);
+        }
+    }
+}
+
+/// What a generator may make of `href` in `file`, whose page has `page_route`.
+fn possible_targets(href: &str, file: &SourceFile, page_route: &[String]) -> Vec<Target> {
+    let parts = UrlParts::of(href);
+    if !parts.origin.is_empty() {
+        return Vec::new();
+    }
+    let source_route = route(&file.path_in_directory);
+    let roots = Roots::of(&source_route, page_route);
+    let in_site = |in_sources: &[String]| {
+        Some([roots.of_pages, in_sources.strip_prefix(roots.of_sources)?].concat())
+    };
+    let routes = if parts.path.is_empty() {
+        vec![Some(page_route.to_vec())]
+    } else if parts.is_page_relative() {
+        let source = PagePath::of_file(&file.path_in_directory);
+        let resolved = PagePath::of_url(parts.path).resolved_in(source.directory());
+        vec![resolved.and_then(|path| in_site(&route(&path.written_with(str::to_owned))))]
+    } else {
+        let from_root = route(&decoded_path(parts.path));
+        vec![Some([roots.of_pages, &from_root].concat()), in_site(&from_root), Some(from_root)]
+    };
+    let fragment = decoded_path(parts.fragment);
+    routes.into_iter().flatten().map(|route| (route, fragment.to_string())).collect()
+}
+
+/// Generators percent-encode a link that they otherwise leave alone.
+fn comparable(href: &str) -> String {
+    decoded_path(href.trim_ascii()).into_owned()
+}
+
+pub(super) fn is_partial(file: &SourceFile) -> bool {
+    file.path_in_directory.split('/').any(|name| {
+        let is_content = name == "_posts" || name.starts_with("_index.");
+        PARTIAL_DIRECTORIES.contains(&name) || (name.starts_with('_') && !is_content)
+    })
+}
+
+/// Each group keeps the order of `items`. An item without a key is left out.
+fn grouped<Item, Key: Eq + Hash>(
+    items: impl IntoIterator<Item = Item>,
+    key_of: impl Fn(&Item) -> Option<Key>,
+) -> HashMap<Key, Vec<Item>> {
+    let mut groups: HashMap<Key, Vec<Item>> = HashMap::default();
+    for item in items {
+        if let Some(key) = key_of(&item) {
+            groups.entry(key).or_default().push(item);
+        }
+    }
+    groups
+}

@@ -1,0 +1,89 @@
+//! `fix`: repairs links in the sources, or shows how it would.
+
+use std::io::{self, IsTerminal};
+
+use linkproof::{Error, FixPlan, Fixer, Output, RunStatus, Settings};
+use linkproof_report::{counted, plain};
+
+use super::start_threads;
+use crate::args::FixArgs;
+use crate::console::{self, Console};
+
+pub(super) fn run(args: FixArgs) -> anyhow::Result<RunStatus> {
+    let config = args.flags.read_config()?.without_check_options();
+    let mut options = args.flags.options;
+    options.no_external = true;
+    let settings = Settings::new(options, config)?;
+    start_threads(&settings)?;
+    let output = settings.open_output()?;
+    let fixer = Fixer::new(&settings, &mut Console::default())?;
+    let Some(plan) = fixer.plan() else {
+        for file in fixer.outcome().unreadable() {
+            console::error(&file.to_string());
+        }
+        anyhow::bail!("nothing is edited, because part of the site could not be read");
+    };
+    for link in &plan.skipped {
+        console::note(&link.to_string());
+    }
+    let results = if args.diff { show_diffs(&plan, output)? } else { apply(&plan, output)? };
+    for error in results.iter().filter_map(|result| result.as_ref().err()) {
+        console::error(&error.to_string());
+    }
+    Ok(if results.iter().any(Result::is_err) {
+        RunStatus::Incomplete
+    } else if plan.errors_left > 0 {
+        RunStatus::Failed
+    } else {
+        RunStatus::Passed
+    })
+}
+
+/// One for each of a plan's files.
+type FileResults = Vec<Result<(), Error>>;
+
+fn apply(plan: &FixPlan<'_>, output: Output) -> Result<FileResults, Error> {
+    let results = plan.apply();
+    output.write(|out| {
+        for (file, _) in plan.files.iter().zip(&results).filter(|(_, result)| result.is_ok()) {
+            for edit in &file.edits {
+                let (line, column) = (edit.position.line, edit.position.column);
+                let text = format!("{}:{line}:{column}: {} -> {}", file.path, edit.old, edit.new);
+                writeln!(out, "{}", plain(&text))?;
+            }
+        }
+        writeln!(out, "Fixed {}", summary(plan, &results))
+    })?;
+    Ok(results)
+}
+
+fn show_diffs(plan: &FixPlan<'_>, output: Output) -> Result<FileResults, Error> {
+    let diffs = plan.diffs();
+    let is_terminal = output.is_stdout() && io::stdout().is_terminal();
+    output.write(|out| {
+        for diff in diffs.iter().flatten() {
+            if is_terminal {
+                for line in String::from_utf8_lossy(diff).lines() {
+                    let cells: Vec<_> = line.split('\t').map(plain).collect();
+                    writeln!(out, "{}", cells.join("\t"))?;
+                }
+            } else {
+                out.write_all(diff)?;
+            }
+        }
+        Ok(())
+    })?;
+    let results: Vec<_> = diffs.into_iter().map(|diff| diff.map(drop)).collect();
+    console::note(&format!("would fix {}", summary(plan, &results)));
+    Ok(results)
+}
+
+fn summary(plan: &FixPlan<'_>, results: &FileResults) -> String {
+    let edited = || plan.files.iter().zip(results).filter(|(_, result)| result.is_ok());
+    let links = edited().map(|(file, _)| file.edits.len()).sum();
+    let fixed = format!("{} in {}", counted(links, "link"), counted(edited().count(), "file"));
+    match plan.errors_left {
+        0 => fixed,
+        left => format!("{fixed}; {} left, which `linkproof check` shows", counted(left, "error")),
+    }
+}

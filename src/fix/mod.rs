@@ -1,0 +1,131 @@
+//! Repairs links in the sources, where both the replacement and its place are certain.
+
+mod diff;
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use linkproof_extract::Position;
+use linkproof_report::RunStatus;
+use linkproof_rules::{Description, FileEdits, Level, NoEdit};
+use rayon::prelude::*;
+
+use crate::pipeline::observer::Observer;
+use crate::{Error, Outcome, Settings};
+
+/// A run whose findings are to be repaired.
+pub struct Fixer {
+    outcome: Outcome,
+}
+
+/// The edits that a run's findings call for. Nothing is written before [`Self::apply`].
+#[non_exhaustive]
+pub struct FixPlan<'a> {
+    /// The files to edit, in the order of their paths.
+    pub files: Vec<FileEdits<'a>>,
+    /// The links that have a certain suggestion and a known place, and still get no edit.
+    pub skipped: Vec<SkippedLink>,
+    /// How many errors on links no edit mends.
+    pub errors_left: usize,
+}
+
+/// A link that a person has to change.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("{path}:{}:{} is not edited: {reason}", position.line, position.column)]
+#[non_exhaustive]
+pub struct SkippedLink {
+    /// Its source file's path from the working directory.
+    pub path: String,
+    /// Where it starts.
+    pub position: Position,
+    /// Why it gets no edit.
+    pub reason: NoEdit,
+}
+
+impl Fixer {
+    /// Checks the site as [`run_observed`](crate::run_observed) does.
+    ///
+    /// # Errors
+    ///
+    /// As that, and if there are no `sources`, or a config that was found chose some outside its
+    /// directory.
+    pub fn new(settings: &Settings, observer: &mut dyn Observer) -> Result<Self, Error> {
+        settings.refuse_unsafe_sources()?;
+        Ok(Self { outcome: crate::run_observed(settings, observer)? })
+    }
+
+    /// The check that the edits come from.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// Works out the edits. There are none if part of the site could not be read, since a link to
+    /// that part only seems dead.
+    pub fn plan(&self) -> Option<FixPlan<'_>> {
+        let described = self.outcome.descriptions();
+        if self.outcome.status() == RunStatus::Incomplete {
+            return None;
+        }
+        let skipped: BTreeSet<_> = described.iter().filter_map(skipped_link).collect();
+        Some(FixPlan {
+            files: self.outcome.sources.as_ref()?.edits(&described),
+            skipped: skipped.into_iter().collect(),
+            errors_left: described.iter().filter(|found| is_error_left(found)).count(),
+        })
+    }
+}
+
+impl FixPlan<'_> {
+    /// Replaces each file whole, or leaves it as it was. There is a result for each of `files`.
+    pub fn apply(&self) -> Vec<Result<(), Error>> {
+        let apply = |file: &FileEdits<'_>| replace(file.real_path, &file.revision()?.new);
+        self.files
+            .par_iter()
+            .map(|file| apply(file).map_err(|cause| failure(file, cause)))
+            .collect()
+    }
+
+    /// The edits as a unified diff. There is a result for each of `files`.
+    pub fn diffs(&self) -> Vec<Result<Vec<u8>, Error>> {
+        let diff = |file: &FileEdits<'_>| match file.revision() {
+            Ok(revision) => Ok(diff::unified(&diff_path(file), &revision)),
+            Err(cause) => Err(failure(file, cause)),
+        };
+        self.files.par_iter().map(diff).collect()
+    }
+}
+
+fn skipped_link(description: &Description<'_>) -> Option<SkippedLink> {
+    let place = description.source.as_ref()?;
+    Some(SkippedLink { path: place.path.clone(), position: place.position, reason: place.no_edit? })
+}
+
+fn is_error_left(description: &Description<'_>) -> bool {
+    let has_edit = description.source.as_ref().is_some_and(|place| place.replacement.is_some());
+    description.finding.level == Level::Error && description.finding.link().is_some() && !has_edit
+}
+
+/// The new file gets the mode of the old one, and its owner where that is allowed.
+fn replace(real_path: &Path, content: &[u8]) -> io::Result<()> {
+    if real_path.canonicalize()? != real_path {
+        return Err(io::Error::other("it became a symbolic link during the run"));
+    }
+    let mut file = AtomicWriteFile::open(real_path)?;
+    file.write_all(content)?;
+    file.commit()
+}
+
+/// `patch` and `git apply` refuse a path with a symbolic link in it.
+fn diff_path(file: &FileEdits<'_>) -> String {
+    let working_directory = Path::new(".").canonicalize().unwrap_or_default();
+    match file.real_path.strip_prefix(working_directory) {
+        Ok(path) => path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        Err(_) => file.path.clone(),
+    }
+}
+
+fn failure(file: &FileEdits<'_>, cause: io::Error) -> Error {
+    Error::Write { path: file.path.clone().into(), cause }
+}

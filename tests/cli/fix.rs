@@ -1,0 +1,322 @@
+//! `fix`: certain replacements, in the link's own style, with every other byte kept.
+
+use std::fs::{self, File};
+use std::time::{Duration, SystemTime};
+
+use crate::graph::assert_fits_schema;
+use crate::project::{Project, Run};
+
+const TYPO: &str = "<a href=/api/#opne></a>";
+
+/// A site with directory URLs, in which `guide/intro/` has `html` and is built from `markdown`.
+fn project(markdown: impl AsRef<[u8]>, html: &str) -> Project {
+    let project = Project::empty();
+    project.write("docs/guide/intro.md", markdown);
+    for (source, page, content) in [
+        ("index.md", "index.html", ""),
+        ("api.md", "api/index.html", "<p id=open><p id=Café><p id='close(int)'>"),
+        ("guide/02-install.md", "guide/install/index.html", "<p id=linux>"),
+        ("guide/usage/index.md", "guide/usage/index.html", ""),
+        ("guide/my notes.md", "guide/my notes/index.html", ""),
+        ("img/Logo.png", "img/Logo.png", ""),
+    ] {
+        project.write(&format!("docs/{source}"), "").write(&format!("public/{page}"), content);
+    }
+    project.write("public/guide/intro/index.html", format!("<meta charset=utf-8>{html}"));
+    project
+}
+
+fn fix(project: &Project, args: &[&str]) -> Run {
+    project.run(&[&["fix", "public", "--sources", "docs"], args].concat())
+}
+
+fn link_to(href: &str) -> String {
+    format!("<a href='{href}'></a>")
+}
+
+#[test]
+fn keeps_the_style_of_a_link() {
+    for (written, built, fixed) in [
+        ("/api/#opne", "/api/#opne", "/api/#open"),
+        ("../api.md#opne", "../../api/#opne", "../api.md#open"),
+        ("../api.md#café", "../../api/#caf%C3%A9", "../api.md#Café"),
+        ("/api/#caf%C3%A9", "/api/#caf%C3%A9", "/api/#Caf%C3%A9"),
+        ("/api/#closeint", "/api/#closeint", "/api/#close%28int%29"),
+        ("../API.md#open", "../API.md#open", "../api.md#open"),
+        ("instal.md#linux", "instal.md#linux", "02-install.md#linux"),
+        ("./usge/index.md", "./usge/index.md", "./usage/index.md"),
+        ("/giude/usage.md", "/giude/usage.md", "/guide/usage/index.md"),
+        ("usage/index.md", "usage/index.md", "../usage/"),
+        ("../instal/#linux", "../instal/#linux", "../install/#linux"),
+        ("/guide/instal", "/guide/instal", "/guide/install"),
+        ("/guide/usage.html", "/guide/usage.html", "/guide/usage/"),
+        ("./usge", "/guide/usge", "./usage"),
+        ("../../img/logo.png", "../../img/logo.png", "../../img/Logo.png"),
+        ("../img/logo.png", "../../img/logo.png", "../img/Logo.png"),
+        ("/guide/My%20notes/", "/guide/My%20notes/", "/guide/my%20notes/"),
+        ("</guide/My notes/>", "/guide/My%20notes/", "</guide/my notes/>"),
+        (r"/guide/instal/?a&#38;b\_", "/guide/instal/?a&amp;b_", r"/guide/install/?a&#38;b\_"),
+        (r"/guide/my\_notes/", "/guide/my_notes/", "/guide/my%20notes/"),
+        ("https://a.test/API/", "https://a.test/API/", "https://a.test/api/"),
+        ("www.example.org/a", "www.example.org/a", "https://www.example.org/a"),
+        ("team@example.org", "team@example.org", "mailto:team@example.org"),
+    ] {
+        let text = |url| format!("`[a]({written})` [a]({url} \"{written}\")\n");
+        let project = project(text(written), &link_to(built));
+        let run = fix(&project, &["--site-url", "https://a.test/"]);
+        assert_eq!(project.read("docs/guide/intro.md"), text(fixed), "{}", run.stderr);
+        assert_eq!(run.status, 0);
+    }
+}
+
+#[test]
+fn edits_nothing_on_a_guess() {
+    for href in [
+        "/api/#opens",
+        "/api/#oven",
+        "/api/#linux",
+        "/guide/instal/#windows",
+        "/guide/usages/",
+        "/install/",
+        "/about",
+        "socket.io",
+        "api.org",
+        "../install.md",
+    ] {
+        let project = project(format!("[a]({href})"), &link_to(href));
+        project.write("public/about.html", "");
+        let report = project.check_json(&["--sources", "docs"]).json();
+        assert_eq!(report["findings"][0]["suggestion"]["certain"], false, "{href}");
+        assert_eq!(fix(&project, &[]).status, 1);
+        assert_eq!(project.read("docs/guide/intro.md"), format!("[a]({href})"));
+    }
+}
+
+#[test]
+fn leaves_out_the_base_that_the_generator_adds() {
+    let project = project("[a](/guide/instal/)", &link_to("/docs/guide/instal/"));
+    fix(&project, &["--site-url", "/docs/"]);
+    assert_eq!(project.read("docs/guide/intro.md"), "[a](/guide/install/)");
+}
+
+#[test]
+fn edits_a_definition_once_and_says_what_is_left() {
+    let html = [TYPO, TYPO, &link_to("/gone")].concat();
+    let project = project("[a][r] [r] [b](/gone)\n\n[r]: /api/#opne\n", &html);
+    let run = fix(&project, &[]);
+    assert_eq!(
+        run.stdout,
+        "docs/guide/intro.md:3:6: /api/#opne -> /api/#open\n\
+         Fixed 1 link in 1 file; 1 error left, which `linkproof check` shows\n"
+    );
+    assert_eq!(run.status, 1);
+    assert!(fix(&project, &[]).stdout.starts_with("Fixed 0 links"));
+    assert_eq!(project.read("docs/guide/intro.md"), "[a][r] [r] [b](/gone)\n\n[r]: /api/#open\n");
+}
+
+#[test]
+fn keeps_every_other_byte() {
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+    type Encode = fn(&str) -> Vec<u8>;
+    let encodings: [Encode; 6] = [
+        |link| format!("\u{FEFF}é\r\n{link}\r\n\n{link}\r").into(),
+        |link| utf16(&format!("\u{FEFF}😀\r\n{link} é {link}"), u16::to_le_bytes),
+        |link| utf16(&format!("\u{FEFF}😀\r\n{link} é {link}"), u16::to_be_bytes),
+        |link| [b"caf\xE9", link.as_bytes(), b"\xFF\xE2\x82", link.as_bytes(), b"\xE9"].concat(),
+        |link| encoding_rs::SHIFT_JIS.encode(&format!("日本語 {link} 語 {link}")).0.into(),
+        |link| format!("!!! note\n\n\t{link}\0{link}").into(),
+    ];
+    for encode in encodings {
+        let project = project(encode("[a](/api/#opne)"), &TYPO.repeat(2));
+        fix(&project, &[]);
+        let fixed = fs::read(project.path("docs/guide/intro.md")).unwrap();
+        assert_eq!(fixed, encode("[a](/api/#open)"));
+    }
+}
+
+#[test]
+fn a_hand_written_site_is_its_own_source() {
+    let page = |first: &str, second: &str| {
+        let text = format!(
+            "<meta charset=shift_jis>表<!-- <a href=../API.html> --><a href=' {first}'></a>\
+             <a href=../API.html data-proofer-ignore></a><img srcset='{second} 2x'>"
+        );
+        encoding_rs::SHIFT_JIS.encode(&text).0.into_owned()
+    };
+    let project = Project::with_site(&[("api.html", ""), ("語/logo.png", ""), ("README.md", "")]);
+    project.write("public/a/index.html", page("../API.html", "../語/Logo.png"));
+    assert_eq!(project.run(&["fix", "public", "--sources", "public"]).status, 0);
+    let fixed = fs::read(project.path("public/a/index.html")).unwrap();
+    assert_eq!(fixed, page("../api.html", "../語/logo.png"));
+}
+
+#[test]
+fn edits_html_that_is_copied_but_no_build() {
+    let project = project("", TYPO);
+    let page = project.read("public/guide/intro/index.html");
+    project.write("old/guide/intro/index.html", &page);
+    project.write("about.html", TYPO).write("public/about.html", TYPO);
+    let run = project.run(&["fix", "public", "--sources", "."]);
+    assert!(run.stdout.starts_with("about.html:1:9: /api/#opne -> /api/#open\nFixed 1 link"));
+}
+
+#[test]
+fn edits_each_language() {
+    for (name, text) in [
+        ("a.qmd", "[a](api.qmd#@)"),
+        ("a.Rmd", "```{r}\n[a](api/#opne)\n```\n[a](api/#@)"),
+        ("a.mdx", "<Note>\n    [a](api/#@)\n</Note>"),
+        ("a.rst", "`a <api/#@>`_"),
+        ("a.adoc", "See xref:api.adoc#@[a]."),
+        ("a.md", r#"[a]({{< relref "api#@" >}})"#),
+    ] {
+        let (project, path) = (project("", ""), format!("docs/{name}"));
+        project.write(&path, text.replace('@', "opne"));
+        fix(project.write("public/a.html", link_to("api/#opne")), &[]);
+        assert_eq!(project.read(&path), text.replace('@', "open"));
+    }
+}
+
+#[test]
+fn a_diff_changes_nothing() {
+    let text = "[a](/api/#opne)\r\n[b](/api/#opne)\r\n3\n4\n5\n6\n7\n8\n9\n[c](/api/#opne)";
+    let project = project(text, &TYPO.repeat(3));
+    assert_eq!(
+        fix(&project, &["--diff"]).stdout,
+        "--- a/docs/guide/intro.md\n+++ b/docs/guide/intro.md\n\
+         @@ -1,5 +1,5 @@\n-[a](/api/#opne)\r\n-[b](/api/#opne)\r\n\
+         +[a](/api/#open)\r\n+[b](/api/#open)\r\n 3\n 4\n 5\n\
+         @@ -7,4 +7,4 @@\n 7\n 8\n 9\n-[c](/api/#opne)\n\\ No newline at end of file\n\
+         +[c](/api/#open)\n\\ No newline at end of file\n"
+    );
+    assert_eq!(project.read("docs/guide/intro.md"), text);
+}
+
+#[test]
+fn reports_carry_the_replacement() {
+    let project = project("[é](../api.md#opne 'a')", &link_to("../../api/#opne"));
+    let report = project.check_json(&["--sources", "docs"]).json();
+    assert_fits_schema(&report, "report");
+    let finding = &report["findings"][0];
+    assert_eq!(finding["suggestion"]["href"], "../../api/#open");
+    assert_eq!(finding["source"]["replacement"], "../api.md#open");
+    assert_eq!(finding["source"]["end"]["column"], 19);
+
+    let sarif = project.check(&["--sources", "docs", "--format", "sarif"]).json();
+    let change = &sarif["runs"][0]["results"][0]["fixes"][0]["artifactChanges"][0];
+    assert_eq!(change["artifactLocation"]["uri"], "docs/guide/intro.md");
+    assert_eq!(
+        change["replacements"],
+        serde_json::json!([{
+            "deletedRegion": { "startLine": 1, "startColumn": 5, "endLine": 1, "endColumn": 19 },
+            "insertedContent": { "text": "../api.md#open" },
+        }])
+    );
+}
+
+#[test]
+fn a_working_link_is_not_taken_for_a_dead_one_of_the_theme() {
+    let text = "[a](/other/api/#opne)";
+    let project = project(text, &[TYPO, &link_to("/other/api/#opne")].concat());
+    fix(project.write("public/other/api/index.html", "<p id=opne>"), &[]);
+    assert_eq!(project.read("docs/guide/intro.md"), text);
+}
+
+#[test]
+fn a_source_of_several_pages_is_edited_only_if_they_agree() {
+    let (text, html) = ("[a](../api.md#Open)", link_to("../../api/#Open"));
+    for (french_anchor, is_edited) in [("open", true), ("Open", false), ("OPEN", false)] {
+        let project = project(text, &html);
+        project.write("public/fr/guide/intro/index.html", &html);
+        let run =
+            fix(project.write("public/fr/api/index.html", format!("<p id={french_anchor}>")), &[]);
+        assert_eq!(project.read("docs/guide/intro.md") != text, is_edited);
+        assert_eq!(run.stderr.contains("1:5 is not edited: other pages"), !is_edited);
+    }
+}
+
+#[test]
+fn a_partial_is_edited_where_its_link_means_the_same_on_every_page() {
+    let html = [TYPO, &link_to("../instal/")].concat();
+    let project = project("", &html);
+    project.write("docs/snippets/note.md", "[a](/api/#opne) [b](../instal/)");
+    fix(project.write("public/guide/usage/index.html", &html), &[]);
+    assert_eq!(project.read("docs/snippets/note.md"), "[a](/api/#open) [b](../instal/)");
+}
+
+#[test]
+fn a_source_that_is_newer_than_its_page_gets_a_notice_and_no_edit() {
+    let project = project("[a](/api/#opne)", TYPO);
+    let page = File::options().write(true).open(project.path("public/guide/intro/index.html"));
+    page.unwrap().set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    let run = fix(&project, &[]);
+    assert!(run.stderr.contains("docs/guide/intro.md is newer than its page"), "{}", run.stderr);
+    assert_eq!((run.status, &*project.read("docs/guide/intro.md")), (1, "[a](/api/#opne)"));
+}
+
+#[test]
+fn needs_sources_that_a_found_config_may_edit() {
+    let project = project("[a](/api/#opne)", TYPO);
+    project.run(&["fix", "public"]).assert_refused("fix needs --sources DIR");
+    project.write("pull/linkproof.toml", "site = '../public'\nsources = '../docs'");
+    let run =
+        |args: &[&str]| project.command(args).current_dir(project.path("pull")).output().unwrap();
+    let refused = String::from_utf8(run(&["fix"]).stderr).unwrap();
+    assert!(refused.contains("may not have fix edit ../docs, which is outside"), "{refused}");
+    assert_eq!(project.read("docs/guide/intro.md"), "[a](/api/#opne)");
+    assert!(run(&["fix", "--config", "linkproof.toml"]).status.success());
+    assert_eq!(project.read("docs/guide/intro.md"), "[a](/api/#open)");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn keeps_the_mode_and_writes_through_no_hard_link() {
+        let project = project("[a](/api/#opne)", TYPO);
+        let path = project.path("docs/guide/intro.md");
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o751)).unwrap();
+        fs::hard_link(&path, project.path("outside.md")).unwrap();
+        fix(&project, &[]);
+        assert_eq!(project.read("docs/guide/intro.md"), "[a](/api/#open)");
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o751);
+        assert_eq!(project.read("outside.md"), "[a](/api/#opne)");
+    }
+
+    #[test]
+    fn edits_through_a_symbolic_link_only_inside_the_sources() {
+        for (target, is_edited) in [
+            ("docs/real.md", true),
+            ("README.md", false),
+            ("docs/.git/a.md", false),
+            ("key", false),
+        ] {
+            let project = project("", TYPO);
+            let link = project.path("docs/guide/intro.md");
+            project.write(target, "secret [a](/api/#opne)");
+            fs::remove_file(&link).unwrap();
+            symlink(project.path(target), &link).unwrap();
+            assert_eq!(fix(&project, &["--diff"]).stdout.contains("secret"), is_edited);
+            fix(&project, &[]);
+            assert_eq!(project.read(target).contains("#open"), is_edited, "{target}");
+            assert!(link.is_symlink());
+        }
+    }
+
+    #[test]
+    fn reads_no_pipe_and_no_huge_file() {
+        let project = project("[a](/api/#opne)", TYPO);
+        let made = std::process::Command::new("mkfifo").arg(project.path("docs/pipe.md")).status();
+        assert!(made.unwrap().success());
+        File::create(project.path("docs/huge.md")).unwrap().set_len(1 << 36).unwrap();
+        let run = fix(&project, &[]);
+        assert!(run.stderr.contains("docs/huge.md is not read: it is over the limit of 32 MiB"));
+        assert!(run.stderr.contains("docs/pipe.md is not read: it is not a regular file"));
+        assert_eq!(run.status, 0);
+    }
+}
