@@ -93,7 +93,7 @@ fn many_orphans_hide_no_new_one() {
 
 #[test]
 fn a_new_link_through_an_accepted_dead_rule_fails() {
-    for rules in ["/old /gone", "/old /next\n/next /gone", "/old /#gone"] {
+    for rules in ["/old /gone", "/old /next\n/next /gone", "/old /#gone", "/old /gone 200"] {
         let project = Project::with_site(&[("index.html", "<a href=/old>"), ("_redirects", rules)]);
         project.check(&[UPDATE, NETLIFY].concat());
         assert_eq!(project.check(&[USE, NETLIFY].concat()).status, 0, "{rules}");

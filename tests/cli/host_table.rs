@@ -1,6 +1,6 @@
 //! Each cell of the URL-to-file table in the manual, read from the manual itself.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::project::Project;
 
@@ -16,6 +16,22 @@ fn cell_of(link: &Value) -> String {
     }
 }
 
+/// The config file that a row's settings stand for.
+fn config_for(host: &str, settings: &str) -> (&'static str, Value) {
+    let last_word = settings.rsplit(' ').next().filter(|word| !word.is_empty());
+    let slash = last_word.and_then(|word| word.parse::<bool>().ok());
+    let style = json!({"cleanUrls": settings.contains("clean"), "trailingSlash": slash});
+    match host {
+        "firebase" => ("firebase.json", json!({"hosting": style})),
+        "azure" => ("staticwebapp.config.json", json!({"trailingSlash": last_word})),
+        "cloudflare-workers" => {
+            let handling = last_word.unwrap_or("auto-trailing-slash");
+            ("wrangler.json", json!({"assets": {"html_handling": handling}}))
+        }
+        _ => ("vercel.json", style),
+    }
+}
+
 #[test]
 fn every_cell() {
     let manual = include_str!("../../docs/hosts.md");
@@ -26,17 +42,13 @@ fn every_cell() {
         .collect();
     let links: String =
         cells(table[0])[1..].iter().map(|url| format!("<a href='{url}'></a>")).collect();
-    assert_eq!(table[2..].len(), 11);
+    assert!(table[2..].len() > 20);
     for row in table[2..].iter().map(|row| cells(row)) {
         let files = ["file.html", "folder/index.html", "both.html", "both/index.html", "404.html"];
         let project = Project::with_site(&files.map(|path| (path, "")));
         let (host, settings) = row[0].split_once(' ').unwrap_or((row[0], ""));
-        let slash =
-            ["true", "false"].into_iter().find(|value| settings.ends_with(value)).unwrap_or("null");
-        project.write(
-            "vercel.json",
-            format!(r#"{{"cleanUrls": {}, "trailingSlash": {slash}}}"#, settings.contains("clean")),
-        );
+        let (name, config) = config_for(host.trim_end_matches(','), settings);
+        project.write(name, config.to_string());
         let graph =
             project.write("public/0.html", &links).graph(&["--host", host.trim_end_matches(',')]);
         let found: Vec<_> =
@@ -121,4 +133,75 @@ fn cloudflare_drops_rules_past_its_limit() {
         .check_json(&["--host", "cloudflare"]);
     assert_eq!(run.findings("message"), ["the host reads only 100 rules of this kind"]);
     assert_eq!(run.json()["findings"][0]["line"], 101);
+}
+
+#[test]
+fn a_config_that_the_host_would_refuse_is_refused_with_its_cause() {
+    let redirect = |source: &str, destination: &str| {
+        format!("{{\"redirects\": [\n{}]}}", json!({"source": source, "destination": destination}))
+    };
+    for (name, text, cause) in [
+        ("vercel.json", &*redirect("/old/*", "/"), "line 2: the source \"/old/*\" is not valid"),
+        ("vercel.json", &redirect("/old", "/:page"), "line 2: the destination holds \":page\""),
+        ("vercel.json", r#"{"rewrites": [{"source": "/a"}]}"#, "has no \"destination\""),
+        ("vercel.json", r#"{"routes": [{"src": "/(a"}]}"#, "not a valid regular expression"),
+        (
+            "firebase.json",
+            r#"{"hosting": {"redirects": [{"source": "/a"}]}}"#,
+            "no \"destination\"",
+        ),
+        ("firebase.json", r#"{"hosting": [{"public": "a"}, {"public": "b"}]}"#, "several sites"),
+        ("firebase.json", "{", "EOF"),
+        ("wrangler.toml", "[assets]\nhtml_handling = 'tidy'", "line 2: unknown variant `tidy`"),
+        ("staticwebapp.config.json", r#"{"routes": [{"route": "/*/*"}]}"#, "more than one *"),
+        ("staticwebapp.config.json", r#"{"trailingSlash": "yes"}"#, "not auto, always or never"),
+    ] {
+        let run = Project::with_page("").write(name, text).check(&[]);
+        run.assert_refused(name);
+        run.assert_refused(cause);
+    }
+}
+
+#[test]
+fn a_rule_file_past_a_limit_is_refused() {
+    let project = Project::with_page("");
+    let check = |text: String| project.write("public/_redirects", text).check(&[]);
+    check("#".repeat((16 << 20) + 1))
+        .assert_refused("_redirects: it is over the size limit of 16 MiB");
+    check("a\n".repeat(250_001)).assert_refused("_redirects: it is over the limit of 250000 lines");
+}
+
+#[test]
+fn what_hides_links_is_named_in_a_notice() {
+    let unread = r#"{"redirects": [{"source": "/:a/:b(\\1)", "destination": "/"}]}"#;
+    for (name, text, notice) in [
+        ("vercel.json", unread, r#"cannot read the pattern "/:a/:b(\1)""#),
+        ("vercel.json", r#"{"bulkRedirectsPath": "a.csv"}"#, "names a.csv, which is not there"),
+        ("vercel.ts", "export const config = await load();", "vercel.ts is a program"),
+        ("wrangler.toml", "main = 'a.js'\n[assets]", "server code for every path"),
+    ] {
+        let run = Project::with_page("").write(name, text).check(&[]);
+        assert!(run.stderr.contains(notice), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn bulk_redirects_outside_the_project_are_not_read() {
+    let project = Project::with_page("");
+    let outside = Project::empty();
+    outside.write("a.csv", "source,destination\n/a,/secret\n");
+    let sibling = outside.path("a.csv");
+    let path = std::path::Path::new("..").join(sibling.strip_prefix(std::env::temp_dir()).unwrap());
+    let run =
+        project.write("vercel.json", json!({"bulkRedirectsPath": path}).to_string()).check(&[]);
+    assert_eq!((run.status, run.stdout.contains("secret")), (0, false));
+}
+
+#[test]
+fn a_link_to_a_hidden_rule_file_gets_no_suggestion() {
+    let project =
+        Project::with_site(&[("index.html", "<a href=/_redirects></a>"), ("_redirects", "")]);
+    let findings = &project.check_json(&["--host", "netlify"]).json()["findings"];
+    assert_eq!(findings[0]["rule"], "missing-file");
+    assert!(!findings[0]["help"].to_string().contains("did you mean"), "{findings}");
 }

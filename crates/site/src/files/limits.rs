@@ -9,6 +9,6 @@ pub(super) const MAX_DEPTH: usize = 256;
 /// The length of all paths together. Each file of a deep directory repeats that directory's path.
 pub(super) const MAX_PATH_BYTES: usize = 512 << 20;
 /// The largest file of the project that is read to learn how the site is deployed.
-pub(super) const MAX_PROJECT_FILE_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_PROJECT_FILE_BYTES: u64 = 16 << 20;
 /// As many symbolic links as Linux follows in one path.
 pub(super) const MAX_LINKS_IN_PATH: usize = 40;

@@ -4,7 +4,6 @@ use super::plain;
 use super::profile::{Evidence, Pipeline, Profile};
 use super::routes::Action::{Serve, ToSlash};
 use super::routes::Probe::{Exact, Index, Page};
-use super::routes::Routes;
 
 pub(super) const PROFILE: Profile = Profile {
     name: "github-pages",
@@ -23,10 +22,6 @@ pub(super) const PROFILE: Profile = Profile {
         site_files: &["CNAME"],
         ..Evidence::NONE
     },
-    configure: |_| Ok(()),
-    routes: Routes {
-        bare: &[(Exact, Serve), (Page, Serve), (Index, ToSlash)],
-        ..plain::PROFILE.routes
-    },
+    routes: &[("", Exact, Serve), ("", Page, Serve), ("", Index, ToSlash), ("/", Index, Serve)],
     ..plain::PROFILE
 };

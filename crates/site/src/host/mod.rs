@@ -1,8 +1,10 @@
 //! How static hosts answer a request. Each host is one file with a [`Profile`], and one [`Server`]
 //! follows whichever profile it is given.
 
-mod cloudflare_pages;
+mod azure;
+mod cloudflare;
 mod file_names;
+mod firebase;
 mod github_pages;
 mod gitlab_pages;
 mod netlify;
@@ -24,7 +26,7 @@ pub(crate) use server::{Server, ServerOptions};
 use self::profile::Profile;
 
 macro_rules! hosts {
-    ($($(#[$attribute:meta])* $host:ident => $module:ident,)*) => {
+    ($($(#[$attribute:meta])* $host:ident => $profile:path,)*) => {
         /// A hosting platform, or a kind of web server.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         #[non_exhaustive]
@@ -38,7 +40,7 @@ macro_rules! hosts {
 
             fn profile(self) -> &'static Profile {
                 match self {
-                    $(Self::$host => &$module::PROFILE,)*
+                    $(Self::$host => &$profile,)*
                 }
             }
         }
@@ -48,17 +50,23 @@ macro_rules! hosts {
 hosts! {
     /// nginx or an object store: files and directory indexes, and no rules.
     #[default]
-    Plain => plain,
+    Plain => plain::PROFILE,
     /// GitHub Pages.
-    GithubPages => github_pages,
+    GithubPages => github_pages::PROFILE,
     /// Netlify.
-    Netlify => netlify,
+    Netlify => netlify::PROFILE,
     /// Cloudflare Pages.
-    Cloudflare => cloudflare_pages,
+    Cloudflare => cloudflare::pages::PROFILE,
+    /// The static assets of a Cloudflare Worker.
+    CloudflareWorkers => cloudflare::workers::PROFILE,
     /// Vercel.
-    Vercel => vercel,
+    Vercel => vercel::PROFILE,
     /// GitLab Pages.
-    GitlabPages => gitlab_pages,
+    GitlabPages => gitlab_pages::PROFILE,
+    /// Firebase Hosting.
+    Firebase => firebase::PROFILE,
+    /// Azure Static Web Apps.
+    Azure => azure::PROFILE,
 }
 
 impl Host {
@@ -69,7 +77,7 @@ impl Host {
 
     /// Whether it serves `name.html` for `/name`, without being configured to.
     pub fn appends_html(self) -> bool {
-        self.profile().routes.appends_html()
+        routes::appends_html(self.profile().routes)
     }
 
     /// The directory index file names that it tries by default, in order.
@@ -93,6 +101,12 @@ impl Host {
     /// where the file describes another product of the same platform.
     pub fn refined_by(self, name: &str, text: &str) -> Self {
         Self::of_config(name, text).unwrap_or(self)
+    }
+
+    /// The further files, or directories of files, in which its config file says that there are
+    /// rules. They are relative to that file's directory.
+    pub fn companion_files(self, name: &str, text: &str) -> Vec<String> {
+        (self.profile().companion_files)(name, text)
     }
 
     /// The build directories that its config file names, relative to that file's directory.

@@ -14,14 +14,33 @@ pub enum HostNotice {
         /// The pattern as written.
         pattern: String,
     },
-    /// A setting that routes requests is not read.
+    /// The config is a program, and all its rules have sources that are written out.
     #[error(
-        "{file}: linkproof does not read \"{key}\", so links that no file answers are unchecked"
+        "{file} is a program, which linkproof does not run, so links that its rules may answer are unchecked"
     )]
-    UnreadSetting {
-        /// The file that holds the setting.
+    ScriptConfig {
+        /// The config file.
         file: String,
-        /// The setting's name.
-        key: &'static str,
     },
+    /// The config is a program that may compute its rules.
+    #[error(
+        "{file} is a program that may compute its rules, so links that no file answers are unchecked"
+    )]
+    OpaqueScriptConfig {
+        /// The config file.
+        file: String,
+    },
+    /// The config names a file of rules that is not there.
+    #[error("{file} names {path}, which is not there, so its redirects are not followed")]
+    MissingRuleFile {
+        /// The config file.
+        file: String,
+        /// The path as written.
+        path: String,
+    },
+    /// A Worker or an edge function is deployed for every path.
+    #[error(
+        "the site has server code for every path, so links that no file or rule answers are unchecked"
+    )]
+    CodeForAllPaths,
 }

@@ -1,6 +1,6 @@
 //! The facts that describe a host.
 
-use super::routes::Routes;
+use super::routes::Step;
 use super::setup::Setup;
 use crate::OpenError;
 
@@ -11,17 +11,30 @@ pub(super) struct Profile {
     pub(super) owns_config: fn(&str, &str) -> bool,
     /// Given a config file's name and text, the build directories that it names.
     pub(super) build_directories: fn(&str, &str) -> Vec<String>,
+    /// The same for the further files, or directories of files, that hold rules.
+    pub(super) companion_files: fn(&str, &str) -> Vec<String>,
     /// Reads the host's rule files and its config.
     pub(super) configure: fn(&mut Setup) -> Result<(), OpenError>,
-    pub(super) routes: Routes,
+    pub(super) routes: &'static [Step],
     pub(super) index_files: &'static [&'static str],
-    pub(super) ignores_case: bool,
+    pub(super) case: FileCase,
+    /// Whether `a//b` surely finds `a/b`.
+    pub(super) merges_slashes: bool,
     /// Files and directories at the site's root that it does not publish.
     pub(super) hidden_paths: &'static [&'static str],
     /// Whether it leaves out a file or directory of this name at any depth.
     pub(super) hides_name: fn(&[u8]) -> bool,
     /// Path prefixes that the platform answers itself.
     pub(super) platform_paths: &'static [&'static str],
+}
+
+/// Whether letter case matters in the name of a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FileCase {
+    Exact,
+    Ignored,
+    /// The host does not say, so a link that is right but for its case is unchecked.
+    Unknown,
 }
 
 /// What shows that a site is deployed to a host, from the strongest kind to the weakest.

@@ -1,38 +1,31 @@
-//! The tables by which a host gets from a URL's path to a file.
+//! The steps by which a host gets from a URL's path to a file. The first step that holds counts.
 
-/// For each shape of URL, what is tried in order. `html` and `index` go on with `bare`.
+/// An ending of the path, what must hold of the name before that ending, and what follows. The
+/// empty ending is for paths that do not end in a slash.
+pub(crate) type Step = (&'static str, Probe, Action);
+
 #[derive(Clone, Copy)]
-pub(super) struct Routes {
-    /// `/name`
-    pub(super) bare: &'static [Step],
-    /// `/name/`
-    pub(super) slash: &'static [Step],
-    /// `/name.html`
-    pub(super) html: &'static [Step],
-    /// `/name/index.html`
-    pub(super) index: &'static [Step],
-}
-
-pub(super) type Step = (Probe, Action);
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Probe {
+pub(crate) enum Probe {
     /// There is a file at exactly the URL's path.
     Exact,
+    /// There is such a file, and this holds too.
+    ExactAnd(&'static Probe),
+    /// There is a file `name`.
+    Bare,
     /// There is a `name.html`.
     Page,
     /// There is a `name/index.html`.
     Index,
     /// There is a directory `name`.
     Directory,
-    /// The name has an extension.
-    Dotted,
-    Dotless,
+    /// The name passes this test.
+    Named(fn(&[u8]) -> bool),
     Always,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Action {
+pub(crate) enum Action {
+    /// Serve the file that the probe found.
     Serve,
     /// Redirect to `/name`.
     ToBare,
@@ -41,8 +34,7 @@ pub(super) enum Action {
     NotFound,
 }
 
-impl Routes {
-    pub(super) fn appends_html(&self) -> bool {
-        self.bare.iter().any(|&(probe, _)| probe == Probe::Page)
-    }
+/// Whether `steps` serve `name.html` for `/name`.
+pub(super) fn appends_html(steps: &[Step]) -> bool {
+    steps.iter().any(|step| matches!(step, ("", Probe::Page, Action::Serve)))
 }

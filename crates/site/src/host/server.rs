@@ -8,6 +8,7 @@ use url::Url;
 
 use super::Host;
 use super::notice::HostNotice;
+use super::profile::FileCase;
 use super::rules::headers::HeaderRules;
 use super::rules::router::Router;
 use super::setup::Setup;
@@ -22,6 +23,8 @@ pub(crate) struct ServerOptions {
     pub(crate) index_files: Vec<String>,
     /// The host's config file, which is listed with the site's files wherever it lies.
     pub(crate) config: Option<FileId>,
+    /// The files that [`Host::companion_files`] names, listed in the same way.
+    pub(crate) companions: Vec<FileId>,
     /// The directory of the config file, or else the working directory.
     pub(crate) project: PathBuf,
     /// Whether letter case matters even on a host that ignores it.
@@ -40,13 +43,16 @@ impl Server {
     pub(crate) fn new(index: FileIndex, options: ServerOptions) -> Result<Self, OpenError> {
         let profile = options.host.profile();
         let mut files = StaticFiles::new(index, options.site_url, profile);
-        files.ignores_case &= !options.has_exact_case;
+        if options.has_exact_case {
+            files.case = FileCase::Exact;
+        }
         if !options.index_files.is_empty() {
             files.index_files = options.index_files;
         }
         let mut setup = Setup {
             files,
             config: options.config,
+            companions: options.companions,
             project: options.project,
             rules: Default::default(),
             own_router: None,
@@ -55,7 +61,11 @@ impl Server {
             notices: Vec::new(),
         };
         (profile.configure)(&mut setup)?;
-        let Setup { files, rules, own_router, headers, mut documents, notices, .. } = setup;
+        let Setup { files, mut rules, own_router, headers, mut documents, mut notices, .. } = setup;
+        if files.has_code_for_all_paths() {
+            notices.push(HostNotice::CodeForAllPaths);
+        }
+        rules.review(&files, &mut documents);
         let router = own_router.unwrap_or_else(|| Box::new(rules));
         headers.place_relative_links(&mut documents, &files, &*router);
         Ok(Self { files, router, headers, documents, notices })
@@ -85,8 +95,8 @@ impl Server {
         self.headers.apply(url, headers);
     }
 
-    pub(crate) fn publishes(&self, path: &[u8]) -> bool {
-        self.files.publishes(path)
+    pub(crate) fn publishes(&self, file: FileId) -> bool {
+        self.files.publishes(file)
     }
 
     /// The URL that the host settles on for a file.
@@ -95,6 +105,12 @@ impl Server {
     }
 
     pub(crate) fn answer(&self, url: &Url) -> Answer {
+        // Servers refuse such a request with a 400 before they route it.
+        if has_bare_percent_sign(url.path())
+            && self.files.site_url.served_path(url.path()).is_some()
+        {
+            return Answer::Missing;
+        }
         self.router.answer(&self.files, url)
     }
 
@@ -112,4 +128,9 @@ impl Server {
         self.files.index.path(file) == b"404.html"
             || self.router.serves_as_error_page(&self.files, file)
     }
+}
+
+fn has_bare_percent_sign(path: &str) -> bool {
+    let is_escape = |digits: &[u8]| digits.iter().all(u8::is_ascii_hexdigit);
+    path.split('%').skip(1).any(|after| !after.as_bytes().get(..2).is_some_and(is_escape))
 }

@@ -3,20 +3,27 @@
 use std::path::PathBuf;
 
 use foldhash::HashMap;
-use linkproof_extract::{Document, Format, decode};
+use linkproof_extract::{Document, Format, decode, trimmed_lines};
 
 use super::notice::HostNotice;
 use super::rules::file::RuleFile;
 use super::rules::headers::HeaderRules;
 use super::rules::router::{Router, RuleRouter};
 use super::static_files::StaticFiles;
+use crate::files::limits::MAX_PROJECT_FILE_BYTES;
 use crate::{FileId, OpenError, ReadBuffer};
+
+const MAX_BYTES: usize = MAX_PROJECT_FILE_BYTES as usize;
+/// Each line may be a rule, which takes far more memory than its text.
+const MAX_LINES: usize = 250_000;
 
 /// A site while its host's files are read.
 pub(super) struct Setup {
     pub(super) files: StaticFiles,
     /// The host's config file, if one was found.
     pub(super) config: Option<FileId>,
+    /// The further files of rules that the config names.
+    pub(super) companions: Vec<FileId>,
     /// The directory of the config file, or else the working directory.
     pub(super) project: PathBuf,
     pub(super) rules: RuleRouter,
@@ -51,23 +58,28 @@ impl Setup {
     ) -> Result<Option<T>, OpenError> {
         let Some(file) = file else { return Ok(None) };
         let path = String::from_utf8_lossy(self.files.index.path(file));
-        let mut buffer = ReadBuffer::default();
-        let bytes = (self.files.index.read(file, &mut buffer))
-            .map_err(|cause| OpenError::Unreadable { path: PathBuf::from(&*path), cause })?;
         let name = path.trim_start_matches("../");
+        let refusal = |cause| OpenError::BadConfiguration { path: name.to_owned(), cause };
+        let mut buffer = ReadBuffer::default();
+        let bytes = (self.files.index.read_start(file, MAX_BYTES + 1, &mut buffer))
+            .map_err(|cause| OpenError::Unreadable { path: PathBuf::from(&*path), cause })?;
+        if bytes.len() > MAX_BYTES {
+            return Err(refusal(format!("it is over the size limit of {} MiB", MAX_BYTES >> 20)));
+        }
+        let text = decode(bytes, Format::Text, None).text;
+        if trimmed_lines(&text).nth(MAX_LINES).is_some() {
+            return Err(refusal(format!("it is over the limit of {MAX_LINES} lines")));
+        }
         let result = read(&mut RuleFile {
             id: file,
             name,
-            text: &decode(bytes, Format::Text, None).text,
+            text: &text,
             site_url: &self.files.site_url,
             redirects: &mut self.rules.redirects,
             headers: &mut self.headers,
             document: self.documents.entry(file).or_default(),
             notices: &mut self.notices,
         });
-        let mut names = super::Host::ALL.iter().flat_map(|host| host.evidence().config_files);
-        let path = names.find(|known| name.ends_with(**known)).copied().unwrap_or_default();
-        #[allow(clippy::useless_conversion)]
-        result.map(Some).map_err(|cause| OpenError::BadConfiguration { path: path.into(), cause })
+        result.map(Some).map_err(refusal)
     }
 }

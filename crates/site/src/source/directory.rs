@@ -112,14 +112,18 @@ impl Directory {
         let files = add_mounts(files, &options, &site_url, &mut not_listed)?;
 
         let mut choice = host::choose(options.host, &site_url, &files, &project);
-        let (files, config) = add_config(files, choice.config.as_deref())?;
+        let files = add_project_files(files, choice.config.iter().chain(&choice.companions))?;
+        let id_of = |path: &PathBuf| {
+            files.get(relative_path(files.real_directory(), path).as_encoded_bytes())
+        };
         let config_directory = choice.config.as_deref().and_then(Path::parent);
         let is_on_read_the_docs = read_the_docs::evidence(&site_url).is_some();
         let server_options = ServerOptions {
             host: choice.host,
             site_url,
             index_files: options.index_files.clone(),
-            config,
+            config: choice.config.as_ref().and_then(id_of),
+            companions: choice.companions.iter().filter_map(id_of).collect(),
             project: config_directory.unwrap_or(&options.project).to_owned(),
             has_exact_case: choice.has_exact_case,
         };
@@ -170,18 +174,15 @@ fn add_mounts(
     files.with_files(mounted)
 }
 
-/// Lists the host's config with the site's files, so that findings can point into it.
-fn add_config(
-    mut files: FileIndex,
-    config: Option<&Path>,
-) -> Result<(FileIndex, Option<FileId>), OpenError> {
-    let Some(config) = config else { return Ok((files, None)) };
-    let path = relative_path(files.real_directory(), config);
-    if files.get(path.as_encoded_bytes()).is_none() {
-        files = files.with_files(vec![(path.as_os_str().into(), None)])?;
-    }
-    let file = files.get(path.as_encoded_bytes());
-    Ok((files, file))
+/// Lists the host's config files with the site's, so that findings can point into them.
+fn add_project_files<'a>(
+    files: FileIndex,
+    paths: impl Iterator<Item = &'a PathBuf>,
+) -> Result<FileIndex, OpenError> {
+    let paths = paths.map(|path| relative_path(files.real_directory(), path));
+    let new = paths.filter(|path| files.get(path.as_encoded_bytes()).is_none());
+    let new = new.map(|path| (path.as_os_str().into(), None)).collect();
+    files.with_files(new)
 }
 
 /// `_redirects` points to Netlify, yet it is not passed over by another host that reads it.
@@ -221,7 +222,7 @@ impl Source for Directory {
         }
         let path = self.server.files().path(file);
         let by_name = format_by_name(path);
-        if !self.server.publishes(path) {
+        if !self.server.publishes(file) {
             return None;
         }
         // A rule for `/*` also gives images its type, and that makes none of them a page.

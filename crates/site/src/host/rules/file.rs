@@ -1,27 +1,18 @@
 //! A rule file or config while it is read.
 
-use linkproof_extract::{Document, Link, Remark, RemarkKind, Role, Span, link_header};
+use std::fmt::Display;
 
+use linkproof_extract::{Document, LineCounter, Link, Remark, RemarkKind, Role, Span, link_header};
+
+use super::expression::Match;
 use super::headers::HeaderRules;
 use super::index::RuleIndex;
-use super::pattern::{Captures, Pattern, Piece, fill};
-use super::redirect::{Effect, RedirectRule};
+use super::pattern::Pattern;
+use super::redirect::{Effect, Phase, RedirectRule, WrittenRule};
+use super::template::Template;
 use crate::host::notice::HostNotice;
 use crate::url::path::canonical_path;
 use crate::{FileId, SiteUrl};
-
-/// A rule as a file states it.
-pub(crate) struct Stated {
-    pub(crate) pieces: Vec<Piece>,
-    pub(crate) ignores_trailing_slash: bool,
-    pub(crate) ignores_case: bool,
-    pub(crate) includes_site_path: bool,
-    pub(crate) to: String,
-    pub(crate) to_span: Span,
-    pub(crate) effect: Effect,
-    pub(crate) beats_files: bool,
-    pub(crate) query: Vec<(String, String)>,
-}
 
 /// One file's text, and where its rules and faults go.
 pub(crate) struct RuleFile<'a> {
@@ -35,108 +26,147 @@ pub(crate) struct RuleFile<'a> {
     pub(crate) notices: &'a mut Vec<HostNotice>,
 }
 
+/// Filling in a target takes time for each placeholder, and no real rule has nearly this many.
+const MAX_PLACEHOLDERS: usize = 256;
+
 impl RuleFile<'_> {
+    /// Reports a rule that the host leaves out.
     pub(crate) fn reject(&mut self, why: impl Into<String>, span: Span) {
         self.document.remarks.push(Remark { kind: RemarkKind::InvalidRule(why.into()), span });
     }
 
-    /// Sets a header, or without a value removes it. `value` is a slice of the file's text.
-    pub(crate) fn add_header(&mut self, pattern: &Pattern, name: &str, value: Option<&str>) {
-        self.headers.add(pattern, name, value);
-        let Some(value) = value.filter(|_| name.eq_ignore_ascii_case("link")) else { return };
-        let blanks: Captures =
-            pattern.names().map(|name| (name.to_owned(), String::new())).collect();
+    /// The cause to give where the host refuses the whole file for what stands at `span`.
+    pub(crate) fn refusal(&self, why: impl Display, span: Span) -> String {
+        format!("line {}: {why}", LineCounter::new(self.text).position(span.start).line)
+    }
+
+    pub(crate) fn add(&mut self, mut rule: WrittenRule) {
+        let (mut target, span) = rule.target.unwrap_or_default();
+        if !rule.includes_site_path
+            && rule.pattern.move_under(self.site_url)
+            && target.starts_with('/')
+            && !target.starts_with("//")
+            && self.site_url.relative_path(&target).is_none()
+        {
+            target.insert_str(0, self.site_url.root().path().trim_end_matches('/'));
+        }
+        let pattern = rule.pattern;
+        let groups = pattern
+            .placeholders
+            .iter()
+            .map(|(name, group)| (name.clone(), group + rule.query.len()));
+        let values = rule.query.iter().zip(0..).map(|((_, value), place)| (value.clone(), place));
+        let placeholders: Vec<_> =
+            groups.chain(values.filter(|(name, _)| name.starts_with(':'))).collect();
+        if placeholders.len() > MAX_PLACEHOLDERS {
+            return self.reject(
+                format!("the rule is over the limit of {MAX_PLACEHOLDERS} placeholders"),
+                span,
+            );
+        }
+        let template = Template::new(&target, &placeholders);
+        let is_fixed = template.fixed().is_some();
+
+        // `/old /old 410` names no error page.
+        let names_itself = rule.effect == Effect::Error
+            && !pattern.has_splat()
+            && pattern.find(&canonical_path(&target)) != Match::No;
+        let link = (is_fixed && !names_itself).then(|| {
+            let link =
+                Link::new(target, span, Role::RedirectTarget).held_by("redirect", None, true);
+            self.document.links.push(link);
+            (self.id, self.document.links.len() - 1)
+        });
+        let covers_site = pattern.covers_site(self.site_url);
+        // Sending some visitors elsewhere, wherever they go, serves no link for the others.
+        if rule.is_conditional && covers_site {
+            return;
+        }
+        let is_catch_all = is_fixed
+            && match rule.effect {
+                Effect::Rewrite => pattern.has_splat(),
+                _ => covers_site && rule.phase == Phase::AfterFiles,
+            };
+        let query_texts = rule.query.iter().map(|(key, value)| {
+            format!("{key}={}", if value.starts_with(':') { "" } else { value })
+        });
+        self.redirects.push_with_query(
+            pattern,
+            query_texts.collect(),
+            RedirectRule {
+                effect: rule.effect,
+                phase: rule.phase,
+                is_conditional: rule.is_conditional,
+                target: template,
+                query: rule.query,
+                is_catch_all,
+                link,
+                is_reported_at_link: link.is_some() && rule.effect == Effect::Redirect,
+            },
+        );
+    }
+
+    /// Tells the user if links that `pattern` may match are going to be unchecked.
+    pub(crate) fn note_if_unread(&mut self, pattern: &Pattern, written: &str) {
+        if pattern.is_approximate() {
+            let (file, pattern) = (self.name.to_owned(), written.to_owned());
+            self.notices.push(HostNotice::UnreadPattern { file, pattern });
+        }
+    }
+
+    pub(crate) fn remove_header(&mut self, pattern: &Pattern, name: &str) {
+        self.headers.add(&self.under_site(pattern), name, None);
+    }
+
+    /// Sets a header, whose value is written at `span`.
+    pub(crate) fn set_header(&mut self, pattern: &Pattern, name: &str, value: &str, span: Span) {
+        let pattern = self.under_site(pattern);
+        self.headers.add(&pattern, name, Some(value));
+        if !name.eq_ignore_ascii_case("link") {
+            return;
+        }
+        // Escapes in a JSON or TOML string shift the value against its text.
+        let mut written = &self.text[span.range()];
         for mut link in link_header(value) {
-            link.span = link.span.map(|span| Span::of(&value[span.range()], self.text));
-            if fill(&link.href, &blanks) != link.href {
+            link.span = Some(span);
+            if let Some((_, from_link)) = written.split_once('<')
+                && let Some(rest) = from_link.strip_prefix(&*link.href)
+            {
+                link.span = Some(Span::of(&from_link[..link.href.len()], self.text));
+                written = rest;
+            }
+            if Template::new(&link.href, &pattern.placeholders).fixed().is_none() {
                 link.role = Role::Unchecked;
             }
-            self.headers.note_link(pattern, self.id, self.document.links.len(), &mut link);
+            self.headers.note_link(&pattern, self.id, self.document.links.len(), &mut link);
             self.document.links.push(link.into_owned());
         }
     }
 
-    pub(crate) fn add(&mut self, mut rule: Stated) {
-        let site_path = self.site_url.root().path().trim_end_matches('/');
-        let mut to = rule.to.clone();
-        if !rule.includes_site_path
-            && mount(&mut rule.pieces, self.site_url)
-            && to.starts_with('/')
-            && !to.starts_with("//")
-            && self.site_url.relative_path(&to).is_none()
-        {
-            to.insert_str(0, site_path);
-        }
-        let pattern = Pattern::new(rule.pieces, rule.ignores_trailing_slash, rule.ignores_case);
-        let query_names = rule.query.iter().filter_map(|(_, value)| value.strip_prefix(':'));
-        let blanks: Captures = pattern
-            .names()
-            .chain(query_names)
-            .map(|name| (name.to_owned(), String::new()))
-            .collect();
-        let is_fixed = fill(&to, &blanks) == to && !to.is_empty();
-        // `/old /old 410` names no error page.
-        let is_own_error = rule.effect == Effect::Error
-            && pattern.captures(&canonical_path(&to)).is_some()
-            && !pattern.has_splat();
-        if is_fixed && !is_own_error {
-            self.document.links.push(
-                Link::new(to.clone(), rule.to_span, Role::RedirectTarget)
-                    .held_by("redirect", None, true),
-            );
-        }
-        let covers_site = matches!(&pattern.pieces[..], [Piece::Splat(_) | Piece::Tail(_)])
-            || matches!(&pattern.pieces[..], [Piece::Literal(path), Piece::Splat(_) | Piece::Tail(_)] if path.trim_end_matches('/') == site_path);
-        // Sending some visitors elsewhere, wherever they go, serves no link for the others.
-        if rule.effect == Effect::Conditional && covers_site {
-            return;
-        }
-        let is_catch_all = is_fixed
-            && pattern.has_splat()
-            && (rule.effect == Effect::Rewrite || (covers_site && !rule.beats_files));
-        let fixed_pair =
-            rule.query.iter().find(|(_, value)| !value.is_empty() && !value.starts_with(':'));
-        let pair = fixed_pair.map(|(key, value)| format!("{key}={value}")).unwrap_or_default();
-        self.redirects.push(
-            pattern,
-            pair,
-            RedirectRule {
-                effect: rule.effect,
-                to,
-                is_fixed,
-                is_catch_all,
-                beats_files: rule.beats_files,
-                query: rule.query,
-            },
-        );
+    fn under_site(&self, pattern: &Pattern) -> Pattern {
+        let mut pattern = pattern.clone();
+        pattern.placeholders.truncate(MAX_PLACEHOLDERS);
+        pattern.move_under(self.site_url);
+        pattern
     }
-}
 
-/// Puts the site's path in front of a pattern that lacks it, and says whether it did. Rules are
-/// written for the published directory, which a proxy may show under a longer path.
-pub(crate) fn mount(pieces: &mut Vec<Piece>, site_url: &SiteUrl) -> bool {
-    let start = match pieces.first() {
-        Some(Piece::Literal(start)) => start.as_str(),
-        _ => "",
-    };
-    if site_url.relative_path(start).is_some() {
-        return false;
+    /// The path of a source that is a path, or a URL on the site's origin.
+    pub(crate) fn own_path<'a>(&self, source: &'a str) -> Option<&'a str> {
+        if !is_absolute(source) {
+            return Some(source);
+        }
+        let (scheme, rest) = source.split_once("://")?;
+        let (authority, path) = rest.find('/').map_or((rest, "/"), |slash| rest.split_at(slash));
+        let root = self.site_url.root();
+        (scheme == root.scheme() && authority.eq_ignore_ascii_case(root.authority()))
+            .then_some(path)
     }
-    let mounted =
-        Piece::Literal(format!("{}{start}", site_url.root().path().trim_end_matches('/')));
-    let replaced = usize::from(matches!(pieces.first(), Some(Piece::Literal(_))));
-    pieces.splice(..replaced, [mounted]);
-    true
-}
-
-/// The path of a pattern that is written as an absolute URL, if that is on the site's origin.
-pub(crate) fn own_path<'a>(pattern: &'a str, site_url: &SiteUrl) -> Option<&'a str> {
-    let (scheme, rest) = pattern.split_once("://")?;
-    let (authority, path) = rest.find('/').map_or((rest, "/"), |slash| rest.split_at(slash));
-    let root = site_url.root();
-    (scheme == root.scheme() && authority.eq_ignore_ascii_case(root.authority())).then_some(path)
 }
 
 pub(crate) fn is_absolute(url: &str) -> bool {
     url.starts_with("https://") || url.starts_with("http://")
+}
+
+pub(crate) fn with_leading_slash(path: &str) -> String {
+    format!("/{}", path.trim_start_matches('/'))
 }

@@ -7,8 +7,9 @@ use linkproof_extract::{Document, Format, Link, LinkBase, Role};
 use url::Url;
 
 use super::index::RuleIndex;
-use super::pattern::{Pattern, fill};
+use super::pattern::Pattern;
 use super::router::Router;
+use super::template::Template;
 use crate::files::names::format_by_name;
 use crate::host::static_files::StaticFiles;
 use crate::{Answer, FileId, Headers};
@@ -25,7 +26,7 @@ pub(crate) struct HeaderRules {
 /// Sets a header, or without a value removes it.
 struct HeaderRule {
     name: String,
-    value: Option<String>,
+    value: Option<Template>,
 }
 
 /// A path-relative `Link` header, which means something else on each page that it is sent with.
@@ -44,8 +45,11 @@ impl HeaderRules {
 
     pub(crate) fn add(&mut self, pattern: &Pattern, name: &str, value: Option<&str>) {
         if READ_HEADERS.iter().any(|known| name.eq_ignore_ascii_case(known)) {
-            let rule = HeaderRule { name: name.to_owned(), value: value.map(str::to_owned) };
-            self.rules.push(pattern.clone(), String::new(), rule);
+            let rule = HeaderRule {
+                name: name.to_owned(),
+                value: value.map(|value| Template::new(value, &pattern.placeholders)),
+            };
+            self.rules.push(pattern.clone(), rule);
         }
     }
 
@@ -60,14 +64,15 @@ impl HeaderRules {
         if !link.href.starts_with('/') && Url::parse(&link.href).is_err() {
             let role = std::mem::replace(&mut link.role, Role::Unchecked);
             let link = RelativeLink { file, index, href: link.href.to_string(), role };
-            self.relative_links.push(pattern.clone(), String::new(), link);
+            self.relative_links.push(pattern.clone(), link);
         }
     }
 
     pub(crate) fn apply(&self, url: &Url, headers: &mut Headers) {
-        for (rule, captures) in self.rules.matches(url) {
+        for found in self.rules.matches(url) {
+            let (rule, Some(groups)) = (found.rule, found.groups) else { continue };
             match &rule.value {
-                Some(value) => headers.push(&rule.name, &fill(value, &captures)),
+                Some(value) => headers.push(&rule.name, &value.fill(&groups)),
                 None => headers.remove(&rule.name),
             }
         }
@@ -88,7 +93,7 @@ impl HeaderRules {
         let pages = (0..files.index.len()).map(FileId).filter(is_page);
         let mut placed = BTreeMap::new();
         for page in pages.filter_map(|file| files.url_of(file)) {
-            for (link, _) in self.relative_links.matches(&page) {
+            for link in self.relative_links.matches(&page).map(|found| found.rule) {
                 let target = page.join(&link.href);
                 let is_dead = target.is_ok_and(|url| router.answer(files, &url) == Answer::Missing);
                 if is_dead || !placed.contains_key(&(link.file, link.index)) {

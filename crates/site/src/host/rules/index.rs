@@ -1,37 +1,110 @@
-//! Finds the few rules that may match a path without a pass over all of them.
+//! Finds the few rules that may match a request without a pass over all of them.
 
-use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
+use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
 use url::Url;
 
-use super::pattern::{Captures, Pattern, Piece};
+use super::expression::Match;
+use super::pattern::Pattern;
 use crate::url::path::canonical_path;
 
-/// Rules in their order, filed in a tree of path segments.
-pub(crate) struct RuleIndex<R> {
-    rules: Vec<(Pattern, R)>,
-    branches: Vec<Branch>,
-}
-
+/// Picks rules by the texts that a request must hold to match them. Rules count up from 0.
 #[derive(Default)]
-struct Branch {
-    /// By segment in lower case. [`ANY`] stands for one with a placeholder.
-    next: HashMap<String, usize>,
-    /// The rules whose patterns end here, by a pair that the query must hold, if there is one.
-    ending: HashMap<String, Vec<usize>>,
-    /// The rules that go on with a splat, by what stands before it in the next segment.
-    open_ended: HashMap<String, Vec<usize>>,
-    /// The lengths of those keys.
-    start_lengths: BTreeSet<usize>,
+pub(crate) struct Prefilter {
+    required_texts: Vec<Vec<Vec<String>>>,
+    search: OnceLock<Search>,
 }
 
-/// No canonical path holds a space.
-const ANY: &str = " ";
+struct Search {
+    texts: Option<AhoCorasick>,
+    rules_by_text: Vec<Vec<usize>>,
+    /// The rules that any request may match.
+    other_rules: Vec<usize>,
+}
+
+impl Prefilter {
+    /// Adds a rule, for which a request must hold a text of each of these sets.
+    pub(crate) fn push(&mut self, required_texts: Vec<Vec<String>>) {
+        self.required_texts.push(required_texts);
+        self.search.take();
+    }
+
+    /// The rules that may match `request`, in order.
+    pub(crate) fn candidates(&self, request: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let search = self.search.get_or_init(|| self.build());
+        let found = search.texts.iter().flat_map(|texts| texts.find_overlapping_iter(request));
+        let mut found: Vec<_> = found.map(|found| found.pattern().as_usize()).collect();
+        found.sort_unstable();
+        found.dedup();
+        let lists = found.into_iter().map(|text| &search.rules_by_text[text][..]);
+        let mut lists: Vec<_> = lists.chain([&search.other_rules[..]]).collect();
+        std::iter::from_fn(move || {
+            let next = *lists.iter().filter_map(|list| list.first()).min()?;
+            for list in lists.iter_mut().filter(|list| list.first() == Some(&next)) {
+                list.split_off_first();
+            }
+            Some(next)
+        })
+    }
+
+    /// Files each rule under the set of its texts that the fewest other rules share.
+    fn build(&self) -> Search {
+        let mut uses: HashMap<&str, usize> = HashMap::default();
+        for text in self.required_texts.iter().flatten().flatten() {
+            *uses.entry(text).or_default() += 1;
+        }
+        let commonness = |texts: &&Vec<String>| {
+            let shortest = texts.iter().map(String::len).min();
+            let most_uses = texts.iter().map(|text| uses[text.as_str()]).max();
+            (shortest == Some(1), most_uses, std::cmp::Reverse(shortest))
+        };
+        let mut rules_by_text: HashMap<&str, Vec<usize>> = HashMap::default();
+        let mut other_rules = Vec::new();
+        for (rule, sets) in self.required_texts.iter().enumerate() {
+            let Some(texts) = sets.iter().min_by_key(commonness) else {
+                other_rules.push(rule);
+                continue;
+            };
+            for text in texts {
+                let rules = rules_by_text.entry(text).or_default();
+                if rules.last() != Some(&rule) {
+                    rules.push(rule);
+                }
+            }
+        }
+        let (texts, rules_by_text): (Vec<_>, _) = rules_by_text.into_iter().unzip();
+        let texts = AhoCorasick::builder().ascii_case_insensitive(true).build(texts).ok();
+        if texts.is_none() {
+            other_rules = (0..self.required_texts.len()).collect();
+        }
+        Search { texts, rules_by_text, other_rules }
+    }
+}
+
+/// Rules in their order, each with its pattern.
+pub(crate) struct RuleIndex<R> {
+    pub(super) rules: Vec<(Pattern, R)>,
+    /// The rules for one path, by that path in lower case and with no trailing slash.
+    by_path: HashMap<String, Vec<usize>>,
+    prefilter: Prefilter,
+    /// The place in `rules` of each rule of the prefilter.
+    prefiltered: Vec<usize>,
+}
+
+/// A rule whose pattern matches a request, or may.
+pub(crate) struct Found<'a, R> {
+    pub(crate) place: usize,
+    pub(crate) rule: &'a R,
+    /// Nothing if it only may.
+    pub(crate) groups: Option<Vec<String>>,
+}
 
 impl<R> Default for RuleIndex<R> {
     fn default() -> Self {
-        Self { rules: Vec::new(), branches: vec![Branch::default()] }
+        let (rules, by_path, prefilter, prefiltered) = Default::default();
+        Self { rules, by_path, prefilter, prefiltered }
     }
 }
 
@@ -40,83 +113,63 @@ impl<R> RuleIndex<R> {
         self.rules.is_empty()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &R> {
-        self.rules.iter().map(|(_, rule)| rule)
+    pub(crate) fn push(&mut self, pattern: Pattern, rule: R) {
+        self.push_with_query(pattern, Vec::new(), rule);
     }
 
-    /// `pair` is a `key=value` without which the rule cannot apply, or is empty.
-    pub(crate) fn push(&mut self, pattern: Pattern, pair: String, rule: R) {
-        let (mut outline, mut start) = (String::new(), String::new());
-        for piece in &pattern.pieces {
-            match piece {
-                Piece::Literal(text) => outline += &text.to_ascii_lowercase(),
-                Piece::Segment(_) => outline += ANY,
-                Piece::Tail(_) => break,
-                Piece::Splat(_) | Piece::Rest(_) => {
-                    start = outline.split_off(outline.rfind('/').map_or(0, |slash| slash + 1));
-                    start.truncate(start.find(ANY).unwrap_or(start.len()));
-                    break;
-                }
+    /// Adds a rule that applies only where the query holds each of `query_texts`.
+    pub(super) fn push_with_query(&mut self, pattern: Pattern, query_texts: Vec<String>, rule: R) {
+        match pattern.fixed_path() {
+            Some(path) if query_texts.is_empty() => {
+                self.by_path.entry(path_key(&path)).or_default().push(self.rules.len());
+            }
+            _ => {
+                let mut texts = pattern.required_texts();
+                texts.extend(query_texts.into_iter().map(|text| vec![text]));
+                self.prefilter.push(texts);
+                self.prefiltered.push(self.rules.len());
             }
         }
-        let mut at = 0;
-        for segment in segments(&outline) {
-            let new = self.branches.len();
-            at = *self.branches[at]
-                .next
-                .entry(if segment.contains(ANY) { ANY } else { segment }.to_owned())
-                .or_insert(new);
-            if at == new {
-                self.branches.push(Branch::default());
-            }
-        }
-        let branch = &mut self.branches[at];
-        let rules = if pattern.has_splat() {
-            branch.start_lengths.insert(start.len());
-            branch.open_ended.entry(start)
-        } else {
-            branch.ending.entry(pair)
-        };
-        rules.or_default().push(self.rules.len());
         self.rules.push((pattern, rule));
     }
 
     /// The rules whose patterns match `url`, in order.
-    pub(crate) fn matches(&self, url: &Url) -> impl Iterator<Item = (&R, Captures)> {
-        let path = canonical_path(url.path());
-        let mut candidates = Vec::new();
-        let mut reached = vec![&self.branches[0]];
-        for segment in segments(&path.to_ascii_lowercase()) {
-            candidates.extend(reached.iter().flat_map(|branch| branch.splats_for(segment)));
-            let next =
-                reached.iter().flat_map(|branch| [branch.next.get(segment), branch.next.get(ANY)]);
-            reached = next.flatten().map(|&at| &self.branches[at]).collect();
-        }
-        for branch in reached {
-            let pairs = url.query().into_iter().flat_map(|query| query.split('&')).chain([""]);
-            candidates.extend(
-                pairs
-                    .filter_map(|pair| branch.ending.get(pair))
-                    .flatten()
-                    .chain(branch.splats_for("")),
-            );
-        }
-        candidates.sort_unstable();
-        candidates.dedup();
-        candidates.into_iter().filter_map(move |index: usize| {
-            let (pattern, rule) = &self.rules[index];
-            Some((rule, pattern.captures(&path)?))
+    pub(crate) fn matches(&self, url: &Url) -> impl Iterator<Item = Found<'_, R>> + use<'_, R> {
+        self.matches_where(canonical_path(url.path()), url.query(), |_, _| true)
+    }
+
+    /// The same for a canonical path, of the rules that are `wanted` by their place and content.
+    pub(super) fn matches_where<F: Fn(usize, &R) -> bool>(
+        &self,
+        path: String,
+        query: Option<&str>,
+        wanted: F,
+    ) -> impl Iterator<Item = Found<'_, R>> + use<'_, R, F> {
+        let mut fixed =
+            self.by_path.get(&path_key(&path)).into_iter().flatten().copied().peekable();
+        let others = match query {
+            Some(query) => self.prefilter.candidates(&format!("{path}?{query}")),
+            None => self.prefilter.candidates(&path),
+        };
+        let mut others = others.map(|rule| self.prefiltered[rule]).peekable();
+        let in_order = std::iter::from_fn(move || match (fixed.peek(), others.peek()) {
+            (Some(first), Some(second)) if second < first => others.next(),
+            _ => fixed.next().or_else(|| others.next()),
+        });
+        in_order.filter_map(move |place| {
+            let (pattern, rule) = &self.rules[place];
+            if !wanted(place, rule) {
+                return None;
+            }
+            match pattern.find(&path) {
+                Match::No => None,
+                Match::Maybe => Some(Found { place, rule, groups: None }),
+                Match::Yes(groups) => Some(Found { place, rule, groups: Some(groups) }),
+            }
         })
     }
 }
 
-impl Branch {
-    fn splats_for(&self, segment: &str) -> impl Iterator<Item = &usize> {
-        let starts = self.start_lengths.iter().map_while(|&length| segment.get(..length));
-        starts.filter_map(|start| self.open_ended.get(start)).flatten()
-    }
-}
-
-fn segments(path: &str) -> impl Iterator<Item = &str> {
-    path.split('/').filter(|segment| !segment.is_empty())
+fn path_key(path: &str) -> String {
+    path.trim_end_matches('/').to_ascii_lowercase()
 }

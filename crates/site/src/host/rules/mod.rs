@@ -1,10 +1,17 @@
 //! Redirect and header rules, whichever host and file they come from.
 
+pub(super) mod expression;
 pub(super) mod file;
+pub(super) mod glob;
 pub(super) mod headers;
 pub(super) mod headers_file;
-mod index;
+pub(super) mod index;
+pub(super) mod json;
+mod outline;
 pub(super) mod pattern;
 pub(super) mod redirect;
-pub(super) mod redirects_file;
+mod review;
 pub(super) mod router;
+mod template;
+mod tokens;
+pub(super) mod toml_text;

@@ -1,158 +1,233 @@
-//! The path patterns of redirect and header rules: `:name` for a segment, `*` for the rest.
+//! The paths that a rule applies to.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use regex::bytes::{Regex, RegexBuilder};
-
+use super::expression::{Expression, LetterCase, Match};
+use crate::SiteUrl;
 use crate::url::path::canonical_path;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Piece {
-    Literal(String),
-    /// One segment that is not empty.
-    Segment(String),
-    /// Anything, slashes included.
-    Splat(String),
-    /// The same, but not empty.
-    Rest(String),
-    /// A slash and anything after it, or nothing at all.
-    Tail(String),
+/// One segment that is not empty.
+pub(crate) const SEGMENT: &str = "[^/]+";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TrailingSlash {
+    Exact,
+    Ignored,
 }
 
-/// Each placeholder's name and what it matched.
-pub(crate) type Captures = Vec<(String, String)>;
+/// The text that stands for a group in a rule's target, such as `:name` or `$1`, and its number.
+pub(crate) type Placeholder = (String, usize);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pattern {
-    pub(crate) pieces: Vec<Piece>,
-    pub(crate) ignores_trailing_slash: bool,
-    pub(crate) ignores_case: bool,
-    /// Compiled when a path first gets this far. Most rules of a large file never do.
-    regex: OnceLock<Option<Regex>>,
+    matcher: Matcher,
+    /// The first that fits a place in a target counts.
+    pub(crate) placeholders: Vec<Placeholder>,
+    /// The site's own path without its last slash, if the pattern is written without it.
+    site_path: String,
+}
+
+#[derive(Clone, Debug)]
+enum Matcher {
+    Path { path: String, slash: TrailingSlash, case: LetterCase },
+    Expression(Arc<Expression>),
 }
 
 impl Pattern {
-    pub(crate) fn new(
-        pieces: Vec<Piece>,
-        ignores_trailing_slash: bool,
-        ignores_case: bool,
-    ) -> Self {
-        let mut pieces: Vec<_> = pieces
-            .into_iter()
-            .filter(|piece| !matches!(piece, Piece::Literal(text) if text.is_empty()))
-            .collect();
-        for piece in &mut pieces {
-            if let Piece::Literal(text) = piece {
-                *text = canonical_path(text);
-            }
-        }
-        if ignores_trailing_slash {
-            // `/news/*` then also matches `/news`.
-            let tail = match &mut pieces[..] {
-                [.., Piece::Literal(text), Piece::Splat(name)] if text.ends_with('/') => {
-                    text.pop().map(|_| Piece::Tail(name.clone()))
-                }
-                [.., Piece::Literal(text)] if text.ends_with('/') => text.pop().and(None),
-                _ => None,
-            };
-            if let (Some(tail), Some(last)) = (tail, pieces.last_mut()) {
-                *last = tail;
-            }
-        }
-        Self { pieces, ignores_trailing_slash, ignores_case, regex: OnceLock::new() }
+    pub(crate) fn path(path: &str, slash: TrailingSlash, case: LetterCase) -> Self {
+        let matcher = Matcher::Path { path: canonical_path(path), slash, case };
+        Self { matcher, placeholders: Vec::new(), site_path: String::new() }
     }
 
-    /// The pieces of a path in the syntax of `_redirects` and `_headers`.
-    pub(crate) fn pieces_of(mut path: &str) -> Vec<Piece> {
-        let (mut pieces, mut literal) = (Vec::new(), String::new());
-        while let Some(next) = path.chars().next() {
-            let (piece, length) = match (next, placeholder(path)) {
-                ('*', _) => (Some(Piece::Splat("splat".to_owned())), 1),
-                (_, Some(name)) => (Some(Piece::Segment(name.to_owned())), 1 + name.len()),
-                _ => (None, next.len_utf8()),
-            };
-            match piece {
-                Some(piece) => pieces.extend([Piece::Literal(std::mem::take(&mut literal)), piece]),
-                None => literal.push(next),
-            }
-            path = &path[length..];
+    /// A regular expression. A target names a group by `sigil` and its number or its name.
+    pub(crate) fn regex(source: &str, sigil: char, case: LetterCase) -> Result<Self, String> {
+        let expression = Expression::new(source, case).map_err(|error| error.to_string())?;
+        let mut placeholders = Vec::new();
+        for (name, group) in expression.group_names().iter().zip(1..) {
+            placeholders.push((format!("{sigil}{group}"), group));
+            placeholders.extend(name.iter().map(|name| (format!("{sigil}{name}"), group)));
         }
-        pieces.push(Piece::Literal(literal));
-        pieces
+        let matcher = Matcher::Expression(Arc::new(expression));
+        Ok(Self { matcher, placeholders, site_path: String::new() }.with_whole_names())
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Literal(_) => None,
-            Piece::Segment(name) | Piece::Splat(name) | Piece::Rest(name) | Piece::Tail(name) => {
-                Some(name.as_str())
+    /// A path in which each `*` stands for any text.
+    pub(crate) fn wildcards(path: &str) -> Result<Self, String> {
+        let mut builder = PatternBuilder::default();
+        for (index, text) in path.split('*').enumerate() {
+            if index > 0 {
+                builder.regex(".*");
             }
-        })
+            builder.text(text);
+        }
+        builder.finish(TrailingSlash::Exact, LetterCase::Exact)
     }
 
+    /// Keeps `:id` from being found at the start of `:idea`, where both are placeholders.
+    pub(crate) fn with_whole_names(mut self) -> Self {
+        self.placeholders.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
+        self
+    }
+
+    /// Makes a pattern that lacks the site's path match below it, and says whether it did. Rules
+    /// are written for the published directory, which a proxy may show under a longer path.
+    pub(crate) fn move_under(&mut self, site_url: &SiteUrl) -> bool {
+        let is_moved = site_url.relative_path(&self.examples()[0]).is_none();
+        if is_moved {
+            self.site_path = canonical_path(site_url.root().path().trim_end_matches('/'));
+        }
+        is_moved
+    }
+
+    /// The one path that it matches, but for letter case and a trailing slash.
+    pub(crate) fn fixed_path(&self) -> Option<String> {
+        match &self.matcher {
+            Matcher::Path { path, .. } => Some([&*self.site_path, path].concat()),
+            Matcher::Expression(_) => None,
+        }
+    }
+
+    /// Paths that it matches, as unlike each other as can be.
+    pub(super) fn examples(&self) -> Vec<String> {
+        let paths = match &self.matcher {
+            Matcher::Path { path, .. } => std::slice::from_ref(path),
+            Matcher::Expression(expression) => &expression.outline().examples,
+        };
+        let from_root =
+            |path: &String| format!("{}/{}", self.site_path, path.trim_start_matches('/'));
+        paths.iter().map(from_root).collect()
+    }
+
+    /// Sets of texts in lower case. A path that matches holds a text of each set.
+    pub(super) fn required_texts(&self) -> Vec<Vec<String>> {
+        match &self.matcher {
+            Matcher::Path { path, .. } if path.len() > 1 => {
+                vec![vec![path.trim_end_matches('/').to_ascii_lowercase()]]
+            }
+            Matcher::Path { .. } => Vec::new(),
+            Matcher::Expression(expression) => expression.required_texts(),
+        }
+    }
+
+    /// Whether it matches paths of any depth.
     pub(crate) fn has_splat(&self) -> bool {
-        self.pieces
-            .iter()
-            .any(|piece| matches!(piece, Piece::Splat(_) | Piece::Rest(_) | Piece::Tail(_)))
+        matches!(&self.matcher, Matcher::Expression(expression) if expression.outline().has_splat)
+    }
+
+    /// Whether it matches any path of the site that it does not single out.
+    pub(crate) fn covers_site(&self, site_url: &SiteUrl) -> bool {
+        let root = canonical_path(site_url.root().path());
+        let is_in_root = |text: &String| root.to_ascii_lowercase().contains(text);
+        self.has_splat()
+            && self.required_texts().iter().all(|texts| texts.iter().any(is_in_root))
+            && ["~", "~/~/~"].iter().all(|rest| self.find(&[&root, *rest].concat()) != Match::No)
+    }
+
+    pub(crate) fn is_approximate(&self) -> bool {
+        matches!(&self.matcher, Matcher::Expression(expression) if expression.is_approximate())
     }
 
     /// Matches a path in its canonical spelling.
-    pub(crate) fn captures(&self, path: &str) -> Option<Captures> {
-        if let [Piece::Literal(own)] = &self.pieces[..] {
-            let path =
-                path.strip_suffix('/').filter(|_| self.ignores_trailing_slash).unwrap_or(path);
-            return (own == path || (self.ignores_case && own.eq_ignore_ascii_case(path)))
-                .then(Vec::new);
+    pub(crate) fn find(&self, path: &str) -> Match {
+        let path = match path.strip_prefix(&self.site_path) {
+            Some("") => "/",
+            Some(path) if path.starts_with('/') => path,
+            _ => return Match::No,
+        };
+        match &self.matcher {
+            Matcher::Expression(expression) => expression.find(path),
+            Matcher::Path { path: own, slash, case } => {
+                let (own, path) = match slash {
+                    TrailingSlash::Exact => (own.as_str(), path),
+                    TrailingSlash::Ignored => {
+                        (own.trim_end_matches('/'), path.trim_end_matches('/'))
+                    }
+                };
+                let is_same =
+                    own == path || (*case == LetterCase::Ignored && own.eq_ignore_ascii_case(path));
+                if is_same { Match::Yes(Vec::new()) } else { Match::No }
+            }
         }
-        let found =
-            self.regex.get_or_init(|| self.compile()).as_ref()?.captures(path.as_bytes())?;
-        let values = found
-            .iter()
-            .skip(1)
-            .map(|value| value.map_or("", |value| &path[value.range()]).to_owned());
-        Some(self.names().map(str::to_owned).zip(values).collect())
-    }
-
-    fn compile(&self) -> Option<Regex> {
-        let body: String = self
-            .pieces
-            .iter()
-            .map(|piece| match piece {
-                Piece::Literal(text) => regex::escape(text),
-                Piece::Segment(_) => "([^/]+)".to_owned(),
-                Piece::Splat(_) => "(.*)".to_owned(),
-                Piece::Rest(_) => "(.+)".to_owned(),
-                Piece::Tail(_) => "(?:/(.*))?".to_owned(),
-            })
-            .collect();
-        let slash = if self.ignores_trailing_slash { "/?" } else { "" };
-        RegexBuilder::new(&format!("^{body}{slash}$"))
-            .unicode(false)
-            .case_insensitive(self.ignores_case)
-            .build()
-            .ok()
     }
 }
 
-/// The name in a `:name` that starts `text`.
-pub(crate) fn placeholder(text: &str) -> Option<&str> {
+/// Builds a [`Pattern`] from left to right.
+#[derive(Clone, Default)]
+pub(crate) struct PatternBuilder {
+    regex: String,
+    /// The text since the last piece of `regex`.
+    text: String,
+    placeholders: Vec<Placeholder>,
+    groups: usize,
+}
+
+impl PatternBuilder {
+    pub(crate) fn text(&mut self, text: &str) -> &mut Self {
+        self.text += text;
+        self
+    }
+
+    pub(crate) fn regex(&mut self, regex: &str) -> &mut Self {
+        self.regex += &escape(&std::mem::take(&mut self.text));
+        self.regex += regex;
+        self
+    }
+
+    /// Adds a `regex` that holds one group, for which each of `placeholders` stands.
+    pub(crate) fn group(&mut self, regex: &str, placeholders: &[&str]) -> &mut Self {
+        self.groups += 1;
+        self.placeholders.extend(placeholders.iter().map(|&text| (text.to_owned(), self.groups)));
+        self.regex(regex)
+    }
+
+    pub(crate) fn into_regex(mut self) -> String {
+        self.regex("");
+        self.regex
+    }
+
+    pub(crate) fn finish(
+        mut self,
+        slash: TrailingSlash,
+        case: LetterCase,
+    ) -> Result<Pattern, String> {
+        if self.regex.is_empty() {
+            return Ok(Pattern::path(&self.text, slash, case));
+        }
+        if slash == TrailingSlash::Ignored {
+            self.text.truncate(self.text.trim_end_matches('/').len());
+        }
+        let end = if slash == TrailingSlash::Ignored { "/?$" } else { "$" };
+        let placeholders = std::mem::take(&mut self.placeholders);
+        let pattern = Pattern::regex(&["^", &self.into_regex(), end].concat(), '$', case)?;
+        Ok(Pattern { placeholders, ..pattern })
+    }
+}
+
+/// The regular expression for a piece of a path as it is written in a rule.
+pub(crate) fn escape(text: &str) -> String {
+    regex::escape(&canonical_path(text))
+}
+
+/// The `:name` that starts `text`, where the name is a letter and then letters, digits and `_`.
+pub(crate) fn placeholder_at(text: &str) -> Option<&str> {
     let name = text
         .strip_prefix(':')
-        .filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'))?;
-    name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()
+        .filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))?;
+    let length = name.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(name.len());
+    Some(&text[..=length])
 }
 
-/// `template` with each `:name` that `captures` has replaced.
-pub(crate) fn fill(template: &str, captures: &Captures) -> String {
-    let mut filled = String::new();
-    let mut rest = template;
-    while let Some(colon) = rest.find(':') {
-        let (before, from_colon) = rest.split_at(colon);
-        let found = placeholder(from_colon)
-            .and_then(|name| captures.iter().find(|(known, _)| known == name));
-        let (value, length) = found.map_or((":", 1), |(name, value)| (value, 1 + name.len()));
-        filled.extend([before, value]);
-        rest = &from_colon[length..];
+/// A path in which `*` stands for any text and `:name` for a segment, wherever they are.
+pub(crate) fn splats_and_placeholders(mut path: &str) -> PatternBuilder {
+    let mut builder = PatternBuilder::default();
+    while let Some(next) = path.chars().next() {
+        let piece = placeholder_at(path).unwrap_or(&path[..next.len_utf8()]);
+        match piece {
+            "*" => builder.group("(.*)", &[":splat"]),
+            _ if piece.len() > 1 && next == ':' => builder.group(&format!("({SEGMENT})"), &[piece]),
+            _ => builder.text(piece),
+        };
+        path = &path[piece.len()..];
     }
-    filled + rest
+    builder
 }

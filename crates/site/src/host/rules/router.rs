@@ -1,12 +1,18 @@
 //! Decides between a site's rules and its files.
 
+use foldhash::HashSet;
 use url::Url;
 
+use super::expression::Match;
 use super::index::RuleIndex;
-use super::redirect::{Effect, RedirectRule};
+use super::redirect::{Effect, Phase, RedirectRule};
+use crate::host::routes::Step;
 use crate::host::static_files::StaticFiles;
-use crate::url::path::file_path;
-use crate::{Answer, FileId};
+use crate::url::path::{canonical_path, file_path};
+use crate::{Answer, FileId, encoded_path};
+
+/// The most rewrites that are followed for one request.
+const MAX_REWRITES: usize = 20;
 
 /// The part of a host that stands between a request and the files.
 pub(crate) trait Router: Send + Sync {
@@ -26,93 +32,214 @@ pub(crate) struct RuleRouter {
     pub(crate) redirects: RuleIndex<RedirectRule>,
     /// Whether the host's own redirects, such as adding a slash, come before the rules.
     pub(crate) tidies_first: bool,
+    pub(crate) rewrites: Rewrites,
+    /// Whether a rewrite to nothing goes on to the later rules, with its target as the URL.
+    pub(crate) chains_rewrites: bool,
     /// Whether the error page is the nearest `404.html` at or above the missing URL.
     pub(crate) has_nearest_error_pages: bool,
-    /// Whether the root page is served for a missing URL that has no error page.
+    /// Whether the root page is served for a missing URL that has no such error page.
     pub(crate) falls_back_to_root: bool,
+    pub(super) error_pages: HashSet<FileId>,
+    pub(super) has_rules_before_files: bool,
+}
+
+/// How a host gets from a rewrite's target to a file.
+#[derive(Default)]
+pub(crate) enum Rewrites {
+    /// As for a visitor, and it follows its own redirects unseen.
+    #[default]
+    FollowRedirects,
+    /// As for a visitor, who is sent any redirect.
+    ShowRedirects,
+    /// By steps of their own.
+    Steps(Vec<Step>),
+}
+
+/// Who answers a request.
+pub(super) enum Winner {
+    Files,
+    Rule { place: usize, target: String },
+    Unknown,
+}
+
+pub(super) struct Choice {
+    pub(super) winner: Winner,
+    /// Whether an earlier rule answers for some visitors.
+    is_contested: bool,
 }
 
 impl Router for RuleRouter {
     fn answer(&self, files: &StaticFiles, url: &Url) -> Answer {
         let from_files = files.answer(url);
-        let is_tidying = self.tidies_first && matches!(from_files, Answer::Redirect { .. });
-        let is_answered =
-            matches!(from_files, Answer::File(_) | Answer::Redirect { .. } | Answer::NoVerdict);
-        if !self.redirects.is_empty() && !is_tidying {
-            let mut is_uncertain = false;
-            for (rule, captures) in self.redirects.matches(url) {
-                let Some(target) =
-                    rule.target(captures, url).filter(|_| rule.beats_files || !is_answered)
-                else {
-                    continue;
-                };
-                match apply(files, rule, target, url) {
-                    None => is_uncertain = true,
-                    Some(Answer::Missing | Answer::Fallback(_)) if is_uncertain => break,
-                    Some(answer) => return answer,
-                }
-            }
-            if is_uncertain && !is_answered {
-                return Answer::NoVerdict;
-            }
+        if self.redirects.is_empty() {
+            return self.or_fallback(files, url, from_files);
         }
-        if from_files == Answer::Missing
-            && self.falls_back_to_root
-            && !has_error_page_for(files, url)
-            && let Answer::File(root) = files.answer(files.site_url.root())
-        {
-            return Answer::Fallback(root);
+        let choice = self.choose(url, &from_files, None);
+        let answer = match choice.winner {
+            Winner::Files => self.or_fallback(files, url, from_files),
+            Winner::Unknown => Answer::NoVerdict,
+            Winner::Rule { place, target } => match self.apply(files, place, target, url, 0) {
+                Answer::Fallback(file) if from_files == Answer::File(file) => from_files,
+                answer => answer,
+            },
+        };
+        match answer {
+            Answer::Missing | Answer::Fallback(_) if choice.is_contested => Answer::NoVerdict,
+            answer => answer,
         }
-        from_files
     }
 
-    fn leaves_to_file(&self, _: &StaticFiles, _: &[u8]) -> bool {
-        self.redirects.is_empty()
+    fn leaves_to_file(&self, files: &StaticFiles, path: &[u8]) -> bool {
+        if !self.has_rules_before_files {
+            return true;
+        }
+        let path = canonical_path(&[files.site_url.root().path(), &encoded_path(path)].concat());
+        let may_win = |_, rule: &RedirectRule| rule.comes_before_files() && rule.query.is_empty();
+        self.redirects.matches_where(path, None, may_win).next().is_none()
     }
 
     fn serves_as_error_page(&self, files: &StaticFiles, file: FileId) -> bool {
-        let shows_file = |rule: &RedirectRule| {
-            rule.effect == Effect::Error
-                && rewritten(files, files.site_url.root(), &rule.to) == Answer::File(file)
-        };
         (self.has_nearest_error_pages && files.index.path(file).ends_with(b"/404.html"))
-            || self.redirects.iter().any(shows_file)
+            || self.error_pages.contains(&file)
     }
 }
 
-/// Nothing if the rule may not apply.
-fn apply(files: &StaticFiles, rule: &RedirectRule, target: String, url: &Url) -> Option<Answer> {
-    Some(match rule.effect {
-        Effect::Conditional | Effect::Uncertain => return None,
-        Effect::Error => Answer::Missing,
-        Effect::Redirect if !rule.is_catch_all => {
-            Answer::Redirect { location: target, is_fixed: rule.is_fixed }
-        }
-        Effect::Redirect | Effect::Rewrite => match rewritten(files, url, &target) {
-            Answer::File(file) if rule.is_catch_all && files.answer(url) != Answer::File(file) => {
-                Answer::Fallback(file)
-            }
-            Answer::File(file) => Answer::File(file),
-            Answer::Missing if !rule.is_fixed => Answer::Missing,
-            _ if rule.effect == Effect::Redirect => {
-                Answer::Redirect { location: target, is_fixed: rule.is_fixed }
-            }
-            _ => Answer::NoVerdict,
-        },
-    })
+impl RedirectRule {
+    pub(super) fn comes_before_files(&self) -> bool {
+        self.phase != Phase::AfterFiles
+            && self.effect != Effect::SkipToFiles
+            && !self.is_conditional
+    }
 }
 
-/// The file behind `target`. No further rule applies to it.
-fn rewritten(files: &StaticFiles, url: &Url, target: &str) -> Answer {
-    let Some(target) = url.join(target).ok().filter(|target| files.site_url.is_on_origin(target))
-    else {
-        return Answer::NoVerdict;
-    };
-    match files.answer(&target) {
-        Answer::Redirect { location, .. } => {
-            target.join(&location).map_or(Answer::Missing, |tidied| files.answer(&tidied))
+impl RuleRouter {
+    /// Finds who answers `url`. If a rewrite led to it, `rewritten_at` is that rule's place.
+    pub(super) fn choose(
+        &self,
+        url: &Url,
+        from_files: &Answer,
+        rewritten_at: Option<usize>,
+    ) -> Choice {
+        let is_redirected = matches!(from_files, Answer::Redirect { .. });
+        let is_answered =
+            is_redirected || matches!(from_files, Answer::File(_) | Answer::NoVerdict);
+        let mut skips_to_files = rewritten_at.is_some();
+        let mut is_contested = false;
+        let path = canonical_path(url.path());
+        for found in
+            self.redirects.matches_where(path, url.query(), |place, _| Some(place) > rewritten_at)
+        {
+            let rule = found.rule;
+            let is_too_late = match rule.phase {
+                Phase::First | Phase::BeforeFiles if skips_to_files => continue,
+                Phase::First => false,
+                Phase::BeforeFiles => self.tidies_first && is_redirected,
+                Phase::AfterFiles => is_answered,
+            };
+            let winner = match rule.match_query(url, found.groups) {
+                Match::No => continue,
+                _ if rule.is_conditional => {
+                    is_contested = true;
+                    continue;
+                }
+                Match::Yes(_) if rule.effect == Effect::SkipToFiles => {
+                    skips_to_files = true;
+                    continue;
+                }
+                Match::Yes(groups) if rule.effect != Effect::Unknown => {
+                    if is_too_late {
+                        Winner::Files
+                    } else {
+                        Winner::Rule { place: found.place, target: rule.target_for(url, &groups) }
+                    }
+                }
+                _ if is_too_late => continue,
+                _ => Winner::Unknown,
+            };
+            return Choice { winner, is_contested };
         }
-        answer => answer,
+        Choice { winner: Winner::Files, is_contested }
+    }
+
+    fn apply(
+        &self,
+        files: &StaticFiles,
+        place: usize,
+        target: String,
+        url: &Url,
+        rewrites: usize,
+    ) -> Answer {
+        let (_, rule) = &self.redirects.rules[place];
+        let is_fixed = rule.is_reported_at_link;
+        match rule.effect {
+            Effect::Error => return Answer::Missing,
+            Effect::Redirect if !rule.is_catch_all => {
+                return Answer::Redirect { location: target, is_fixed };
+            }
+            _ => {}
+        }
+        let target_url = url.join(&target).ok().filter(|url| files.site_url.is_on_origin(url));
+        let served = target_url.as_ref().map(|url| self.rewritten(files, url));
+        match (served, target_url) {
+            (Some(Answer::File(file)), _) if rule.is_catch_all => Answer::Fallback(file),
+            _ if rule.effect == Effect::Redirect => Answer::Redirect { location: target, is_fixed },
+            (Some(Answer::File(file)), _) => Answer::File(file),
+            (Some(Answer::Redirect { location, .. }), _) => Answer::Redirect { location, is_fixed },
+            (Some(Answer::Missing), Some(next)) => {
+                match self.after_dead_rewrite(files, place, &next, rewrites) {
+                    Answer::Missing if is_fixed && next.path() != url.path() => {
+                        Answer::DeadRewrite { target }
+                    }
+                    answer => answer,
+                }
+            }
+            _ => Answer::NoVerdict,
+        }
+    }
+
+    fn after_dead_rewrite(
+        &self,
+        files: &StaticFiles,
+        place: usize,
+        url: &Url,
+        rewrites: usize,
+    ) -> Answer {
+        if !self.chains_rewrites {
+            return self.or_fallback(files, url, Answer::Missing);
+        }
+        let choice = self.choose(url, &Answer::Missing, Some(place));
+        match choice.winner {
+            Winner::Files if !choice.is_contested => Answer::Missing,
+            Winner::Rule { place, target } if rewrites < MAX_REWRITES => {
+                self.apply(files, place, target, url, rewrites + 1)
+            }
+            _ => Answer::NoVerdict,
+        }
+    }
+
+    /// What the files answer where a rule names `target`.
+    pub(super) fn rewritten(&self, files: &StaticFiles, target: &Url) -> Answer {
+        match &self.rewrites {
+            Rewrites::Steps(steps) => files.answer_by(steps, target),
+            Rewrites::ShowRedirects => files.answer(target),
+            Rewrites::FollowRedirects => match files.answer(target) {
+                Answer::Redirect { location, .. } => {
+                    target.join(&location).map_or(Answer::Missing, |next| files.answer(&next))
+                }
+                answer => answer,
+            },
+        }
+    }
+
+    fn or_fallback(&self, files: &StaticFiles, url: &Url, answer: Answer) -> Answer {
+        if answer == Answer::Missing
+            && self.falls_back_to_root
+            && !(self.has_nearest_error_pages && has_error_page_for(files, url))
+            && let Some(root) = files.index_of(b"")
+        {
+            return Answer::Fallback(root);
+        }
+        answer
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) struct HostChoice {
     pub(crate) host: Host,
     /// The real path of the host's config file.
     pub(crate) config: Option<PathBuf>,
+    /// The real paths of the further rule files that the config names.
+    pub(crate) companions: Vec<PathBuf>,
     /// Rule files alone do not tell Netlify, which ignores letter case, from hosts that do not.
     pub(crate) has_exact_case: bool,
     pub(crate) guess: Option<Guess>,
@@ -40,21 +42,42 @@ pub(crate) fn choose(
         return HostChoice {
             host: config.map_or(host, |config| host.refined_by(config.name, &config.text)),
             config: config.map(HostConfig::path),
+            companions: config.map(companions_of).unwrap_or_default(),
             has_exact_case: false,
             guess: None,
         };
     }
     let evidence = gather(site_url, files, project, &configs);
     let host = evidence.first().map_or(Host::Plain, |&(_, host, _)| host);
+    let config = configs.iter().find(|config| config.host == Some(host));
     HostChoice {
         host,
-        config: configs.iter().find(|config| config.host == Some(host)).map(HostConfig::path),
+        config: config.map(HostConfig::path),
+        companions: config.map(companions_of).unwrap_or_default(),
         has_exact_case: matches!(evidence.first(), Some((EvidenceKind::RuleFile, ..))),
         guess: Guess::from_clues(
             (evidence.into_iter())
                 .map(|(_, host, source)| Clue { setting: Setting::Host(host), source }),
         ),
     }
+}
+
+/// Findings quote these files, so none may lie outside the config's own directory.
+fn companions_of(config: &HostConfig) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for named in config.host.iter().flat_map(|host| host.companion_files(config.name, &config.text))
+    {
+        let path = config.directory.join(named.trim_start_matches('/'));
+        match path.read_dir() {
+            Ok(entries) => files.extend(entries.flatten().map(|entry| entry.path())),
+            Err(_) => files.push(path),
+        }
+    }
+    let mut files: Vec<_> = files.iter().flat_map(|path| path.canonicalize()).collect();
+    files.retain(|path| path.is_file() && path.starts_with(&config.directory));
+    files.sort_unstable();
+    files.dedup();
+    files
 }
 
 /// All the evidence, the strongest first.

@@ -1,0 +1,133 @@
+//! The static assets of a Cloudflare Worker.
+
+use super::rule_files;
+use super::wrangler::{self, Config, HtmlHandling, NotFoundHandling, WorkerFirst};
+use crate::OpenError;
+use crate::host::plain;
+use crate::host::profile::{Evidence, Profile};
+use crate::host::routes::Action::{Serve, ToBare, ToSlash};
+use crate::host::routes::Probe::{Bare, Exact, ExactAnd, Index, Page};
+use crate::host::routes::Step;
+use crate::host::rules::glob::IgnoreList;
+use crate::host::rules::pattern::Pattern;
+use crate::host::setup::Setup;
+use crate::host::static_files::Answerer;
+
+pub(in crate::host) const PROFILE: Profile = Profile {
+    name: "cloudflare-workers",
+    evidence: Evidence {
+        origin_suffixes: &[".workers.dev"],
+        config_files: wrangler::FILE_NAMES,
+        ..Evidence::NONE
+    },
+    // A file that does not parse is taken, so that its fault is reported.
+    owns_config: |name, text| {
+        Config::parse(name, text).map_or(true, |config| config.assets.is_some())
+    },
+    build_directories: |name, text| {
+        let assets = Config::parse(name, text).unwrap_or_default().assets;
+        assets.and_then(|assets| assets.directory).into_iter().collect()
+    },
+    configure,
+    routes: AUTO_TRAILING_SLASH,
+    index_files: &["index.html"],
+    hidden_paths: &["_redirects", "_headers", ".assetsignore"],
+    platform_paths: &["cdn-cgi/"],
+    ..plain::PROFILE
+};
+
+const AUTO_TRAILING_SLASH: &[Step] = &[
+    ("/index", Exact, Serve),
+    ("/index", Index, ToSlash),
+    ("/index", Page, ToBare),
+    ("/index.html", Index, ToSlash),
+    ("/index.html", Page, ToBare),
+    ("/", Index, Serve),
+    ("/", Page, ToBare),
+    (".html", ExactAnd(&Bare), Serve),
+    (".html", Page, ToBare),
+    (".html", Index, ToSlash),
+    ("", Exact, Serve),
+    ("", Page, Serve),
+    ("", Index, ToSlash),
+];
+
+const FORCE_TRAILING_SLASH: &[Step] = &[
+    ("/index", Exact, Serve),
+    ("/index", Index, ToSlash),
+    ("/index", Page, ToSlash),
+    ("/index.html", Index, ToSlash),
+    ("/index.html", Page, ToSlash),
+    ("/", Index, Serve),
+    ("/", Page, Serve),
+    (".html", ExactAnd(&Index), Serve),
+    (".html", Page, ToSlash),
+    (".html", Index, ToSlash),
+    ("", Exact, Serve),
+    ("", Page, ToSlash),
+    ("", Index, ToSlash),
+];
+
+const DROP_TRAILING_SLASH: &[Step] = &[
+    ("/index", Exact, Serve),
+    ("/index", Page, ToBare),
+    ("/index", Index, ToBare),
+    ("/index.html", ExactAnd(&Page), Serve),
+    ("/index.html", Index, ToBare),
+    ("/index.html", Page, ToBare),
+    ("/", Page, ToBare),
+    ("/", Index, ToBare),
+    (".html", ExactAnd(&Bare), Serve),
+    (".html", Page, ToBare),
+    (".html", Index, ToBare),
+    ("", Exact, Serve),
+    ("", Page, Serve),
+    ("", Index, Serve),
+];
+
+fn configure(setup: &mut Setup) -> Result<(), OpenError> {
+    let config = setup.read_file(setup.config, |file| {
+        let config = Config::parse(file.name, file.text)?;
+        Ok((script_paths(&config)?, config.assets.unwrap_or_default()))
+    })?;
+    let (script_paths, assets) = config.unwrap_or_default();
+    for (pattern, answerer) in script_paths {
+        setup.files.add_answerer(pattern, answerer);
+    }
+    setup.files.routes = match assets.html_handling {
+        HtmlHandling::AutoTrailingSlash => AUTO_TRAILING_SLASH.to_vec(),
+        HtmlHandling::ForceTrailingSlash => FORCE_TRAILING_SLASH.to_vec(),
+        HtmlHandling::DropTrailingSlash => DROP_TRAILING_SLASH.to_vec(),
+        HtmlHandling::None => vec![("", Exact, Serve)],
+    };
+    setup.rules.has_nearest_error_pages = assets.not_found_handling == NotFoundHandling::ErrorPage;
+    setup.rules.falls_back_to_root =
+        assets.not_found_handling == NotFoundHandling::SinglePageApplication;
+
+    let ignore_file = setup.files.index.get(b".assetsignore");
+    if let Some(ignored) =
+        setup.read_file(ignore_file, |file| IgnoreList::of_gitignore(file.text))?
+    {
+        setup.files.leave_out(&ignored);
+    }
+    rule_files::read(setup, assets.html_handling)
+}
+
+/// The paths at which the script answers if no file does.
+fn script_paths(config: &Config) -> Result<Vec<(Pattern, Answerer)>, String> {
+    let Some(assets) = config.assets.as_ref().filter(|_| config.main.is_some()) else {
+        return Ok(Vec::new());
+    };
+    let handles_missing_files = assets.not_found_handling != NotFoundHandling::None;
+    let mut paths = vec![("*", Answerer::Code)];
+    match &assets.run_worker_first {
+        Some(WorkerFirst::Paths(listed)) if handles_missing_files => {
+            let excluded = listed.iter().filter_map(|path| path.strip_prefix('!'));
+            let included = listed.iter().filter(|path| !path.starts_with('!'));
+            paths = excluded.map(|path| (path, Answerer::FilesOnly)).collect();
+            paths.extend(included.map(|path| (path.as_str(), Answerer::Code)));
+        }
+        _ => {}
+    }
+    paths.into_iter().map(|(path, answerer)| Ok((Pattern::wildcards(path)?, answerer))).collect()
+}

@@ -1,0 +1,217 @@
+//! `vercel.json`. One bad rule stops the deploy, so it refuses the whole file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::{UrlStyle, path_to_regexp};
+use crate::host::notice::HostNotice;
+use crate::host::rules::expression::LetterCase;
+use crate::host::rules::file::RuleFile;
+use crate::host::rules::json::{Header, Json, parse_rule};
+use crate::host::rules::pattern::{Pattern, placeholder_at};
+use crate::host::rules::redirect::{Effect, Phase, WrittenRule};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Paths {
+    pub(super) output_directory: Option<String>,
+    pub(super) bulk_redirects_path: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Config<'a> {
+    clean_urls: bool,
+    trailing_slash: Option<bool>,
+    #[serde(borrow)]
+    routes: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    redirects: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    headers: Vec<&'a RawValue>,
+    #[serde(borrow)]
+    rewrites: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Rule<'a> {
+    source: String,
+    #[serde(borrow)]
+    destination: Option<&'a RawValue>,
+    status_code: Option<u16>,
+    #[serde(default, borrow)]
+    headers: Vec<Header<'a>>,
+    #[serde(default)]
+    has: Vec<IgnoredAny>,
+    #[serde(default)]
+    missing: Vec<IgnoredAny>,
+    /// The environment variables that the destination holds.
+    #[serde(default)]
+    env: Vec<IgnoredAny>,
+}
+
+/// An entry of `routes`, the lower-level form, whose source is a regular expression.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Route<'a> {
+    handle: Option<String>,
+    #[serde(alias = "source")]
+    src: Option<String>,
+    #[serde(borrow, alias = "destination")]
+    dest: Option<&'a RawValue>,
+    #[serde(alias = "statusCode")]
+    status: Option<u16>,
+    #[serde(borrow)]
+    headers: BTreeMap<String, &'a RawValue>,
+    methods: Option<Vec<String>>,
+    #[serde(rename = "continue")]
+    continues: bool,
+    case_sensitive: bool,
+    has: Vec<IgnoredAny>,
+    missing: Vec<IgnoredAny>,
+    env: Vec<IgnoredAny>,
+}
+
+pub(super) fn paths(text: &str) -> Paths {
+    Json(text).parse().unwrap_or_default()
+}
+
+pub(super) fn read(file: &mut RuleFile<'_>, has_bulk_files: bool) -> Result<UrlStyle, String> {
+    let json = Json(file.text);
+    let config: Config<'_> = json.parse()?;
+    let mut reader = Reader { file, json, phase: Some(Phase::BeforeFiles) };
+    if config.trailing_slash == Some(true) {
+        let well_known = path_to_regexp::parse("/.well-known/(.*)")?;
+        reader.file.add(WrittenRule::new(well_known, Effect::SkipToFiles, Phase::BeforeFiles));
+    }
+    reader.read_each(&config.routes, |reader, rule| reader.add_route(parse_rule(rule)?))?;
+    reader.read_each(&config.redirects, |reader, rule| {
+        reader.add_rule(parse_rule(rule)?, Effect::Redirect)
+    })?;
+    reader.read_each(&config.headers, |reader, rule| reader.add_headers(parse_rule(rule)?))?;
+    reader.phase = Some(Phase::AfterFiles);
+    reader.read_each(&config.rewrites, |reader, rule| {
+        reader.add_rule(parse_rule(rule)?, Effect::Rewrite)
+    })?;
+
+    if let Some(path) = paths(file.text).bulk_redirects_path.filter(|_| !has_bulk_files) {
+        file.notices.push(HostNotice::MissingRuleFile { file: file.name.to_owned(), path });
+    }
+    Ok(UrlStyle { clean_urls: config.clean_urls, trailing_slash: config.trailing_slash })
+}
+
+struct Reader<'a, 'file> {
+    file: &'a mut RuleFile<'file>,
+    json: Json<'file>,
+    /// Nothing among the routes that only shape a response which is already chosen.
+    phase: Option<Phase>,
+}
+
+impl<'file> Reader<'_, 'file> {
+    fn read_each(
+        &mut self,
+        rules: &[&'file RawValue],
+        read: impl Fn(&mut Self, &'file RawValue) -> Result<(), String>,
+    ) -> Result<(), String> {
+        for rule in rules {
+            read(self, rule).map_err(|why| self.file.refusal(why, self.json.span(rule)))?;
+        }
+        Ok(())
+    }
+
+    fn add_headers(&mut self, rule: Rule<'_>) -> Result<(), String> {
+        let pattern = path_to_regexp::parse(&rule.source)?;
+        if rule.has.is_empty() && rule.missing.is_empty() {
+            self.json.set_headers(self.file, &pattern, &rule.headers);
+        }
+        Ok(())
+    }
+
+    fn add_rule(&mut self, rule: Rule<'_>, effect: Effect) -> Result<(), String> {
+        let pattern = path_to_regexp::parse(&rule.source)?;
+        self.file.note_if_unread(&pattern, &rule.source);
+        let destination = rule.destination.ok_or("the rule has no \"destination\"")?;
+        let mut target = self.json.string(destination).filter(|_| rule.env.is_empty());
+        if let Some(name) =
+            target.as_ref().and_then(|(text, _)| unknown_placeholder(text, &pattern))
+        {
+            if rule.has.is_empty() {
+                return Err(format!("the destination holds \"{name}\", and the source does not"));
+            }
+            // A condition fills it in.
+            target = None;
+        }
+        let effect = match rule.status_code {
+            _ if target.is_none() => Effect::Unknown,
+            Some(400..) => Effect::Error,
+            _ => effect,
+        };
+        let is_conditional = !rule.has.is_empty() || !rule.missing.is_empty();
+        let phase = self.phase.unwrap_or(Phase::AfterFiles);
+        self.file.add(WrittenRule {
+            target,
+            is_conditional,
+            ..WrittenRule::new(pattern, effect, phase)
+        });
+        Ok(())
+    }
+
+    fn add_route(&mut self, route: Route<'_>) -> Result<(), String> {
+        if let Some(handle) = route.handle {
+            self.phase = (handle != "hit" && handle != "error").then_some(Phase::AfterFiles);
+            return Ok(());
+        }
+        let source = route.src.ok_or("the route has no \"src\"")?;
+        let whole = format!("^{}$", source.trim_start_matches('^').trim_end_matches('$'));
+        let case = if route.case_sensitive { LetterCase::Exact } else { LetterCase::Ignored };
+        let pattern = Pattern::regex(&whole, '$', case)?;
+        let is_for_get =
+            route.methods.is_none_or(|methods| methods.iter().any(|method| method == "GET"));
+        let Some(phase) = self.phase.filter(|_| is_for_get) else { return Ok(()) };
+        let is_conditional = !route.has.is_empty() || !route.missing.is_empty();
+        for (name, value) in route.headers.iter().filter(|_| !is_conditional) {
+            self.json.set_header(self.file, &pattern, name, value);
+        }
+        let location = route.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("location"));
+        let (effect, written) = match (route.status, location, route.dest) {
+            (Some(300..400), Some((_, &location)), _) => (Effect::Redirect, Some(location)),
+            (Some(400..), _, dest) => (Effect::Error, dest),
+            (_, _, Some(dest)) if !route.continues => (Effect::Rewrite, Some(dest)),
+            // The later routes see the new path before the files do.
+            (_, _, Some(_)) => (Effect::Unknown, None),
+            (_, _, None) if route.continues || is_conditional => return Ok(()),
+            (_, _, None) => (Effect::SkipToFiles, None),
+        };
+        self.file.note_if_unread(&pattern, &source);
+        let mut target = written.and_then(|written| self.json.string(written));
+        target.take_if(|(text, _)| !route.env.is_empty() || (is_conditional && text.contains('$')));
+        let effect = if written.is_some() && target.is_none() { Effect::Unknown } else { effect };
+        if let Some((text, _)) =
+            target.as_mut().filter(|(text, _)| !text.starts_with('/') && !text.contains("://"))
+        {
+            text.insert(0, '/');
+        }
+        self.file.add(WrittenRule {
+            target,
+            is_conditional,
+            ..WrittenRule::new(pattern, effect, phase)
+        });
+        Ok(())
+    }
+}
+
+/// A `:name` in the path or the query of `destination` that `pattern` does not fill.
+fn unknown_placeholder(destination: &str, pattern: &Pattern) -> Option<String> {
+    let before_fragment = destination.split('#').next()?;
+    let colons = before_fragment
+        .match_indices(':')
+        .filter(|&(colon, _)| !before_fragment[..colon].ends_with('\\'));
+    let mut names = colons.filter_map(|(colon, _)| placeholder_at(&before_fragment[colon..]));
+    let is_address = before_fragment.starts_with("mailto:");
+    let is_known = |name: &str| pattern.placeholders.iter().any(|(known, _)| known == name);
+    names.find(|name| !is_address && !is_known(name)).map(str::to_owned)
+}
