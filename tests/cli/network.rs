@@ -200,6 +200,17 @@ fn a_sitemap_index_is_tried_by_name() {
 }
 
 #[test]
+fn a_crawl_reads_llms_txt_and_a_feed_that_a_hyperlink_names() {
+    const FEED: &str = "<rss><channel><item><link>/in-feed</link></item></channel></rss>";
+    let server = Server::serving(&[
+        ("/", HTML, "<a href=feed.xml></a>"),
+        ("/feed.xml", "200 OK\r\nContent-Type: text/xml", FEED),
+        ("/llms.txt", "200 OK\r\nContent-Type: text/plain", "- [A](/in-llms)"),
+    ]);
+    assert_eq!(server.findings("/", &[]), ["missing-file /in-feed", "missing-file /in-llms"]);
+}
+
+#[test]
 fn an_excluded_path_is_not_followed_and_need_not_be_readable() {
     let server = Server::start(|path| match path {
         "/" => Some((HTML, "<a href=admin/></a><a href=days/></a>".to_owned())),

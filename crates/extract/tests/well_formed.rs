@@ -149,3 +149,20 @@ fn agrees_with_roxmltree() {
     outcome.unwrap();
     assert!((4000..16_000).contains(&well_formed.get()), "{well_formed:?}");
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 10_000, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_place_in_broken_xml_is_in_its_text(
+        text in "(\u{FEFF}|<rss>|<urlset>|<svg>|<style>|<item><link>|<link |</link>|<!DOCTYPE |<!ENTITY |\\[|\\]|<\\?xml|-stylesheet |<\\?|\\?>|<!--|-->|<!\\[CDATA\\[|\\]\\]>|<|</|>|/|href|xml:base|id|xmlns:|=|'|\"|&|#|;|é| |\\x00|\\x0C){0,14}",
+    ) {
+        for format in [Format::Svg, Format::Sitemap, Format::Feed] {
+            let document = extract(&text, format, &Options { details: true, ..Options::default() })?;
+            let links = document.links.iter().filter_map(|link| link.span);
+            let remarks = document.remarks.iter().map(|remark| remark.span);
+            let error = document.syntax_error.as_ref().map(|error| error.span);
+            prop_assert!(links.chain(remarks).chain(error).all(|span| text.get(span.range()).is_some()));
+        }
+    }
+}

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
 
-use linkproof_extract::{Format, Options, Role};
+use linkproof_extract::{Format, Options, Role, is_feed};
 use linkproof_site::{
     Answer, FileId, Headers, OwnPathIsExternal, PathPrefix, ReadBuffer, SiteUrl, Source,
     Unreadable, format_by_name, outgoing_links,
@@ -236,6 +236,7 @@ fn format_of(headers: &Headers, kind: UrlKind) -> Option<Format> {
         UrlKind::Feed => Format::Feed,
         UrlKind::Manifest => Format::Manifest,
         UrlKind::Robots => Format::Robots,
+        UrlKind::LlmsTxt => Format::LlmsTxt,
         // With no type, a browser goes by the content.
         UrlKind::Page if headers.get("content-type").is_none() => return Some(Format::Html),
         UrlKind::Page | UrlKind::Resource => return headers.format(),
@@ -244,10 +245,21 @@ fn format_of(headers: &Headers, kind: UrlKind) -> Option<Format> {
     headers.format().is_none().then_some(named)
 }
 
+/// Whether the target of a hyperlink is worth fetching to see if it is a feed. Other XML may be a
+/// huge download.
+fn may_be_feed(url: &Url, content_type: &str) -> bool {
+    let is_named_so =
+        ["feed", "rss", "atom", "index.xml"].iter().any(|word| url.path().contains(word));
+    content_type.contains("rss+xml")
+        || content_type.contains("atom+xml")
+        || (content_type.contains("/xml") && is_named_so)
+}
+
 impl Reader for CrawlScope<'_> {
     fn wants_body(&self, url: &Url, content_type: Option<&str>, kind: UrlKind) -> bool {
         match content_type {
             None if kind == UrlKind::Resource => format_by_name(url.path().as_bytes()).is_some(),
+            Some(content_type) if kind == UrlKind::Page && may_be_feed(url, content_type) => true,
             _ => format_of(
                 &content_type.map(|value| ("content-type", value)).into_iter().collect(),
                 kind,
@@ -265,7 +277,10 @@ impl Reader for CrawlScope<'_> {
         kind: UrlKind,
     ) -> Vec<(Url, UrlKind)> {
         let headers: Headers = headers.iter().cloned().collect();
-        let Some(format) = format_of(&headers, kind) else { return Vec::new() };
+        let undeclared_feed = || (kind == UrlKind::Page && is_feed(body)).then_some(Format::Feed);
+        let Some(format) = format_of(&headers, kind).or_else(undeclared_feed) else {
+            return Vec::new();
+        };
         if path_from_root(&without_start_query(url), root).is_some_and(self.is_excluded) {
             return Vec::new();
         }

@@ -308,8 +308,9 @@ impl<'a> XmlReader<'a> {
         if written.starts_with('&') {
             self.check_reference(written);
         }
-        if let Some(at) = written.find("]]>") {
-            self.error(&written[at..at + "]]>".len()], || "]]> ends no CDATA section".to_owned());
+        let mut closers = memchr::memchr_iter(b'>', written.as_bytes());
+        if let Some(at) = closers.find(|&at| written[..at].ends_with("]]")) {
+            self.error(&written[at - "]]".len()..=at], || "]]> ends no CDATA section".to_owned());
         }
         (!self.open.is_empty()).then_some(Piece::Text)
     }

@@ -71,6 +71,9 @@ pub(crate) fn read_sitemap<'a>(
         read_lines(text, options)?
     };
     check_entries(&mut document);
+    // A fault for each entry that the protocol allows, and one for having more, is all that can help.
+    document.remarks.sort_by_key(|remark| remark.span.start);
+    document.remarks.truncate(PROTOCOL_MAX_ENTRIES + 1);
     Ok(document)
 }
 

@@ -17,6 +17,8 @@ pub enum UrlKind {
     Manifest,
     /// As `/robots.txt`.
     Robots,
+    /// As the `llms.txt` at the root of the site.
+    LlmsTxt,
 }
 
 /// Finds the links in what the crawl fetches. It is only asked about URLs under the root.

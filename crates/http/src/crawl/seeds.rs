@@ -77,7 +77,7 @@ fn root_for(start: &Url, page: &Url) -> Url {
     root
 }
 
-/// The sitemaps and `robots.txt` that the site has in `directory`.
+/// The sitemaps, `robots.txt` and `llms.txt` that the site has in `directory`.
 pub(super) async fn guess(
     fetcher: &Fetcher<'_>,
     directory: &Url,
@@ -85,7 +85,8 @@ pub(super) async fn guess(
 ) -> Result<Vec<Seed>, Error> {
     let robots = (directory.path() == "/").then_some(("robots.txt", UrlKind::Robots));
     let mut seeds = Vec::new();
-    for (name, kind) in SITEMAPS.map(|name| (name, UrlKind::Sitemap)).into_iter().chain(robots) {
+    let sitemaps = SITEMAPS.map(|name| (name, UrlKind::Sitemap)).into_iter();
+    for (name, kind) in sitemaps.chain(robots).chain([("llms.txt", UrlKind::LlmsTxt)]) {
         if let Ok(url) = directory.join(name) {
             seeds.extend(try_guess(fetcher, RedirectChain::new(url, cookies.clone()), kind).await?);
         }

@@ -25,7 +25,7 @@ pub(crate) fn gzip(body: &[u8]) -> Vec<u8> {
 
 /// The crawl's own guesses are the only paths with more than a few letters.
 fn is_guess(path: &str) -> bool {
-    path.len() > 10
+    path.contains('.') || path.len() > 10
 }
 
 fn number_in(path: &str) -> usize {

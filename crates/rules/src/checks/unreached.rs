@@ -22,10 +22,8 @@ fn orphan_page(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     let Some(root) = site.graph.root_page() else { return Vec::new() };
     let distances = site.graph.distances_from([root], |node, link| {
         (node.format.is_page() || node.format == Format::Svg)
-            && matches!(
-                link.role,
-                Role::Hyperlink | Role::Refresh | Role::Resource | Role::Translation
-            )
+            && (link.role.is_resource()
+                || matches!(link.role, Role::Hyperlink | Role::Refresh | Role::Translation))
     });
     let message = "no chain of links leads here from the root page";
     report_content_pages(site.graph, message, |page| distances[page.0 as usize].is_none())

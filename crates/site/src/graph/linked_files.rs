@@ -11,6 +11,7 @@ use crate::files::FileId;
 use crate::read::lfs_pointer::{POINTER_BYTES, is_lfs_pointer};
 
 const FEED_EXTENSIONS: [&str; 4] = ["atom", "rdf", "rss", "xml"];
+const FEED_NAMES: [&str; 3] = ["atom", "feed", "rss"];
 /// A feed's root element starts within this many bytes.
 const FEED_PROLOG_BYTES: usize = 16 << 10;
 
@@ -36,10 +37,16 @@ impl Graph {
     /// The linked files that turn out to be feeds, though no link says so.
     pub(super) fn find_undeclared_feeds(&self, was_tried: &[bool]) -> Vec<FileId> {
         let may_be_feed = |file: &FileId| {
+            if was_tried[file.index()] {
+                return false;
+            }
             let path = self.source().path(*file);
             let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-            !was_tried[file.index()]
-                && FEED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+            let has_feed_name = FEED_NAMES
+                .iter()
+                .any(|name| path.trim_end_matches('/').rsplit('/').next() == Some(name));
+            has_feed_name
+                || FEED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
         if !self.files().any(|file| may_be_feed(&file)) {
             return Vec::new();
