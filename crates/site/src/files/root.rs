@@ -17,9 +17,10 @@ pub(crate) struct Root {
     /// Whether all that is not hidden here is meant for visitors. A checkout can name any directory
     /// as a mount, or make its site a link to one above itself.
     is_public: bool,
-    /// It stays open, so that the kernel does not walk the path to it again for each file.
+    /// The site's own directory stays open, so that the kernel does not walk the path to it again for
+    /// each file. Mounts can be too many for that.
     #[cfg(unix)]
-    directory: File,
+    directory: Option<File>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +38,7 @@ impl Root {
             real_path: path.canonicalize().map_err(unreadable)?,
             is_public: false,
             #[cfg(unix)]
-            directory: File::open(path).map_err(unreadable)?,
+            directory: None,
         })
     }
 
@@ -45,7 +46,12 @@ impl Root {
     pub(crate) fn open_site(path: &Path, working_directory: &Path) -> Result<Self, OpenError> {
         let root = Self::open(path)?;
         let is_above = working_directory.ancestors().skip(1).any(|above| above == root.real_path);
-        Ok(Self { is_public: !is_above, ..root })
+        Ok(Self {
+            is_public: !is_above,
+            #[cfg(unix)]
+            directory: File::open(path).ok(),
+            ..root
+        })
     }
 
     pub(crate) fn real_path(&self) -> &Path {
@@ -58,14 +64,12 @@ impl Root {
     }
 
     /// The size of a file, in one system call.
-    #[cfg(unix)]
     pub(crate) fn size_of(&self, path: &OsStr) -> Option<u64> {
-        let status = rustix::fs::statat(&self.directory, path, rustix::fs::AtFlags::empty());
-        status.ok()?.st_size.try_into().ok()
-    }
-
-    #[cfg(not(unix))]
-    pub(crate) fn size_of(&self, path: &OsStr) -> Option<u64> {
+        #[cfg(unix)]
+        if let Some(directory) = &self.directory {
+            let status = rustix::fs::statat(directory, path, rustix::fs::AtFlags::empty());
+            return status.ok()?.st_size.try_into().ok();
+        }
         Some(fs::metadata(self.real_path.join(path)).ok()?.len())
     }
 
@@ -107,11 +111,15 @@ impl Root {
 
     #[cfg(unix)]
     fn open_with(&self, path: &OsStr, last_link: LastLink) -> io::Result<File> {
-        use rustix::fs::{Mode, OFlags, openat};
+        use rustix::fs::{Mode, OFlags, open, openat};
         // A file that has become a FIFO since it was listed must not block.
         let mut flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
         flags.set(OFlags::NOFOLLOW, last_link == LastLink::Refuse);
-        Ok(openat(&self.directory, path, flags, Mode::empty())?.into())
+        let opened = match &self.directory {
+            Some(directory) => openat(directory, path, flags, Mode::empty()),
+            None => open(self.real_path.join(path), flags, Mode::empty()),
+        };
+        Ok(opened?.into())
     }
 
     #[cfg(not(unix))]
