@@ -53,9 +53,19 @@ fn findings_are_named_from_the_working_directory() {
 }
 
 #[test]
-fn several_builds_are_named() {
+fn the_host_config_chooses_between_several_builds() {
     let project = project_of(&[("public/index.html", ""), ("build/index.html", "")]);
     project.run(&["check"]).assert_refused("several built sites: build, public");
+    project.write("netlify.toml", "[build]\npublish = 'build/'");
+    assert_eq!(
+        inferred(&project.run(&["check", "--format", "json"]), "directory"),
+        json!({"value": "build", "evidence": "netlify.toml",
+               "passed_over": [{"value": "public", "evidence": "public/index.html"}]})
+    );
+    project.write("netlify.toml", "[build]\npublish = 'out'");
+    project.run(&["check"]).assert_refused("\"out\", which does not exist");
+    project.write("netlify.toml", "[build]\npublish = '..'");
+    project.run(&["check"]).assert_refused("outside the project");
 }
 
 #[test]
