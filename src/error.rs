@@ -41,6 +41,10 @@ pub enum Error {
     NoPages(PathBuf),
     #[error("found no page under {0}")]
     NoPagesServed(String),
+    #[error("cannot compare with {old}: {cause}")]
+    UnusablePreviousDeploy { old: String, cause: String },
+    #[error("{} exists, and is left as it is; without --output the rules are printed", .0.display())]
+    RulesFileExists(PathBuf),
     #[error("every page is excluded, so nothing was checked")]
     AllPagesExcluded,
     #[error(transparent)]

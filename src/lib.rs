@@ -60,13 +60,14 @@ mod error;
 mod files;
 mod fix;
 mod pipeline;
+mod redirects;
 mod settings;
 
 pub use linkproof_extract::Parser;
 pub use linkproof_report::{Content, ReportFormat, RunStatus};
 pub use linkproof_rules::{
-    Change, Description, Edit, FileEdits, Finding, Ignore, Level, NoEdit, PathGlob, Rule,
-    SourcePlace, Suggestion, TextGlob,
+    Additions, Change, Description, Edit, FileEdits, Finding, Ignore, Level, NoEdit, PathGlob,
+    Redirects, Rule, SourcePlace, Suggestion, TextGlob, Unplaced,
 };
 pub use linkproof_site::{
     DirectoryNotice, Guess, Host, Mount, PathPrefix, Progress, SiteUrl, Unreadable,
@@ -81,6 +82,7 @@ pub use pipeline::notice::Notice;
 pub use pipeline::observer::{Observer, Stage};
 pub use pipeline::outcome::Outcome;
 pub use pipeline::{check, check_document, run, run_observed};
+pub use redirects::{WrittenRedirects, write_redirects};
 pub use settings::Settings;
 pub use settings::config::Config;
 pub use settings::options::Options;

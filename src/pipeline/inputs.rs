@@ -28,6 +28,20 @@ pub(super) fn refuse_replacing_site(
     refuse_replacing(outputs, documents.chain(source_files))
 }
 
+/// A graph or a list of URLs is an earlier run's output, and is an input all the same.
+pub(super) fn refuse_replacing_previous_deploy(settings: &Settings) -> Result<(), Error> {
+    let Some(old) = &settings.options.since else { return Ok(()) };
+    let Some(directory) = old.canonicalize().ok().filter(|path| path.is_dir()) else {
+        return refuse_replacing_document(settings, old);
+    };
+    let outputs = settings.written_files.iter().filter(|file| earlier_report(file).is_none());
+    let within = outputs.clone().filter_map(|output| match &output.target {
+        Target::File(path) if path.starts_with(&directory) => Some(output.path.clone()),
+        _ => None,
+    });
+    refuse_replacing(outputs, within)
+}
+
 pub(super) fn refuse_replacing_document(settings: &Settings, file: &Path) -> Result<(), Error> {
     let path = if file == STANDARD_STREAM { Path::new("/dev/stdin") } else { file };
     refuse_replacing(settings.written_files.iter(), std::iter::once(path.to_owned()))

@@ -11,6 +11,7 @@ pub(crate) mod notice;
 pub(crate) mod observer;
 pub(crate) mod outcome;
 mod read;
+mod since;
 
 use std::path::Path;
 
@@ -64,15 +65,17 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
         None => read::path_prefix(site),
     };
     notice::about_reading(&graph, options.verbose, &mut log);
+    inputs::refuse_replacing_previous_deploy(settings)?;
     let sources = read::sources(options, site, &graph, &mut log)?;
     inputs::refuse_replacing_site(settings, &graph, sources.as_ref())?;
 
+    let comparison = since::compare(&graph, settings, &mut log)?;
     let external = if options.external {
         Some(network::check_external(&graph, &notes, settings, &mut log)?)
     } else {
         None
     };
-    let mut findings = linkproof_rules::check(&graph, notes, policy, external.as_ref());
+    let mut findings = linkproof_rules::check(&graph, notes, policy, external.as_ref(), comparison);
     if findings.excluded_pages > 0 && findings.excluded_pages == graph.totals().pages {
         return Err(Error::AllPagesExcluded);
     }
@@ -103,7 +106,7 @@ pub fn check_document(
     let (graph, notes) = read::document(file, url, settings)?;
     notice::about_reading(&graph, settings.options.verbose, &mut log);
     Ok(Outcome {
-        findings: linkproof_rules::check(&graph, notes, &settings.policy, None),
+        findings: linkproof_rules::check(&graph, notes, &settings.policy, None, None),
         graph,
         root: String::new(),
         sources: None,

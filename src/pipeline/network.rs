@@ -91,6 +91,24 @@ pub(super) fn check_external(
     Ok(answers)
 }
 
+/// Reads a sitemap of the previous deploy. Only the origin of `start` gets the request headers, and
+/// only it may be private, unless an untrusted config chose it.
+pub(super) fn fetch_sitemap(url: &Url, start: &Url, settings: &Settings) -> Result<Vec<u8>, Error> {
+    let network = NetworkOptions {
+        trusted_origin: Some(start.clone()),
+        allow_private_origin: settings.since_chosen_by.is_none(),
+        body_limit: linkproof_extract::MAX_SITEMAP_BYTES,
+        ..network_options(settings)?
+    };
+    match (linkproof_http::fetch_document(url, &network), &settings.since_chosen_by) {
+        (Err(linkproof_http::Error::PrivateAddress { url }), Some(config)) => {
+            let action = format!("read {url}, which is a private address");
+            Err(Error::UntrustedConfig { config: config.clone(), action })
+        }
+        (fetched, _) => Ok(fetched?.body),
+    }
+}
+
 fn load_cache(settings: &Settings, log: &mut RunLog<'_>) -> Option<Cache> {
     let file = settings.written_file(FileRole::Cache)?;
     let Target::File(path) = &file.target else {

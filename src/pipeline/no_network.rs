@@ -2,6 +2,7 @@
 
 use linkproof_rules::{ExternalAnswers, PageNotes};
 use linkproof_site::Graph;
+use url::Url;
 
 use super::observer::RunLog;
 use crate::{Error, Settings};
@@ -21,4 +22,8 @@ pub(super) fn check_external(
     _: &mut RunLog<'_>,
 ) -> Result<ExternalAnswers, Error> {
     Err(Error::NoHttpFeature("check external links"))
+}
+
+pub(super) fn fetch_sitemap(_: &Url, _: &Url, _: &Settings) -> Result<Vec<u8>, Error> {
+    Err(Error::NoHttpFeature("read a sitemap from a URL"))
 }

@@ -41,6 +41,10 @@ pub enum Notice {
         "--host, --mount, --header and --index-file do not apply to a crawl, which asks the real server"
     )]
     DirectoryOptionsInCrawl,
+    #[error("took the URLs under {url} in {list} for this site's; --site-url overrides it")]
+    ListedOrigin { list: String, url: String },
+    #[error("left out the URLs in {list} that are not under this site's: {urls}")]
+    ListedElsewhere { list: String, urls: usize },
     #[error("recorded the current findings in {}", .0.display())]
     BaselineUpdated(PathBuf),
     #[error("{} was not updated, because some pages could not be read", .0.display())]

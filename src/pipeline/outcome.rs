@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use linkproof_report::{Report, ReportFormat, RunStatus};
-use linkproof_rules::{BaselineEntry, Description, Findings, SourceFiles};
+use linkproof_rules::{BaselineEntry, Description, Findings, Redirects, SourceFiles};
 use linkproof_site::{Graph, Guess, Unreadable};
 
 use super::notice::Notice;
@@ -37,6 +37,11 @@ impl Outcome {
     /// Each finding with its line, excerpt and help.
     pub fn descriptions(&self) -> Vec<Description<'_>> {
         self.findings.describe_all(&self.graph, self.sources.as_ref())
+    }
+
+    /// The redirects for what has certainly moved since the deploy that `since` names.
+    pub fn redirects(&self) -> Redirects {
+        Redirects::of(&self.graph, &self.findings)
     }
 
     /// The notices, in the order in which they arose.

@@ -36,18 +36,7 @@ pub(super) fn directory(
     log: &mut RunLog<'_>,
 ) -> Result<(Graph, PageNotes), Error> {
     let options = &settings.options;
-    let earlier_reports = settings.written_files.iter().filter_map(earlier_report);
-    let published = DirectoryOptions {
-        site_url: options.site_url.clone(),
-        host: options.host,
-        index_files: options.index_file.clone(),
-        headers: response_headers(options),
-        mounts: options.mount.clone(),
-        external_prefixes: options.external_prefix.clone(),
-        leave_out: earlier_reports.map(Path::to_owned).collect(),
-        ..DirectoryOptions::default()
-    };
-    let directory = Directory::open(site, published)?;
+    let directory = Directory::open(site, directory_options(settings))?;
     for notice in directory.notices() {
         log.notice(Notice::Directory(notice.clone()));
     }
@@ -60,6 +49,21 @@ pub(super) fn directory(
         return Err(Error::NoPages(site.to_owned()));
     }
     Ok((graph, notes))
+}
+
+pub(super) fn directory_options(settings: &Settings) -> DirectoryOptions {
+    let options = &settings.options;
+    let earlier_reports = settings.written_files.iter().filter_map(earlier_report);
+    DirectoryOptions {
+        site_url: options.site_url.clone(),
+        host: options.host,
+        index_files: options.index_file.clone(),
+        headers: response_headers(options),
+        mounts: options.mount.clone(),
+        external_prefixes: options.external_prefix.clone(),
+        leave_out: earlier_reports.map(Path::to_owned).collect(),
+        ..DirectoryOptions::default()
+    }
 }
 
 pub(super) fn sources(

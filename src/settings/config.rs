@@ -37,7 +37,8 @@ impl Config {
         for path in options.paths_mut().filter(|path| *path != STANDARD_STREAM) {
             *path = directory.join(&*path);
         }
-        if let Some(site) = options.site.as_mut().filter(|site| as_url(site).is_none()) {
+        let sites = [&mut options.site, &mut options.since].into_iter().flatten();
+        for site in sites.filter(|site| as_url(site).is_none()) {
             *site = directory.join(&*site);
         }
         let files = [
@@ -75,12 +76,23 @@ impl Config {
         Self { options, ..self }
     }
 
-    /// Also drops the options that need a whole site, for a command that reads none.
+    /// Drops `since`, for a command that compares nothing.
+    #[must_use]
+    pub fn without_since(self) -> Self {
+        Self { options: Options { since: None, ..self.options }, ..self }
+    }
+
+    /// Drops the options of `check`, and those that need a whole site, for a command that reads none.
     #[must_use]
     pub fn without_site_options(self) -> Self {
         let config = self.without_check_options();
-        let options =
-            Options { site: None, exclude: Vec::new(), external: false, ..config.options };
+        let options = Options {
+            site: None,
+            since: None,
+            exclude: Vec::new(),
+            external: false,
+            ..config.options
+        };
         Self { options, ..config }
     }
 }

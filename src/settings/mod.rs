@@ -25,6 +25,9 @@ pub struct Settings {
     /// The path of the config, if it is untrusted and it chose the site.
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
     pub(crate) site_chosen_by: Option<PathBuf>,
+    /// Likewise if it chose the previous deploy.
+    #[cfg_attr(not(feature = "http"), expect(dead_code))]
+    pub(crate) since_chosen_by: Option<PathBuf>,
     /// Likewise if it chose the sources.
     sources_chosen_by: Option<PathBuf>,
 }
@@ -56,12 +59,14 @@ impl Settings {
         }
         let sources_chosen_by =
             if given.sources.is_none() { config.found_at.clone() } else { None };
+        let since_chosen_by = if given.since.is_none() { config.found_at.clone() } else { None };
         let site_chosen_by = if given.site.is_none() { config.found_at } else { None };
         Ok(Self {
             policy: options.policy(),
             options,
             written_files,
             site_chosen_by,
+            since_chosen_by,
             sources_chosen_by,
         })
     }
@@ -123,6 +128,11 @@ fn validate(options: &Options) -> Result<(), Error> {
         "--timeout must be more than 0, or no link could be checked"
     } else if options.site.as_deref().is_some_and(is_mistyped_url) {
         "the site is neither a directory nor a URL that starts with http:// or https://"
+    } else if options.since.as_deref().is_some_and(is_mistyped_url) {
+        "--since is neither a path nor a URL that starts with http:// or https://"
+    } else if options.since.is_some() && options.site.as_deref().and_then(values::as_url).is_some()
+    {
+        "--since needs the directory of the new build, since a crawl asks only for what is linked"
     } else {
         return Ok(());
     };

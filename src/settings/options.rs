@@ -44,6 +44,9 @@ pub struct Options {
     #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip)]
     pub update_baseline: bool,
+    /// Also check that what the previous deploy served still works: its directory, graph, sitemap or URL list
+    #[cfg_attr(feature = "cli", arg(long, value_name = "OLD"))]
+    pub since: Option<PathBuf>,
     /// Where the site is published, as a URL or a path [default: inferred from the site]
     #[cfg_attr(feature = "cli", arg(long, value_name = "URL"))]
     #[serde(deserialize_with = "values::parsed")]
@@ -161,6 +164,7 @@ impl Options {
             graph: self.graph.or(config.graph),
             baseline: self.baseline.or(config.baseline),
             update_baseline: self.update_baseline,
+            since: self.since.or(config.since),
             site_url: self.site_url.or(config.site_url),
             host: self.host.or(config.host),
             mount: list_or(self.mount, config.mount),
@@ -193,7 +197,7 @@ impl Options {
         }
     }
 
-    /// The paths that a config file gives relative to itself, apart from `site`.
+    /// The paths that a config file gives relative to itself, apart from those that can be URLs.
     pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         [&mut self.output, &mut self.graph, &mut self.baseline, &mut self.sources, &mut self.cache]
             .into_iter()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use super::values::as_url;
-use crate::files::destination::{Destination, Target, real_path};
+use crate::files::destination::{Destination, STANDARD_STREAM, Target, real_path};
 use crate::{Error, FileRole};
 
 /// Their hooks and config files run programs, and their contents cannot be checked out again.
@@ -22,10 +22,16 @@ pub(super) fn refuse_unsafe_options(
     let refuse =
         |action: String| Err(Error::UntrustedConfig { config: config_path.into(), action });
     let is_crawl = merged.site.as_deref().and_then(as_url).is_some();
-    if (is_crawl || merged.external) && merged.allow_private && !given.allow_private {
+    let fetches_sitemap = merged.since.as_deref().and_then(as_url).is_some();
+    if (is_crawl || fetches_sitemap || merged.external)
+        && merged.allow_private
+        && !given.allow_private
+    {
         return refuse("set allow-private".to_owned());
     }
-    if is_crawl && given.site.is_none() && !given.request_header.is_empty() {
+    let chooses_origin =
+        (is_crawl && given.site.is_none()) || (fetches_sitemap && given.since.is_none());
+    if chooses_origin && !given.request_header.is_empty() {
         return refuse("choose the site that --request-header is sent to".to_owned());
     }
     if let (None, Some(baseline)) = (&given.baseline, &merged.baseline)
@@ -35,6 +41,15 @@ pub(super) fn refuse_unsafe_options(
         return refuse(format!("read {}, which is not a regular file", baseline.display()));
     }
     let directory = directory_of(config_path)?;
+    if let (None, Some(since), false) = (&given.since, &merged.since, fetches_sitemap) {
+        let real = real_path(since).map_err(|cause| Error::Read { path: since.clone(), cause })?;
+        let is_stream =
+            since == STANDARD_STREAM || (real.exists() && !real.is_file() && !real.is_dir());
+        let target = if is_stream { Target::Stream(real) } else { Target::File(real) };
+        if let Some(reason) = why_forbidden(&target, &directory) {
+            return refuse(format!("read {}, which {reason}", since.display()));
+        }
+    }
     for file in written_files {
         let given_path = match file.role {
             FileRole::Baseline => &given.baseline,

@@ -23,4 +23,5 @@ mod project;
 mod repeated_links;
 mod repository_paths;
 mod resolution;
+mod since;
 mod sources;

@@ -3,7 +3,7 @@
 
 mod catch_all;
 mod options;
-mod server;
+pub(crate) mod server;
 mod start_url;
 
 use std::sync::{Arc, Mutex};

@@ -37,6 +37,7 @@ pub use document::{
     LinkDetails, Refresh, Remark, RemarkKind, Role, ScriptHints, SyntaxError,
 };
 pub use encoding::{Decoded, decode};
+pub use html::visible_text::{Heading, TextRun, VisibleText, visible_text};
 pub use json::json_string;
 pub use limits::{
     LimitExceeded, MAX_ATTRIBUTES, MAX_BASE_BYTES, MAX_DEPTH, MAX_FILE_BYTES, MAX_SITEMAP_BYTES,

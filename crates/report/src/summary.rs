@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use linkproof_rules::{Finding, Level};
+use linkproof_rules::{Finding, Level, Rule};
 use serde::Serialize;
 
 use crate::Report;
@@ -25,6 +25,9 @@ pub(crate) struct Summary {
     /// The errors that are broken links rather than denied warnings, and their distinct causes.
     #[serde(skip)]
     broken: (usize, usize),
+    /// The errors that are URLs of the previous deploy.
+    #[serde(skip)]
+    removed: usize,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -34,8 +37,13 @@ fn is_zero(count: &usize) -> bool {
 impl Summary {
     pub(crate) fn of(report: &Report<'_>) -> Self {
         let (totals, findings) = (report.graph.totals(), report.findings);
+        let is_removed = |finding: &Finding| {
+            finding.level == Level::Error && finding.cause.rule == Rule::RemovedPage
+        };
         let is_broken = |finding: &Finding| {
-            finding.level == Level::Error && finding.cause.rule.text().level == Level::Error
+            finding.level == Level::Error
+                && finding.cause.rule.text().level == Level::Error
+                && !is_removed(finding)
         };
         Self {
             pages: totals.pages,
@@ -47,6 +55,7 @@ impl Summary {
             excluded: findings.excluded_pages,
             baselined: findings.baselined,
             unreadable: report.graph.unreadable().len(),
+            removed: findings.all().iter().filter(|finding| is_removed(finding)).count(),
             broken: (
                 findings.all().iter().filter(|finding| is_broken(finding)).count(),
                 findings.count_groups(is_broken),
@@ -65,7 +74,12 @@ impl fmt::Display for Summary {
             _ => format!("{} in {}", counted(targets, "broken target"), counted(links, "link")),
         }];
         let others = [
-            (self.errors - links, if links > 0 { "other error" } else { "error" }, ""),
+            (self.removed, "removed page", ""),
+            (
+                self.errors - links - self.removed,
+                if links + self.removed > 0 { "other error" } else { "error" },
+                "",
+            ),
             (self.warnings, "warning", ""),
             (self.ignored, "finding", " ignored"),
             (self.baselined, "finding", " in the baseline"),

@@ -9,6 +9,7 @@ mod checks;
 mod explain;
 mod findings;
 mod policy;
+mod since;
 mod spelling;
 mod wording;
 
@@ -34,4 +35,9 @@ pub use findings::{Finding, Findings};
 pub use linkproof_site::ExternalAnswer;
 pub use policy::glob::{BadGlob, PathGlob, TextGlob};
 pub use policy::{Ignore, Policy};
+pub use since::comparison::Comparison;
+pub use since::inventory::url_list::{ListedSite, UrlList};
+pub use since::inventory::{Inventory, InventoryError};
+pub use since::moves::{Moves, Placement};
+pub use since::redirects::{Additions, Redirects, Unplaced};
 pub use spelling::nearest;

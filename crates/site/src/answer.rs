@@ -1,5 +1,7 @@
 //! What a host does with a request.
 
+use url::Url;
+
 use crate::files::FileId;
 
 /// What a host does with a request.
@@ -27,4 +29,14 @@ pub enum Answer {
     Outside,
     /// What it does cannot be told from here.
     NoVerdict,
+}
+
+/// A URL that one of the host's redirect or rewrite rules answers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RuleSource {
+    /// The rule's source or, if that is a pattern, an example of it.
+    pub url: Url,
+    /// Whether the rule names just this URL, for every visitor.
+    pub is_fixed: bool,
 }

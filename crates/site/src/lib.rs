@@ -20,7 +20,7 @@ mod read;
 mod source;
 mod url;
 
-pub use answer::Answer;
+pub use answer::{Answer, RuleSource};
 pub use files::limits::MAX_FILES;
 pub use files::mount::{BadMount, Mount};
 pub use files::names::{format_by_name, is_error_page};
@@ -34,12 +34,13 @@ pub use graph::node::{FontSources, Node};
 pub use graph::target::{MAX_REDIRECTS, Outcome, RedirectChain, TargetId};
 pub use graph::totals::Totals;
 pub use headers::{BadHeader, Headers};
-pub use host::{Evidence, Host, HostNotice, Pipeline, candidate_files, page_name};
+pub use host::{Evidence, Host, HostNotice, Pipeline, RedirectSyntax, candidate_files, page_name};
 pub use judge::external::{
     ExternalAnswer, ExternalFault, ExternalFragment, ExternalPage, ExternalRefresh, ExternalRequest,
 };
 pub use judge::integrity::{IntegrityMismatch, integrity_mismatches};
 pub use judge::verdict::{Fault, Verdict};
+pub use judge::visitor::{Visit, Visitor};
 pub use judge::{Verdicts, is_template_placeholder};
 pub use read::base::{BaseSource, BaseUrl};
 pub use read::parsed_page::ParsedPage;

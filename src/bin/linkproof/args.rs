@@ -32,6 +32,9 @@ pub(crate) enum Command {
     /// Repair links in the source files, where the replacement is certain
     #[command(mut_args = without(&NOT_FIX_FLAGS))]
     Fix(FixArgs),
+    /// Write the redirects for what moved since the previous deploy
+    #[command(mut_args = without(&NOT_REDIRECTS_FLAGS), mut_arg("output", |arg| arg.value_name("PATH").help(REDIRECTS_OUTPUT)))]
+    Redirects(Flags),
     /// List one document's base, links and anchors
     #[command(mut_args = only(&LINKS_FLAGS), mut_arg("format", formats_of(Content::Document)))]
     Links(LinksArgs),
@@ -46,7 +49,21 @@ pub(crate) enum Command {
     },
 }
 
-const CHECK_FLAGS: [&str; 3] = ["graph", "baseline", "update_baseline"];
+const CHECK_FLAGS: [&str; 4] = ["graph", "baseline", "update_baseline", "since"];
+const NOT_REDIRECTS_FLAGS: [&str; 10] = [
+    "format",
+    "graph",
+    "baseline",
+    "update_baseline",
+    "sources",
+    "external",
+    "no_external",
+    "cache",
+    "cache_max_age",
+    "max_pages",
+];
+const REDIRECTS_OUTPUT: &str =
+    "Directory for redirect pages, or a new file for the rules; nothing is overwritten";
 const NOT_FIX_FLAGS: [&str; 8] = [
     "format",
     "graph",

@@ -10,6 +10,7 @@ mod raw_text;
 mod scanner;
 mod tag;
 mod tree;
+pub(crate) mod visible_text;
 
 pub(crate) use facts::link_table::{DESCRIPTIVE_ATTRIBUTES, link_element_role, link_types};
 pub(crate) use facts::{Facts, Surroundings};

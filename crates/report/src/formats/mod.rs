@@ -12,6 +12,7 @@ pub(crate) mod markdown;
 pub(crate) mod sarif;
 mod site_view;
 pub(crate) mod text;
+mod url_list;
 
 use std::io::{self, Write};
 
@@ -34,6 +35,7 @@ const FORMATS: &[ReportFormat] = {
         ReportFormat::new(Graph, "json", Json, json::write_graph),
         ReportFormat::new(Graph, "jsonl", Json, jsonl::write),
         ReportFormat::new(Graph, "dot", Other, dot::write),
+        ReportFormat::new(Graph, "urls", Other, url_list::write),
         ReportFormat::new(Document, "text", Coloured, link_list::write),
         ReportFormat::new(Document, "json", Json, json::write_document),
     ]

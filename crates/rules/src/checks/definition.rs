@@ -8,6 +8,8 @@ use linkproof_site::{
     links_with_uses,
 };
 
+use crate::since::comparison::Comparison;
+
 /// What a rule's findings do to a run.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
@@ -69,6 +71,8 @@ pub(crate) enum Check {
     PageWithDetails(fn(&mut InspectedPage<'_>)),
     /// Looks at the whole site, once it is judged.
     Site(fn(&JudgedSite<'_>) -> Vec<Occurrence>),
+    /// Words what the previous deploy served and this one does not.
+    Removals(fn(&Graph, &Comparison) -> Vec<WordedRemoval>),
 }
 
 /// For each link of a list, why it is harmless if it is.
@@ -187,4 +191,21 @@ pub(crate) fn as_subject(text: &str) -> String {
     const MOST_BYTES: usize = 500;
     let start = &text[..text.floor_char_boundary(MOST_BYTES)];
     start.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A finding that is about a URL of the previous deploy, and not about a link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Removal {
+    /// With its fragment, for an anchor.
+    pub(crate) url: url::Url,
+    /// The path of its file from the site's root. For a page, the site has no such file.
+    pub(crate) path: String,
+    pub(crate) help: Option<String>,
+}
+
+pub(crate) struct WordedRemoval {
+    /// The page that lacks the anchor. A removed page has none.
+    pub(crate) file: Option<FileId>,
+    pub(crate) message: String,
+    pub(crate) removal: Removal,
 }

@@ -11,6 +11,7 @@ mod hrefs;
 pub(crate) mod link_types;
 mod links;
 mod relations;
+mod removals;
 mod resources;
 mod sitemaps;
 mod unreached;
@@ -48,8 +49,10 @@ rules! {
     RedirectLoop: links::REDIRECT_LOOP,
     LocalResource: links::LOCAL_RESOURCE,
     UnusableResource: resources::UNUSABLE_RESOURCE,
+    RemovedPage: removals::REMOVED_PAGE,
     BrokenExternal: external::BROKEN_EXTERNAL,
     HarmlessLink: harmless::HARMLESS_LINK,
+    RemovedAnchor: removals::REMOVED_ANCHOR,
     DuplicateAnchor: anchors::DUPLICATE_ANCHOR,
     CaseClash: anchors::CASE_CLASH,
     IdNameMismatch: anchors::ID_NAME_MISMATCH,

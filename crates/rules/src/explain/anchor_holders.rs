@@ -5,7 +5,7 @@ use linkproof_site::{FileId, Graph, Node};
 use rayon::prelude::*;
 
 /// Each of `names` that some page has, with that page if it is the only one.
-pub(super) fn holders<'a>(
+pub(crate) fn holders<'a>(
     graph: &Graph,
     names: &HashSet<&'a str>,
 ) -> HashMap<&'a str, Option<FileId>> {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::excerpt::Excerpt;
 use super::help::Helper;
+use super::moved::help_with_moves;
 use super::sources::SourceFiles;
 use super::sources::trace::{PageLink, SourcePlace};
 use super::suggestion::{Help, Suggestion};
@@ -99,10 +100,8 @@ impl Findings {
             .par_iter()
             .filter_map(|(index, description)| {
                 let (finding, rank) = (description.finding, rank_of(*index)?);
-                Some((
-                    finding.cause_number,
-                    helper.for_cause(finding, description.href.as_ref()?, rank)?,
-                ))
+                let usual = || helper.for_cause(finding, description.href.as_ref()?, rank);
+                Some((finding.cause_number, help_with_moves(graph, self.moves(), finding, usual)?))
             })
             .collect();
         described.par_iter_mut().for_each(|description| {
@@ -215,11 +214,11 @@ impl<'a> Description<'a> {
     fn bare(finding: &'a Finding, graph: &Graph) -> Self {
         Self {
             finding,
-            path: graph.source().path(finding.file).into_owned(),
+            path: finding.path(graph).into_owned(),
             range: None,
             href: None,
             excerpt: None,
-            help: None,
+            help: finding.cause.removal.as_ref().and_then(|removal| removal.help.clone()),
             suggestion: None,
             source: None,
         }

@@ -1,13 +1,14 @@
 //! What makes a finding easy to act on: its line, its excerpt, its source, help and advice.
 
 pub(crate) mod advice;
-mod anchor_holders;
+pub(crate) mod anchor_holders;
 pub(crate) mod description;
 pub(crate) mod excerpt;
 mod file_search;
 mod forgotten_scheme;
 mod help;
 mod link_bases;
+mod moved;
 pub(crate) mod sources;
 pub(crate) mod suggestion;
 mod trial;

@@ -22,6 +22,13 @@ pub enum Change {
     Anchor(String),
     /// All before the query and fragment becomes this URL path, which starts with `/`.
     Path(String),
+    /// Both at once, for a link to a renamed heading of a page that moved.
+    PathAndAnchor {
+        /// As [`Self::Path`].
+        path: String,
+        /// As [`Self::Anchor`].
+        anchor: String,
+    },
     /// This goes in front: `https://` or `mailto:`.
     Scheme(&'static str),
 }
@@ -33,6 +40,9 @@ impl Change {
         match self {
             Self::Anchor(name) => format!("{}#{name}", up_to(href, &['#'])),
             Self::Path(path) => [path, &href[up_to(href, &['?', '#']).len()..]].concat(),
+            Self::PathAndAnchor { path, anchor } => {
+                Self::Anchor(anchor.clone()).apply_to(&Self::Path(path.clone()).apply_to(href))
+            }
             Self::Scheme(scheme) => [scheme, href].concat(),
         }
     }

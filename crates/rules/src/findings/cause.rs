@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use linkproof_site::{Fault, Graph, LinkForm, Outcome, ResolvedLink, decoded_path};
 
 use crate::checks::Rule;
-use crate::checks::definition::{Check, FaultyLink};
+use crate::checks::definition::{Check, FaultyLink, Removal};
 use crate::wording::up_to;
 
 /// What findings have in common when one fault shows in many places.
@@ -25,6 +25,7 @@ pub struct Cause {
     /// How the link goes wrong, if it is about a link of the site that does.
     pub fault: Option<Fault>,
     pub(crate) relation: Relation,
+    pub(crate) removal: Option<Box<Removal>>,
     /// Its findings are warnings at most.
     pub(crate) is_harmless: bool,
 }
@@ -53,6 +54,7 @@ impl Cause {
             url: None,
             subject,
             fault: None,
+            removal: None,
             relation: Relation::Own,
             is_harmless: false,
         }
@@ -73,6 +75,7 @@ impl Cause {
             url,
             subject,
             fault: None,
+            removal: None,
             relation: Relation::Own,
             is_harmless: false,
         }
@@ -103,9 +106,22 @@ impl Cause {
             url,
             subject,
             fault: Some(fault.clone()),
+            removal: None,
             relation: Relation::Own,
             is_harmless: false,
         })
+    }
+
+    pub(super) fn of_removal(graph: &Graph, rule: Rule, message: String, removal: Removal) -> Self {
+        let (site, url) = (graph.site_url(), &removal.url);
+        let path = site.relative_path(url.path()).unwrap_or_default();
+        let subject =
+            format!("/{}", decoded_path(&[path, &url[url::Position::AfterPath..]].concat()));
+        Self {
+            url: Some(site.display(url.as_str()).to_owned()),
+            removal: Some(Box::new(removal)),
+            ..Self::new(rule, message, subject)
+        }
     }
 
     pub(super) fn replaced_by(&self, rule: Rule, reason: &str) -> Self {

@@ -5,6 +5,7 @@ use linkproof_site::{FileId, Graph, LinkId, Use};
 
 use super::first_reading::PageNotes;
 use crate::checks::Rule;
+use crate::checks::definition::Removal;
 use crate::policy::{MetConditions, Policy};
 
 /// Matches each distinct link once, and each path once if it is asked in the order of the files.
@@ -27,6 +28,13 @@ impl<'a> IgnoreMatcher<'a> {
             file: None,
             met: MetConditions::default(),
         }
+    }
+
+    /// The indices of the ignores that match the old URL or the old path of `removal`.
+    pub(super) fn matches_removal(&self, rule: Rule, removal: &Removal) -> Vec<usize> {
+        let url = self.policy.ignores_of_url(&removal.url, true);
+        let path = self.policy.ignores_of_path(&removal.path);
+        self.policy.matching_ignores(rule, &MetConditions { url, path })
     }
 
     /// The indices of the ignores that match a finding of `rule` in `file`, on the link `used` if any.

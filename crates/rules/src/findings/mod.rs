@@ -8,7 +8,8 @@ mod links;
 pub(crate) mod run;
 pub(crate) mod status;
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 use linkproof_site::{FileId, Graph, LinkId, Use, Verdict, Verdicts};
@@ -17,6 +18,8 @@ use self::cause::Cause;
 use self::status::{Status, Statuses};
 use crate::checks::Rule;
 use crate::checks::definition::{Level, Place};
+use crate::since::comparison::Comparison;
+use crate::since::moves::Moves;
 
 /// One occurrence.
 #[derive(Clone, Debug)]
@@ -25,7 +28,7 @@ pub struct Finding {
     pub cause: Arc<Cause>,
     /// [`Level::Error`] or [`Level::Warning`].
     pub level: Level,
-    /// The document that holds it.
+    /// The document that holds it. The root page stands in for a page that was removed.
     pub file: FileId,
     pub(crate) place: Place,
     /// The same for equal causes, and less than the number of causes.
@@ -35,6 +38,14 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The path of its document from the site's root, or that of the page that was removed.
+    pub fn path<'a>(&'a self, graph: &'a Graph) -> Cow<'a, str> {
+        match &self.cause.removal {
+            Some(removal) => Cow::Borrowed(&removal.path),
+            None => graph.source().path(self.file),
+        }
+    }
+
     /// The link that it is on, if it is on one.
     pub fn link(&self) -> Option<Use> {
         let Place::Link(used) = self.place else { return None };
@@ -63,12 +74,20 @@ pub struct Findings {
     /// The verdict on each distinct link.
     pub verdicts: Verdicts,
     statuses: Statuses,
+    /// With the previous deploy, if there is one.
+    pub(crate) comparison: Option<Comparison>,
 }
 
 impl Findings {
     /// Every finding.
     pub fn all(&self) -> &[Finding] {
         &self.list
+    }
+
+    /// Where pages and anchors went since the previous deploy. Without one, nothing has moved.
+    pub fn moves(&self) -> &Moves {
+        static NONE: LazyLock<Moves> = LazyLock::new(Moves::default);
+        self.comparison.as_ref().map_or(&NONE, |comparison| &comparison.moves)
     }
 
     /// Adds findings of this run, each in its place.
@@ -83,6 +102,7 @@ impl Findings {
             Rule::BrokenExternal | Rule::UnverifiedExternal => {
                 self.undecided_urls.as_ref().is_some_and(|urls| !urls.contains(subject))
             }
+            Rule::RemovedPage | Rule::RemovedAnchor => self.comparison.is_some(),
             _ => true,
         }
     }

@@ -13,21 +13,23 @@ use super::links::check_links;
 use super::status::Statuses;
 use super::{Finding, Findings};
 use crate::checks::Rule;
-use crate::checks::definition::{Check, JudgedSite, Level, Occurrence, Place};
+use crate::checks::definition::{Check, JudgedSite, Level, Occurrence, Place, WordedRemoval};
 use crate::policy::Policy;
+use crate::since::comparison::Comparison;
 
 /// Checks `graph`, which [`read`](crate::read) gave with `notes`. External links are judged if
-/// there are `external` answers.
+/// there are `external` answers, and removals if there is a `comparison` with a previous deploy.
 pub fn check(
     graph: &Graph,
     mut notes: PageNotes,
     policy: &Policy,
     external: Option<&ExternalAnswers>,
+    comparison: Option<Comparison>,
 ) -> Findings {
     let no_answers = ExternalAnswers::default();
     let answers = external.unwrap_or(&no_answers);
     let verdicts = Verdicts::of(graph, &answers.by_url);
-    let (is_excluded, unused_excludes) = apply_excludes(graph, policy);
+    let (is_excluded, mut unused_excludes) = apply_excludes(graph, policy);
     let site = JudgedSite { graph, verdicts: &verdicts, steps: &notes.steps };
     let mut run = Run {
         site: &site,
@@ -40,6 +42,9 @@ pub fn check(
     let statuses = run.check_links();
     run.check_remarks();
     run.check_site(std::mem::take(&mut notes.occurrences));
+    if let Some(comparison) = &comparison {
+        run.check_removals(comparison, &mut unused_excludes);
+    }
     let list = run.into_findings();
     let mut findings = Findings {
         excluded_pages: graph
@@ -50,6 +55,7 @@ pub fn check(
         unused_excludes,
         statuses,
         verdicts,
+        comparison,
         ..Findings::default()
     };
     findings.insert(list);
@@ -57,7 +63,10 @@ pub fn check(
         (0..policy.ignores().len()).map(|index| answers.used_ignores.contains(&index)).collect();
     let mut matcher = IgnoreMatcher::new(graph, policy, &notes);
     let ignored = findings.list.extract_if(.., |finding| {
-        let ignores = matcher.matches(finding.cause.rule, finding.file, finding.link());
+        let ignores = match &finding.cause.removal {
+            Some(removal) => matcher.matches_removal(finding.cause.rule, removal),
+            None => matcher.matches(finding.cause.rule, finding.file, finding.link()),
+        };
         ignores.iter().for_each(|&index| is_used[index] = true);
         !ignores.is_empty()
             || finding.link().is_some_and(|used| graph.link(used.link).is_marked_ignored)
@@ -150,6 +159,24 @@ impl Run<'_> {
             };
             let cause = Cause { is_harmless: wording.is_harmless, ..cause };
             self.records.push(Record { file, place, cause: self.causes.number_of(cause) });
+        }
+    }
+
+    fn check_removals(&mut self, comparison: &Comparison, unused_excludes: &mut Vec<usize>) {
+        let graph = self.site.graph;
+        let root = graph.root_page().or_else(|| graph.files().find(|&file| graph.is_page(file)));
+        for &(rule, check) in &self.checks {
+            let Check::Removals(run) = check else { continue };
+            for WordedRemoval { file, message, removal } in run(graph, comparison) {
+                let excludes: Vec<_> = self.policy.matching_excludes(&removal.path).collect();
+                if !excludes.is_empty() {
+                    unused_excludes.retain(|index| !excludes.contains(index));
+                } else if let Some(file) = file.or(root) {
+                    let cause =
+                        self.causes.number_of(Cause::of_removal(graph, rule, message, removal));
+                    self.records.push(Record { file, place: Place::Document, cause });
+                }
+            }
         }
     }
 

@@ -9,12 +9,12 @@ use crate::url::joiner::{Joiner, Split};
 /// A link without its fragment, joined to its base. The usual link is not parsed for this.
 #[derive(PartialEq, Eq)]
 pub(crate) struct Address<Text = Box<str>> {
-    pub(super) text: Text,
-    pub(super) kind: AddressKind,
+    pub(crate) text: Text,
+    pub(crate) kind: AddressKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum AddressKind {
+pub(crate) enum AddressKind {
     /// The link names its host.
     Absolute,
     /// It does not. Only such a link can be outside the site, as opposed to external.

@@ -31,7 +31,7 @@ pub(crate) struct Target {
     /// The URL as the parser writes it or, if it does not parse, as it is written.
     pub(super) text: Box<str>,
     pub(crate) outcome: Outcome,
-    pub(super) chain: Option<Box<RedirectChain>>,
+    pub(crate) chain: Option<Box<RedirectChain>>,
 }
 
 /// The way from a URL to its outcome, through the host's redirects and rules.

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use super::plain;
 use super::profile::{Evidence, FileCase, Pipeline, Profile};
+use super::redirect_syntax::{RedirectSyntax, json_rule};
 use super::routes::Action::{Serve, ToBare, ToSlash};
 use super::routes::Probe::{Exact, Index, Page};
 use super::routes::{Action, Step};
@@ -42,7 +43,22 @@ pub(super) const PROFILE: Profile = Profile {
     case: FileCase::Unknown,
     hidden_paths: &["staticwebapp.config.json"],
     platform_paths: &[".auth/", "api/"],
+    redirect_syntax: Some(REDIRECT_SYNTAX),
     ..plain::PROFILE
+};
+
+const REDIRECT_SYNTAX: RedirectSyntax = RedirectSyntax {
+    file: "staticwebapp.config.json",
+    json_keys: &["routes"],
+    max_bytes: 20_000,
+    exact: |from, to| {
+        let route = if from.ends_with('/') { format!("{from}index.html") } else { from.to_owned() };
+        let rule = json_rule([("route", &route), ("redirect", to)], r#""statusCode": 301"#);
+        (!from.contains('*')).then_some(rule)
+    },
+    // A target cannot use what `*` matched.
+    wildcard: |_, _| None,
+    ..RedirectSyntax::LINES
 };
 
 #[derive(Default, Deserialize)]

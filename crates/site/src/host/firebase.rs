@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 
 use super::plain;
 use super::profile::{Evidence, Profile};
+use super::redirect_syntax::{REGEX_SYNTAX, RedirectSyntax, escaped, is_literal, json_rule};
 use super::routes::Action::{Serve, ToBare, ToSlash};
 use super::routes::Probe::{Exact, Index, Page};
 use super::routes::Step;
@@ -38,8 +39,36 @@ pub(super) const PROFILE: Profile = Profile {
     configure,
     index_files: &["index.html"],
     platform_paths: &["__/"],
+    redirect_syntax: Some(REDIRECT_SYNTAX),
     ..plain::PROFILE
 };
+
+const REDIRECT_SYNTAX: RedirectSyntax = RedirectSyntax {
+    file: "firebase.json",
+    json_keys: &["hosting", "redirects"],
+    wildcard_takes_bare_name: false,
+    exact: |from, to| {
+        let name = from.strip_suffix('/').filter(|name| !name.is_empty()).unwrap_or(from);
+        Some(if is_literal(name) {
+            redirect_rule("source", name, to)
+        } else {
+            redirect_rule("regex", &format!("^{}/?$", escaped(name, REGEX_SYNTAX)), to)
+        })
+    },
+    // `:path*` would drop the slash at the end of a URL.
+    wildcard: |from, to| {
+        Some(redirect_rule(
+            "regex",
+            &format!("^{}(.*)$", escaped(from, REGEX_SYNTAX)),
+            &format!("{to}:1"),
+        ))
+    },
+    ..RedirectSyntax::LINES
+};
+
+fn redirect_rule(key: &str, source: &str, destination: &str) -> String {
+    json_rule([(key, source), ("destination", destination)], r#""type": 301"#)
+}
 
 #[derive(Deserialize)]
 struct Config<'a> {

@@ -4,6 +4,7 @@ use linkproof_extract::{Span, trimmed_lines};
 
 use super::plain;
 use super::profile::{Evidence, Pipeline, Profile};
+use super::redirect_syntax::RedirectSyntax;
 use super::routes::Action::{NotFound, Serve, ToSlash};
 use super::routes::Probe::{Directory, Exact, Index, Page};
 use super::rules::expression::LetterCase;
@@ -28,6 +29,11 @@ pub(super) const PROFILE: Profile = Profile {
         ("/", Page, Serve),
     ],
     index_files: &["index.html"],
+    redirect_syntax: Some(RedirectSyntax {
+        max_rules: MAX_RULES,
+        max_bytes: MAX_BYTES,
+        ..RedirectSyntax::LINES
+    }),
     ..plain::PROFILE
 };
 

@@ -11,6 +11,7 @@ mod netlify;
 mod notice;
 mod plain;
 mod profile;
+mod redirect_syntax;
 mod routes;
 mod rules;
 mod server;
@@ -21,6 +22,7 @@ mod vercel;
 pub use file_names::{candidate_files, page_name};
 pub use notice::HostNotice;
 pub use profile::{Evidence, Pipeline};
+pub use redirect_syntax::RedirectSyntax;
 pub(crate) use server::{Server, ServerOptions};
 
 use self::profile::Profile;
@@ -83,6 +85,11 @@ impl Host {
     /// The directory index file names that it tries by default, in order.
     pub fn index_files(self) -> &'static [&'static str] {
         self.profile().index_files
+    }
+
+    /// How its redirect rules are written, if it reads any.
+    pub fn redirect_syntax(self) -> Option<&'static RedirectSyntax> {
+        self.profile().redirect_syntax.as_ref()
     }
 
     /// What shows that a site is deployed to this host.

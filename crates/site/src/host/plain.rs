@@ -11,6 +11,7 @@ pub(super) const PROFILE: Profile = Profile {
     build_directories: |_, _| Vec::new(),
     companion_files: |_, _| Vec::new(),
     configure: |_| Ok(()),
+    redirect_syntax: None,
     routes: &[("", Exact, Serve), ("", Index, ToSlash), ("/", Index, Serve)],
     index_files: &["index.html", "index.htm"],
     case: FileCase::Exact,

@@ -1,5 +1,6 @@
 //! The facts that describe a host.
 
+use super::redirect_syntax::RedirectSyntax;
 use super::routes::Step;
 use super::setup::Setup;
 use crate::OpenError;
@@ -15,6 +16,7 @@ pub(super) struct Profile {
     pub(super) companion_files: fn(&str, &str) -> Vec<String>,
     /// Reads the host's rule files and its config.
     pub(super) configure: fn(&mut Setup) -> Result<(), OpenError>,
+    pub(super) redirect_syntax: Option<RedirectSyntax>,
     pub(super) routes: &'static [Step],
     pub(super) index_files: &'static [&'static str],
     pub(super) case: FileCase,

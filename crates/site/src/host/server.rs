@@ -14,7 +14,7 @@ use super::rules::router::Router;
 use super::setup::Setup;
 use super::static_files::StaticFiles;
 use crate::files::file_index::FileIndex;
-use crate::{Answer, FileId, Headers, OpenError, SiteUrl};
+use crate::{Answer, FileId, Headers, OpenError, RuleSource, SiteUrl};
 
 pub(crate) struct ServerOptions {
     pub(crate) host: Host,
@@ -85,6 +85,10 @@ impl Server {
 
     pub(crate) fn rule_document(&self, file: FileId) -> Option<&Document<'static>> {
         self.documents.get(&file)
+    }
+
+    pub(crate) fn rule_sources(&self) -> Vec<RuleSource> {
+        self.router.rule_sources(&self.files)
     }
 
     pub(crate) fn has_header_rules(&self) -> bool {

@@ -116,7 +116,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Looks for a fragment, as written, in `file` and in the pages that it passes it on to.
-    fn land(&self, file: FileId, fragment: Option<&str>, hops_left: usize) -> Verdict {
+    pub(super) fn land(&self, file: FileId, fragment: Option<&str>, hops_left: usize) -> Verdict {
         let graph = self.graph;
         let (Some(written), false) = (fragment, fragment == Some("")) else {
             return Verdict::Lands(file, None);

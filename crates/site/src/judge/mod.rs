@@ -7,6 +7,7 @@ pub(crate) mod integrity;
 mod quirks;
 mod typos;
 pub(crate) mod verdict;
+pub(crate) mod visitor;
 
 use foldhash::HashMap;
 use rayon::prelude::*;

@@ -13,7 +13,7 @@ use super::deployment::project::Project;
 use super::deployment::{host, read_the_docs, site_url};
 use super::notice::{self, DirectoryNotice};
 use super::{MountedPath, Source, other_deploys};
-use crate::answer::Answer;
+use crate::answer::{Answer, RuleSource};
 use crate::files::file_index::FileIndex;
 use crate::files::mount::Mount;
 use crate::files::names::{extension, format_by_name, relative_path};
@@ -295,6 +295,10 @@ impl Source for Directory {
 
     fn rule_document(&self, file: FileId) -> Option<&Document<'static>> {
         self.server.rule_document(file)
+    }
+
+    fn rule_sources(&self) -> Vec<RuleSource> {
+        self.server.rule_sources()
     }
 
     fn host(&self) -> Option<Host> {

@@ -14,7 +14,7 @@ use linkproof_extract::{Document, Format};
 use url::Url;
 
 use self::deployment::guess::Setting;
-use crate::answer::Answer;
+use crate::answer::{Answer, RuleSource};
 use crate::files::read_buffer::ReadBuffer;
 use crate::files::{FileId, Skipped, Unreadable};
 use crate::headers::Headers;
@@ -95,6 +95,11 @@ pub trait Source: Send + Sync {
     /// The links and faults of a file of host rules, which only the source can read.
     fn rule_document(&self, _file: FileId) -> Option<&Document<'static>> {
         None
+    }
+
+    /// The source of each of the host's redirect and rewrite rules.
+    fn rule_sources(&self) -> Vec<RuleSource> {
+        Vec::new()
     }
 
     /// The hosting platform that is emulated. A served site has none: it answers for itself.

@@ -13,7 +13,7 @@ pub(super) fn check(flags: Flags) -> anyhow::Result<RunStatus> {
 
 /// Findings do not fail this command.
 pub(super) fn graph(flags: Flags) -> anyhow::Result<RunStatus> {
-    let config = flags.read_config()?.without_check_options();
+    let config = flags.read_config()?.without_check_options().without_since();
     let status = run(&Settings::new(flags.options, config)?)?;
     Ok(if status == RunStatus::Failed { RunStatus::Passed } else { status })
 }

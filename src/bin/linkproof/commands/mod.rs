@@ -4,6 +4,7 @@ mod check;
 mod fix;
 mod generate;
 mod links;
+mod redirects;
 mod resolve;
 mod rules;
 
@@ -24,6 +25,7 @@ pub(crate) fn run(command: Command) -> anyhow::Result<RunStatus> {
         Command::Check(flags) => check::check(flags),
         Command::Graph(flags) => check::graph(flags),
         Command::Fix(args) => fix::run(args),
+        Command::Redirects(flags) => redirects::run(flags),
         Command::Links(args) => links::run(args),
         Command::Resolve(args) => resolve::run(&args),
         Command::Rules(args) => rules::run(&args),

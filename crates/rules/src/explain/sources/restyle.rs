@@ -42,6 +42,7 @@ impl DeadLink<'_> {
                 return is_unchanged.then(|| [scheme, self.link.raw.as_str()].concat());
             }
             Change::Path(path) => (Some(path), None),
+            Change::PathAndAnchor { path, anchor } => (Some(path), Some(anchor)),
             Change::Anchor(anchor) => (None, Some(anchor)),
         };
         if self.file.syntax == Syntax::AsciiDoc && href.fragment == format!("#{}", self.link.raw) {

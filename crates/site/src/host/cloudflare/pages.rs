@@ -46,6 +46,7 @@ pub(in crate::host) const PROFILE: Profile = Profile {
     hidden_paths: &["_redirects", "_headers", "_worker.js", "_routes.json", "functions"],
     hides_name: |name| matches!(name, b"node_modules" | b".git"),
     platform_paths: &["cdn-cgi/"],
+    redirect_syntax: Some(rule_files::REDIRECT_SYNTAX),
     ..plain::PROFILE
 };
 

@@ -5,10 +5,13 @@ use linkproof_extract::{Span, trimmed_lines};
 
 use super::wrangler::HtmlHandling;
 use crate::OpenError;
+use crate::host::redirect_syntax::RedirectSyntax;
 use crate::host::rules::expression::LetterCase;
 use crate::host::rules::file::{RuleFile, is_absolute, with_leading_slash};
 use crate::host::rules::headers_file::{self, Dialect};
-use crate::host::rules::pattern::{Pattern, TrailingSlash, splats_and_placeholders};
+use crate::host::rules::pattern::{
+    Pattern, TrailingSlash, placeholder_at, splats_and_placeholders,
+};
 use crate::host::rules::redirect::{Effect, Phase, WrittenRule};
 use crate::host::rules::router::Rewrites;
 use crate::host::setup::Setup;
@@ -18,6 +21,20 @@ const MAX_STATIC_RULES: usize = 2000;
 const MAX_DYNAMIC_RULES: usize = 100;
 const MAX_LINE_CHARACTERS: usize = 2000;
 const STATUSES: [u16; 6] = [200, 301, 302, 303, 307, 308];
+
+pub(super) const REDIRECT_SYNTAX: RedirectSyntax = RedirectSyntax {
+    max_rules: MAX_STATIC_RULES,
+    max_rules_after_wildcard: MAX_DYNAMIC_RULES,
+    ignores_trailing_slash: false,
+    wildcard_takes_bare_name: false,
+    exact: |from, to| {
+        let has_placeholder =
+            from.match_indices(':').any(|(colon, _)| placeholder_at(&from[colon..]).is_some());
+        let rule = (RedirectSyntax::LINES.exact)(from, to)?;
+        (!has_placeholder && rule.len() <= MAX_LINE_CHARACTERS).then_some(rule)
+    },
+    ..RedirectSyntax::LINES
+};
 
 const HEADERS: Dialect = Dialect {
     has_cloudflare_options: true,

@@ -33,6 +33,7 @@ pub(in crate::host) const PROFILE: Profile = Profile {
     index_files: &["index.html"],
     hidden_paths: &["_redirects", "_headers", ".assetsignore"],
     platform_paths: &["cdn-cgi/"],
+    redirect_syntax: Some(rule_files::REDIRECT_SYNTAX),
     ..plain::PROFILE
 };
 

@@ -5,6 +5,7 @@ mod redirects;
 
 use super::plain;
 use super::profile::{Evidence, FileCase, Profile};
+use super::redirect_syntax::RedirectSyntax;
 use super::routes::Action::{Serve, ToBare, ToSlash};
 use super::routes::Probe::{Exact, Index, Page};
 use super::rules::expression::LetterCase;
@@ -35,6 +36,7 @@ pub(super) const PROFILE: Profile = Profile {
     hidden_paths: &["_redirects", "_headers", "netlify.toml"],
     hides_name: |name| name.starts_with(b".") && name != b".well-known",
     platform_paths: &[".netlify/"],
+    redirect_syntax: Some(RedirectSyntax::LINES),
     ..plain::PROFILE
 };
 

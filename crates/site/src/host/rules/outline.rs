@@ -12,6 +12,8 @@ pub(super) struct Outline {
     pub(super) required_texts: Vec<Vec<String>>,
     /// Whether it matches paths of any depth.
     pub(super) has_splat: bool,
+    /// Whether it spells out what it matches, as `/old/?` does.
+    pub(super) is_fixed: bool,
     /// Two texts that it matches, as unlike each other as can be.
     pub(super) examples: [String; 2],
 }
@@ -31,7 +33,12 @@ impl Outline {
             write_example(&hir, size, &mut example);
             String::from_utf8_lossy(&example).into_owned()
         });
-        Some(Self { required_texts: required_texts(&hir), has_splat: has_splat(&hir), examples })
+        Some(Self {
+            required_texts: required_texts(&hir),
+            has_splat: has_splat(&hir),
+            is_fixed: is_fixed(&hir),
+            examples,
+        })
     }
 }
 
@@ -58,6 +65,14 @@ fn has_splat(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Repetition(repetition) if repetition.max.is_none() => takes_slash(&repetition.sub),
         kind => kind.subs().iter().any(has_splat),
+    }
+}
+
+fn is_fixed(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Class(_) => false,
+        HirKind::Repetition(repetition) if repetition.max != Some(1) => false,
+        kind => kind.subs().iter().all(is_fixed),
     }
 }
 

@@ -87,6 +87,14 @@ impl Pattern {
         }
     }
 
+    /// Whether it spells out what it matches.
+    pub(super) fn is_fixed(&self) -> bool {
+        match &self.matcher {
+            Matcher::Path { .. } => true,
+            Matcher::Expression(expression) => expression.outline().is_fixed,
+        }
+    }
+
     /// Paths that it matches, as unlike each other as can be.
     pub(super) fn examples(&self) -> Vec<String> {
         let paths = match &self.matcher {

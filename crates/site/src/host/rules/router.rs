@@ -5,11 +5,12 @@ use url::Url;
 
 use super::expression::Match;
 use super::index::RuleIndex;
+use super::pattern::Pattern;
 use super::redirect::{Effect, Phase, RedirectRule};
 use crate::host::routes::Step;
 use crate::host::static_files::StaticFiles;
 use crate::url::path::{canonical_path, file_path};
-use crate::{Answer, FileId, encoded_path};
+use crate::{Answer, FileId, RuleSource, encoded_path};
 
 /// The most rewrites that are followed for one request.
 const MAX_REWRITES: usize = 20;
@@ -24,6 +25,11 @@ pub(crate) trait Router: Send + Sync {
 
     /// Whether it shows `file` for some missing URL.
     fn serves_as_error_page(&self, files: &StaticFiles, file: FileId) -> bool;
+
+    /// The source of each rule.
+    fn rule_sources(&self, _files: &StaticFiles) -> Vec<RuleSource> {
+        Vec::new()
+    }
 }
 
 /// A list of rules in which the first match wins.
@@ -96,6 +102,16 @@ impl Router for RuleRouter {
         let path = canonical_path(&[files.site_url.root().path(), &encoded_path(path)].concat());
         let may_win = |_, rule: &RedirectRule| rule.comes_before_files() && rule.query.is_empty();
         self.redirects.matches_where(path, None, may_win).next().is_none()
+    }
+
+    fn rule_sources(&self, files: &StaticFiles) -> Vec<RuleSource> {
+        let source = |(pattern, rule): &(Pattern, RedirectRule)| {
+            let mut url = files.site_url.root().clone();
+            url.set_path(pattern.examples().first()?);
+            let is_for_all = rule.query.is_empty() && !rule.is_conditional;
+            Some(RuleSource { url, is_fixed: is_for_all && pattern.is_fixed() })
+        };
+        self.redirects.rules.iter().filter_map(source).collect()
     }
 
     fn serves_as_error_page(&self, files: &StaticFiles, file: FileId) -> bool {

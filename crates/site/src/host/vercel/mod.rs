@@ -7,6 +7,7 @@ mod script_config;
 
 use super::plain;
 use super::profile::{Evidence, Profile};
+use super::redirect_syntax::{RedirectSyntax, escaped, json_rule};
 use super::routes::Action::{NotFound, Serve, ToBare, ToSlash};
 use super::routes::Probe::{Always, Bare, Exact, Index, Named, Page};
 use super::routes::Step;
@@ -40,8 +41,25 @@ pub(super) const PROFILE: Profile = Profile {
     index_files: &["index.html"],
     hidden_paths: &["vercel.json"],
     platform_paths: &["_vercel/"],
+    redirect_syntax: Some(REDIRECT_SYNTAX),
     ..plain::PROFILE
 };
+
+const REDIRECT_SYNTAX: RedirectSyntax = RedirectSyntax {
+    file: "vercel.json",
+    json_keys: &["redirects"],
+    max_rules: 2048,
+    ignores_trailing_slash: false,
+    wildcard_takes_bare_name: false,
+    exact: |from, to| Some(redirect_rule(&escaped(from, ":*+?(){}"), to)),
+    // `:path*` would miss a URL that ends in a slash.
+    wildcard: |from, to| Some(redirect_rule(&format!("{from}:path(.*)"), &format!("{to}:path"))),
+    ..RedirectSyntax::LINES
+};
+
+fn redirect_rule(source: &str, destination: &str) -> String {
+    json_rule([("source", source), ("destination", destination)], r#""permanent": true"#)
+}
 
 const FILES: &[Step] =
     &[("", Exact, Serve), ("", Index, Serve), ("/", Index, Serve), ("/", Bare, Serve)];

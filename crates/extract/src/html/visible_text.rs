@@ -1,0 +1,165 @@
+//! The text and the headings of a page, by which it is recognised after it has moved.
+//!
+//! This builds no tree, so it is approximate where markup is unusual. No verdict depends on it.
+
+use super::lexer;
+use super::names::{Element, Key};
+use super::raw_text::{comment_end, raw_text};
+use crate::Span;
+use crate::byte_search::find;
+
+/// What a reader sees of a page, in source order.
+#[derive(Debug, Default)]
+pub struct VisibleText {
+    /// Each piece of text between two tags, other than white space.
+    pub runs: Vec<TextRun>,
+    /// Each `h1` to `h6`.
+    pub headings: Vec<Heading>,
+}
+
+/// Text between two tags.
+#[derive(Clone, Copy, Debug)]
+pub struct TextRun {
+    /// Where it is written.
+    pub span: Span,
+    /// Whether it is inside a hyperlink.
+    pub is_link: bool,
+    /// Whether it is inside a `nav` or a `footer`.
+    pub is_navigation: bool,
+    /// The fewest containers, such as `div` and `section`, that were open since the run before.
+    pub lowest_depth: u32,
+}
+
+/// A heading element.
+#[derive(Clone, Copy, Debug)]
+pub struct Heading {
+    /// From its start tag to its end tag.
+    pub span: Span,
+    /// From 1 to 6.
+    pub level: u8,
+}
+
+#[derive(Default)]
+struct Reader {
+    text: VisibleText,
+    is_in_link: bool,
+    is_in_heading: bool,
+    navigation_depth: u32,
+    depth: u32,
+    lowest_depth: u32,
+}
+
+/// Finds the text and the headings of `html`.
+pub fn visible_text(html: &str) -> VisibleText {
+    let (bytes, mut reader) = (html.as_bytes(), Reader::default());
+    let mut at = 0;
+    while at < bytes.len() {
+        let start = find(bytes, at, b'<').unwrap_or(bytes.len());
+        if !bytes[at..start].trim_ascii_start().is_empty() {
+            reader.add_run(Span::new(at..start));
+        }
+        at = match bytes[start..] {
+            [_, b'!' | b'?', ..] => comment_end(bytes, start),
+            [_, b'/', ..] => reader.end_tag(bytes, start).unwrap_or(bytes.len()),
+            [_, first, ..] if first.is_ascii_alphabetic() => {
+                reader.start_tag(bytes, start).unwrap_or(bytes.len())
+            }
+            _ => start + 1,
+        };
+    }
+    reader.text
+}
+
+impl Reader {
+    fn add_run(&mut self, span: Span) {
+        self.text.runs.push(TextRun {
+            span,
+            is_link: self.is_in_link,
+            is_navigation: self.navigation_depth > 0,
+            lowest_depth: std::mem::replace(&mut self.lowest_depth, self.depth),
+        });
+    }
+
+    /// Takes the tag whose `<` is at `start`, and gives where to go on.
+    fn start_tag(&mut self, bytes: &[u8], start: usize) -> Option<usize> {
+        let name = lexer::tag_name(bytes, start + 1);
+        let mut has_href = false;
+        let end = lexer::attributes(bytes, name.end, |key, _, _| has_href |= key == Key::Href)?;
+        if end.self_closing {
+            return Some(end.offset);
+        }
+        let element = Element::at(bytes, name.clone());
+        match TagKind::of(&bytes[name]) {
+            TagKind::Link => self.is_in_link = has_href,
+            TagKind::Container => self.depth += 1,
+            TagKind::Navigation => self.navigation_depth += 1,
+            TagKind::Heading(level) => {
+                self.text.headings.push(Heading { span: Span::new(start..end.offset), level });
+                self.is_in_heading = true;
+            }
+            TagKind::Other => {}
+        }
+        Some(raw_text(bytes, element, end.offset).map_or(end.offset, |text| text.end as usize))
+    }
+
+    fn end_tag(&mut self, bytes: &[u8], start: usize) -> Option<usize> {
+        let end = find(bytes, start, b'>')? + 1;
+        match TagKind::of(&bytes[lexer::tag_name(bytes, start + 2)]) {
+            TagKind::Link => self.is_in_link = false,
+            TagKind::Container => {
+                self.depth = self.depth.saturating_sub(1);
+                self.lowest_depth = self.lowest_depth.min(self.depth);
+            }
+            TagKind::Navigation => self.navigation_depth = self.navigation_depth.saturating_sub(1),
+            TagKind::Heading(_) if self.is_in_heading => {
+                self.text.headings.last_mut()?.span.end = end as u32;
+                self.is_in_heading = false;
+            }
+            TagKind::Heading(_) | TagKind::Other => {}
+        }
+        Some(end)
+    }
+}
+
+enum TagKind {
+    Link,
+    Container,
+    Navigation,
+    Heading(u8),
+    Other,
+}
+
+impl TagKind {
+    fn of(name: &[u8]) -> Self {
+        let is_any =
+            |known: &[&str]| known.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()));
+        match name {
+            [b'a' | b'A'] => Self::Link,
+            [b'h' | b'H', level @ b'1'..=b'6'] => Self::Heading(level - b'0'),
+            _ if is_any(&["div", "section", "article", "main"]) => Self::Container,
+            _ if is_any(&["nav", "footer"]) => Self::Navigation,
+            _ => Self::Other,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_is_told_from_markup_and_code() {
+        let html = "<title>t</title><nav>menu</nav><H2 title='a>b'>One <a href=#x>¶</a></H2>\
+            <!-- <h1> --><script>a<b</script> <p>text<p";
+        let text = super::visible_text(html);
+        let runs =
+            text.runs.iter().map(|run| (&html[run.span.range()], run.is_link, run.is_navigation));
+        let expected = [
+            ("menu", false, true),
+            ("One ", false, false),
+            ("¶", true, false),
+            ("text", false, false),
+        ];
+        assert_eq!(runs.collect::<Vec<_>>(), expected);
+        let [heading] = text.headings[..] else { panic!("{:?}", text.headings) };
+        assert!(html[heading.span.range()].ends_with("</H2>") && heading.level == 2);
+    }
+}

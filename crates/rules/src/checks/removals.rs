@@ -1,0 +1,120 @@
+//! What the previous deploy served, and this one does not.
+
+use linkproof_site::{Graph, Outcome};
+
+use super::definition::{Check, Definition, Level, Removal, RuleText, WordedRemoval};
+use crate::since::comparison::{Comparison, RemovedAnchor, RemovedPage};
+use crate::since::moves::Placement;
+use crate::wording::name_of;
+
+pub(super) const REMOVED_PAGE: Definition = Definition {
+    text: RuleText {
+        name: "removed-page",
+        level: Level::Error,
+        summary: "With `--since`: a URL that the previous deploy served, and this one does not.",
+        explanation: "Bookmarks, search results and other sites still lead there. Pages, linked \
+            downloads and the fixed sources of redirect rules count. `linkproof redirects` writes \
+            the redirects for what moved. If the removal is meant, ignore its URL.",
+        example: "guide.html is renamed to manual.html, with no redirect",
+    },
+    checks: &[Check::Removals(removed_pages)],
+};
+
+fn removed_pages(graph: &Graph, comparison: &Comparison) -> Vec<WordedRemoval> {
+    let is_together = |left: &RemovedPage, right: &RemovedPage| {
+        left.removed_directory.is_some() && left.removed_directory == right.removed_directory
+    };
+    let mut worded = Vec::new();
+    for pages in comparison.pages.chunk_by(is_together) {
+        // One message makes them one entry of a report.
+        let directory = pages[0].removed_directory.as_ref().filter(|_| pages.len() > 1);
+        let of_directory = directory.map(|directory| {
+            format!(
+                "the previous deploy served {}{directory}, and all of it is gone",
+                graph.site_url()
+            )
+        });
+        worded.extend(pages.iter().map(|page| WordedRemoval {
+            file: None,
+            message: of_directory.clone().unwrap_or_else(|| page_message(graph, page)),
+            removal: Removal {
+                url: page.url.clone(),
+                path: page.file_path.clone(),
+                help: page.placement.as_ref().and_then(|placed| page_help(graph, page, placed)),
+            },
+        }));
+    }
+    worded
+}
+
+fn page_message(graph: &Graph, page: &RemovedPage) -> String {
+    let site = graph.site_url();
+    let state = match (page.visit.end, &page.visit.last_location) {
+        (Outcome::Loop, _) => "its redirects never end".to_owned(),
+        (_, Some(last)) => {
+            format!("it redirects to {}, which is not there", site.display(last.as_str()))
+        }
+        (Outcome::Fallback(file), None) => {
+            format!("only the fallback {} answers it", name_of(graph, file))
+        }
+        (_, None) => "it is gone".to_owned(),
+    };
+    format!("the previous deploy served {}, and {state}", site.display(page.url.as_str()))
+}
+
+fn page_help(graph: &Graph, page: &RemovedPage, placed: &Placement) -> Option<String> {
+    let to = graph.source().url(placed.file)?;
+    let (from, to) = (page.url.path(), to.path());
+    Some(if placed.is_certain {
+        format!("\"{from}\" moved to \"{to}\"; `linkproof redirects` writes the redirect")
+    } else {
+        format!("did \"{from}\" move to \"{to}\"?")
+    })
+}
+
+pub(super) const REMOVED_ANCHOR: Definition = Definition {
+    text: RuleText {
+        name: "removed-anchor",
+        level: Level::Warning,
+        summary: "With `--since`: a linkable anchor that is gone from a page that remains.",
+        explanation: "Links to it from outside land at the top of the page. An anchor is linkable \
+            if it is on a heading, its section or a `dt`, is the `name` of an `a`, or had a link \
+            from another page. Generated ids do not count. Keep the old id on an empty element.",
+        example: r#"<h2 id="setup">  becomes  <h2 id="install">"#,
+    },
+    checks: &[Check::Removals(removed_anchors)],
+};
+
+fn removed_anchors(graph: &Graph, comparison: &Comparison) -> Vec<WordedRemoval> {
+    let worded = comparison.anchors.iter().map(|anchor| {
+        let (page, name) = (graph.site_url().display(anchor.url.as_str()), &anchor.name);
+        let message = if anchor.is_lost_in_redirect {
+            format!("{page} had anchors, and its redirect page does not pass a fragment on")
+        } else {
+            format!("the previous deploy had the anchor \"{name}\" in {page}, and it is gone")
+        };
+        let mut url = anchor.url.clone();
+        url.set_fragment(Some(name));
+        let path = graph.source().path(anchor.file).into_owned();
+        let removal = Removal { url, path, help: anchor_help(graph, anchor) };
+        WordedRemoval { file: Some(anchor.file), message, removal }
+    });
+    worded.collect()
+}
+
+fn anchor_help(graph: &Graph, anchor: &RemovedAnchor) -> Option<String> {
+    if anchor.is_lost_in_redirect {
+        return Some(
+            "use a redirect rule, or a page whose script appends location.hash".to_owned(),
+        );
+    }
+    let placed = anchor.placement.as_ref()?;
+    let name = placed.anchor.as_ref()?;
+    Some(if placed.file != anchor.file {
+        format!("only {} has that anchor; did it move there?", name_of(graph, placed.file))
+    } else if placed.is_certain {
+        format!("it was renamed to \"{name}\"; keep the old id beside it")
+    } else {
+        format!("was it renamed to \"{name}\"?")
+    })
+}

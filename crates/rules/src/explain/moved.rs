@@ -1,0 +1,73 @@
+//! Help for a broken link to something that the previous deploy had.
+
+use linkproof_site::{Fault, Graph, decoded_path, page_name};
+
+use super::suggestion::{Change, Help};
+use crate::findings::Finding;
+use crate::since::moves::{Moves, Placement};
+
+/// The help that `moves` has for `finding`, or else the `usual` help.
+pub(super) fn help_with_moves(
+    graph: &Graph,
+    moves: &Moves,
+    finding: &Finding,
+    usual: impl FnOnce() -> Option<Help>,
+) -> Option<Help> {
+    let link = graph.link(finding.link()?.link);
+    let (help, did_exist) = match finding.cause.fault.as_ref()? {
+        Fault::MissingAnchor(file, name) => {
+            let renamed = moves.anchor(*file, name).filter(|placed| placed.file == *file);
+            (renamed.and_then(renamed_anchor), moves.had_anchor(*file, name))
+        }
+        Fault::MissingFile | Fault::OnlyFallback(_)
+            if let Some(url) = graph.target_url(link.target) =>
+        {
+            let path =
+                decoded_path(graph.site_url().relative_path(url.path()).unwrap_or(url.path()));
+            let name = page_name(&path, graph.source().index_files());
+            let help =
+                moves.page(name).and_then(|page| moved_page(graph, moves, page, link.fragment));
+            (help, moves.had_page(name))
+        }
+        _ => (None, false),
+    };
+    help.or_else(|| {
+        let mut help = usual()?;
+        // A link that used to work has no typo, however near another name is.
+        if let Some(suggestion) = &mut help.suggestion {
+            suggestion.is_certain &= !did_exist;
+        }
+        Some(help)
+    })
+}
+
+fn renamed_anchor(placed: &Placement) -> Option<Help> {
+    let name = placed.anchor.as_ref()?;
+    let change = Change::Anchor(name.clone());
+    Some(if placed.is_certain {
+        Help::certain(format!("it was renamed to \"{name}\""), change)
+    } else {
+        Help::guess(format!("was it renamed to \"{name}\"?"), change)
+    })
+}
+
+fn moved_page(
+    graph: &Graph,
+    moves: &Moves,
+    page: &Placement,
+    fragment: Option<&str>,
+) -> Option<Help> {
+    let path = graph.source().url(page.file)?.path().to_owned();
+    let renamed = fragment.and_then(|written| moves.anchor(page.file, &decoded_path(written)));
+    let (shown, change) = match renamed {
+        Some(Placement { anchor: Some(anchor), is_certain: true, .. }) => {
+            (format!("{path}#{anchor}"), Change::PathAndAnchor { path, anchor: anchor.clone() })
+        }
+        _ => (path.clone(), Change::Path(path)),
+    };
+    Some(if page.is_certain {
+        Help::certain(format!("it moved to \"{shown}\""), change)
+    } else {
+        Help::guess(format!("did it move to \"{shown}\"?"), change)
+    })
+}

@@ -1,0 +1,81 @@
+//! Judges a URL that is in no page, such as a bookmark.
+
+use url::{Position, Url};
+
+use super::follow::Judge;
+use super::verdict::Verdict;
+use crate::graph::Graph;
+use crate::graph::address::{Address, AddressKind};
+use crate::graph::target::{MAX_REDIRECTS, Outcome, Target};
+
+/// Comes to a site from outside.
+pub struct Visitor<'a> {
+    graph: &'a Graph,
+    judge: Judge<'a>,
+}
+
+/// What asking for a URL gives.
+#[derive(Debug)]
+pub struct Visit {
+    /// Where the host's own redirects end.
+    pub answer: Outcome,
+    /// Where the visitor ends, after any redirect pages too.
+    pub end: Outcome,
+    /// The last URL that the visitor was sent to, if there is one.
+    pub last_location: Option<Url>,
+    /// The fragment of a redirect, which replaces the visitor's.
+    fragment: Option<String>,
+}
+
+impl<'a> Visitor<'a> {
+    /// A visitor to the site of `graph`.
+    pub fn new(graph: &'a Graph) -> Self {
+        Self { graph, judge: Judge::new(graph) }
+    }
+
+    /// Asks for `url`, which is known to have been this site's.
+    pub fn visit(&self, url: &Url) -> Visit {
+        let graph = self.graph;
+        // Only an absolute address may be taken for that of another repository.
+        let address =
+            Address { text: url[..Position::AfterQuery].into(), kind: AddressKind::Relative };
+        let target = Target::request(graph.source(), address);
+        let mut chain = target.chain.unwrap_or_default();
+        let mut visit = Visit {
+            answer: target.outcome,
+            end: target.outcome,
+            last_location: chain.locations.pop(),
+            fragment: chain.fragment,
+        };
+        for _ in 0..=MAX_REDIRECTS {
+            let Outcome::File(file) = visit.end else { return visit };
+            let refresh = graph.node(file).and_then(|node| node.rare_facts().refresh);
+            let Some(next) = refresh.map(|refresh| graph.link(refresh.link).target) else {
+                return visit;
+            };
+            if graph.file_of(next) == Some(file) {
+                return visit;
+            }
+            visit.end = graph.outcome(next);
+            visit.last_location =
+                graph.last_location(next).cloned().or_else(|| graph.target_url(next));
+        }
+        Visit { end: Outcome::Loop, ..visit }
+    }
+
+    /// The verdict on `visit` if its URL has `fragment`.
+    pub fn with_fragment(&self, visit: &Visit, fragment: &str) -> Verdict {
+        let Outcome::File(file) = visit.answer else { return Verdict::Unchecked(None) };
+        self.judge.land(file, visit.fragment.as_deref().or(Some(fragment)), MAX_REDIRECTS)
+    }
+}
+
+impl Visit {
+    /// Whether the visitor gets no page, or only the one that answers for whatever is missing.
+    pub fn is_dead(&self) -> bool {
+        !matches!(
+            self.end,
+            Outcome::File(_) | Outcome::NoVerdict | Outcome::External | Outcome::Contact
+        )
+    }
+}

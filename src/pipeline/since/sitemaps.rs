@@ -1,0 +1,104 @@
+//! The URLs of a sitemap, from the disk or from the live site, with those of the sitemaps it names.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use linkproof_extract::{RemarkKind, Role};
+use linkproof_rules::UrlList;
+use linkproof_site::{FileId, Graph, Headers, LoneDocument, ReadOptions, SiteUrl, decoded_path};
+use url::Url;
+
+use super::{read_file, unusable};
+use crate::pipeline::network;
+use crate::{Error, Settings};
+
+/// The most sitemaps that one index may lead to.
+const MAX_SITEMAPS: usize = 1000;
+/// Where a site's sitemap is looked for, if a directory's URL is given.
+const USUAL_NAMES: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.xml"];
+/// How a sitemap ends, or a feed that stands in for one.
+const ROOT_ENDS: [&str; 5] = ["urlset>", "sitemapindex>", "rss>", "feed>", "RDF>"];
+
+/// The sitemap `path`, which holds `bytes`. Those that it names lie in or below its directory.
+pub(super) fn read(path: &Path, bytes: Vec<u8>, site: &SiteUrl) -> Result<UrlList, Error> {
+    let directory = path.with_file_name(".").canonicalize().unwrap_or_default();
+    collect(&path.display().to_string(), bytes, |url| {
+        let from_root = site.relative_path(url.path());
+        let name = url.path().rsplit('/').next();
+        let mut places = (from_root.into_iter().chain(name))
+            .filter_map(|relative| directory.join(&*decoded_path(relative)).canonicalize().ok());
+        let Some(file) = places.find(|file| file.starts_with(&directory) && file.is_file()) else {
+            let cause =
+                format!("it names the sitemap {}, which is not beside it", without_secrets(url));
+            return Err(unusable(path.display(), cause));
+        };
+        read_file(&file).map_err(|cause| unusable(file.display(), cause))
+    })
+}
+
+/// The sitemap at `url`, with a name for it that holds no password or token.
+pub(super) fn fetch(url: &str, settings: &Settings) -> Result<(String, UrlList), Error> {
+    let start = Url::parse(url).map_err(|cause| unusable("the URL", cause))?;
+    let fetch = |url: &Url| network::fetch_sitemap(url, &start, settings);
+    let bytes = if start.path().ends_with('/') {
+        let mut attempts =
+            USUAL_NAMES.iter().filter_map(|name| start.join(name).ok()).map(|url| fetch(&url));
+        let first = attempts.next().unwrap_or_else(|| fetch(&start));
+        first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))?
+    } else {
+        fetch(&start)?
+    };
+    let name = without_secrets(&start);
+    Ok((name.clone(), collect(&name, bytes, fetch)?))
+}
+
+fn without_secrets(url: &Url) -> String {
+    url.origin().ascii_serialization() + url.path()
+}
+
+fn collect(
+    name: &str,
+    bytes: Vec<u8>,
+    load: impl Fn(&Url) -> Result<Vec<u8>, Error>,
+) -> Result<UrlList, Error> {
+    let (mut list, mut seen) = (UrlList::default(), BTreeSet::new());
+    let mut pending = add_entries(bytes, &mut list).map_err(|cause| unusable(name, cause))?;
+    while let Some(url) = pending.pop() {
+        if seen.len() == MAX_SITEMAPS {
+            return Err(unusable(name, format!("it is over the limit of {MAX_SITEMAPS} sitemaps")));
+        }
+        if seen.insert(url.clone()) {
+            let named = add_entries(load(&url)?, &mut list);
+            pending.extend(named.map_err(|cause| unusable(without_secrets(&url), cause))?);
+        }
+    }
+    Ok(list)
+}
+
+/// Adds the pages of one sitemap, and gives the sitemaps that it names. An error says why it
+/// cannot be read to its end.
+fn add_entries(bytes: Vec<u8>, list: &mut UrlList) -> Result<Vec<Url>, String> {
+    let document = LoneDocument::new(USUAL_NAMES[0].to_owned(), bytes, None, Headers::default());
+    let graph = Graph::read(Box::new(document), ReadOptions::default(), None);
+    let named = graph.parse_again(FileId(0), false, |page| {
+        // Other faults, such as a bare `&`, lose no entry.
+        let last_entry = page.document.links.last().and_then(|link| link.span);
+        let rest = last_entry.map_or("", |span| &page.text[span.end as usize..]);
+        let is_whole = ROOT_ENDS.iter().any(|end| rest.contains(end));
+        for remark in &page.document.remarks {
+            if let (RemarkKind::InvalidSitemap(cause), false) = (&remark.kind, is_whole) {
+                return Err(cause.clone());
+            }
+        }
+        let mut named = Vec::new();
+        for link in &page.document.links {
+            match (link.role, page.url_of(link)) {
+                (Role::SitemapEntry, Ok(url)) => list.push(url),
+                (Role::Sitemap, Ok(url)) => named.push(url),
+                _ => {}
+            }
+        }
+        Ok(named)
+    });
+    named.unwrap_or_else(|| Err(graph.unreadable().into_iter().map(|file| file.cause).collect()))
+}

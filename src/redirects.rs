@@ -1,0 +1,66 @@
+//! Writes the redirects for what moved since the previous deploy. It replaces no file.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use linkproof_rules::Additions;
+
+use crate::Error;
+
+/// The files that [`write_redirects`] made, and those that were there already.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct WrittenRedirects {
+    /// The new files.
+    pub written: Vec<PathBuf>,
+    /// The files that are in the way of a redirect page. They are left as they were.
+    pub in_the_way: Vec<PathBuf>,
+}
+
+/// Writes redirect pages under the directory `output`. Rules go to the file `output` or, if that is
+/// a directory, to the host's file in it.
+///
+/// # Errors
+///
+/// If a file cannot be written, or the file for the rules exists.
+pub fn write_redirects(additions: &Additions, output: &Path) -> Result<WrittenRedirects, Error> {
+    let mut files = WrittenRedirects::default();
+    match additions {
+        Additions::None => {}
+        Additions::Rules { file, text } => {
+            let is_directory =
+                output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
+            let path = if is_directory { output.join(file) } else { output.to_owned() };
+            if !create(&path, text)? {
+                return Err(Error::RulesFileExists(path));
+            }
+            files.written.push(path);
+        }
+        Additions::Pages(pages) => {
+            for (path, html) in pages {
+                let path = output.join(path);
+                let list =
+                    if create(&path, html)? { &mut files.written } else { &mut files.in_the_way };
+                list.push(path);
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Gives whether the file is new. One that exists is left alone.
+fn create(path: &Path, text: &str) -> Result<bool, Error> {
+    let failed = |cause| Error::Write { path: path.to_owned(), cause };
+    fs::create_dir_all(path.parent().unwrap_or(path)).map_err(failed)?;
+    let mut file = match File::create_new(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+        opened => opened.map_err(failed)?,
+    };
+    file.write_all(text.as_bytes()).map_err(|cause| {
+        // Half a file would be in the way of the next run.
+        let _ = fs::remove_file(path);
+        failed(cause)
+    })?;
+    Ok(true)
+}

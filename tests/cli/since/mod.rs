@@ -1,0 +1,195 @@
+//! `--since`: each kind of previous deploy, what is reported, and how a removal is accepted.
+
+mod bad_input;
+#[cfg(feature = "http")]
+mod live_sitemap;
+mod placing;
+mod redirects;
+
+use std::io::Write;
+
+use crate::project::{Project, Run};
+
+/// The previous deploy in `old/`, and the new one in `public/`. Both have a root page.
+fn deploys(old: &[(&str, impl AsRef<str>)], new: &[(&str, impl AsRef<str>)]) -> Project {
+    let project = Project::with_page("<title>Home</title>");
+    project.write("old/index.html", "<title>Home</title>");
+    for (path, text) in old {
+        project.write(&format!("old/{path}"), text.as_ref());
+    }
+    for (path, text) in new {
+        project.write(&format!("public/{path}"), text.as_ref());
+    }
+    project
+}
+
+const NOTHING: &[(&str, &str)] = &[];
+
+/// Thirty words that no other topic has.
+fn prose(topic: &str) -> String {
+    (0..30).map(|number| format!("{topic}{number} ")).collect()
+}
+
+fn article(title: &str, topic: &str) -> String {
+    format!("<title>{title}</title><h1 id={topic}>{title}</h1><p>{}", prose(topic))
+}
+
+/// Each finding as its rule and its URL.
+fn removals(run: &Run) -> Vec<String> {
+    let pairs = run.findings("rule").into_iter().zip(run.findings("url"));
+    let mut removals: Vec<_> = pairs.map(|(rule, url)| format!("{rule} {url}")).collect();
+    removals.sort();
+    removals
+}
+
+fn changed_site() -> Project {
+    let links = "<a href=a.pdf></a><a href=shot.png></a><a href=guide/#linked></a>";
+    let guide =
+        "<title>Guide</title><h2 id=kept>K</h2><h2 id='café 1%'>C</h2><p id=linked><p id=other>";
+    let old =
+        [("gone.html", links), ("a.pdf", "%PDF"), ("shot.png", ""), ("guide/index.html", guide)];
+    deploys(&old, &[("guide/index.html", "<h2 id=kept>K</h2>")])
+}
+
+const CHANGES: [&str; 4] = [
+    "removed-anchor /guide/#caf%C3%A9%201%",
+    "removed-anchor /guide/#linked",
+    "removed-page /a.pdf",
+    "removed-page /gone.html",
+];
+
+#[test]
+fn a_directory_a_graph_and_a_list_give_the_same_findings() {
+    let project = changed_site();
+    assert_eq!(removals(&project.check_json(&["--since", "old"])), CHANGES);
+    for format in ["json", "jsonl", "urls"] {
+        project.run(&["graph", "old", "--format", format, "--output", "stored"]);
+        assert_eq!(removals(&project.check_json(&["--since", "stored"])), CHANGES, "{format}");
+        assert_eq!(
+            removals(&project.run(&["check", "old", "-f", "json", "--since", "stored"])),
+            [""; 0]
+        );
+    }
+}
+
+#[test]
+fn the_list_of_urls_is_sorted_and_has_titles() {
+    let list = changed_site().run(&["graph", "old", "--format", "urls"]).stdout;
+    let expected = "/\tHome\n/a.pdf\n/gone.html\n/guide/\tGuide\n\
+        /guide/#caf%C3%A9%201%25\n/guide/#kept\n/guide/#linked\n";
+    assert_eq!(list, expected);
+}
+
+#[test]
+fn graphs_of_format_version_1_are_read() {
+    let project = deploys(
+        NOTHING,
+        &[
+            ("manual/index.html", "<title>Guide</title><h2 id=setup>Setup</h2>"),
+            ("api.html", "<h2 id=open>"),
+        ],
+    );
+    for name in ["graph-1.json", "graph-1.jsonl"] {
+        let run = project
+            .check_json(&["--since", &format!("{}/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))]);
+        assert_eq!(
+            removals(&run),
+            ["removed-anchor /api.html#close", "removed-page /guide/", "removed-page /notes.pdf"]
+        );
+        assert!(run.findings("help").iter().any(|help| help.contains("moved to \"/manual/\"")));
+    }
+}
+
+#[test]
+fn versions_and_previews_are_compared_from_their_own_roots() {
+    let page = |version| format!("<link rel=canonical href=https://a.test/{version}/>");
+    let project = deploys(
+        &[("index.html", page("v1")), ("a.html", String::new())],
+        &[("index.html", page("v2"))],
+    );
+    project.run(&["graph", "old", "--host", "cloudflare", "--output", "old.json"]);
+    for old in ["old", "old.json"] {
+        assert_eq!(
+            removals(&project.check_json(&["--since", old])),
+            ["removed-page https://a.test/v2/a.html"]
+        );
+    }
+}
+
+#[test]
+fn a_list_reads_the_same_however_it_was_saved() {
+    let project = deploys(NOTHING, &[("a b.html", "<h2 id=x>")]);
+    let messy = "\u{FEFF}# links\r\n\r\n  http://www.a.test/docs/a b.html#x  # the app\r\nwww.a.test/docs/\r\n\
+        /docs/gone/\tGone\r\nhttps://b.test/docs/other\r\n/shop/\r\n";
+    let utf16: Vec<_> = messy.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for list in [b"https://a.test/docs/gone/\n", messy.as_bytes(), &utf16] {
+        project.write("urls.txt", list);
+        let run =
+            project.check_json(&["--since", "urls.txt", "--site-url", "https://a.test/docs/"]);
+        assert_eq!(removals(&run), ["removed-page https://a.test/docs/gone/"]);
+    }
+}
+
+fn sitemap(root: &str, entry: &str, urls: &[&str]) -> String {
+    let entries: String =
+        urls.iter().map(|url| format!("<{entry}><loc>{url}</loc></{entry}>")).collect();
+    format!("<{root} xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'>{entries}</{root}>")
+}
+
+#[test]
+fn a_sitemap_index_leads_to_the_sitemaps_beside_it() {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed
+        .write_all(
+            sitemap("urlset", "url", &["https://a.test/", "https://a.test/gone/"]).as_bytes(),
+        )
+        .unwrap();
+    let project = deploys(
+        &[("sitemap.xml", sitemap("sitemapindex", "sitemap", &["https://a.test/1.xml.gz"]))],
+        NOTHING,
+    );
+    project
+        .check(&["--since", "old/sitemap.xml"])
+        .assert_refused("1.xml.gz, which is not beside it");
+    project.write("old/1.xml.gz", packed.finish().unwrap());
+    for old in ["old/sitemap.xml", "old/1.xml.gz"] {
+        let run = project.check_json(&["--since", old]);
+        assert_eq!(removals(&run), ["removed-page /gone/"]);
+        assert!(run.stderr.contains("took the URLs under https://a.test/"));
+    }
+}
+
+#[test]
+fn a_removed_directory_is_one_entry() {
+    let project =
+        deploys(&[("v1/a.html", ""), ("v1/b/index.html", ""), ("v1/c.html", "")], NOTHING);
+    let run = project.check(&["--since", "old"]);
+    assert_eq!((run.status, run.stdout.matches("error[").count()), (1, 1), "{}", run.stdout);
+    assert!(
+        run.stdout.contains("served /v1/, and all of it is gone")
+            && run.stdout.contains("3 removed pages")
+    );
+    assert_eq!(
+        project.check_json(&["--since", "old"]).findings("path"),
+        ["v1/a.html", "v1/b/index.html", "v1/c.html"]
+    );
+}
+
+#[test]
+fn ignores_and_the_baseline_accept_a_removal() {
+    let project = changed_site();
+    project.write(
+        "linkproof.toml",
+        "since = 'old'\n[[ignore]]\npath = 'gone.html'\nrule = 'removed-page'",
+    );
+    let run = project.check_json(&["--ignore-url", "/guide/#linked", "--exclude", "*.pdf"]);
+    assert_eq!(removals(&run), CHANGES[..1]);
+    assert!(!run.stderr.contains("matched nothing"), "{}", run.stderr);
+
+    project.write("linkproof.toml", "baseline = 'baseline.json'");
+    project.check(&["--since", "old", "--update-baseline"]);
+    // A run that compares nothing cannot tell that a removal is mended.
+    project.check(&["--update-baseline"]);
+    project.write("old/later.html", "");
+    assert_eq!(removals(&project.check_json(&["--since", "old"])), ["removed-page /later.html"]);
+}
