@@ -34,8 +34,8 @@ fn each_ci_format_does_so_after_a_change_of_directory_and_the_text_report_does_n
     project.write(".git/HEAD", "");
     for (format, expected) in [
         ("github", "::error file=docs/site/index.html,"),
-        ("sarif", r#""uri": "docs/site/index.html""#),
-        ("gitlab", r#""path": "docs/site/index.html""#),
+        ("sarif", r#""uri":"docs/site/index.html""#),
+        ("gitlab", r#""path":"docs/site/index.html""#),
         ("junit", r#"file="docs/site/index.html""#),
         ("text", " site/index.html:1:9"),
     ] {

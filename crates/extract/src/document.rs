@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::{AnchorSet, Span};
+use crate::{AnchorSet, Span, attribute_value};
 
 /// The facts of one document. Links and anchors are in source order.
 #[derive(Clone, Debug, Default)]
 pub struct Document<'a> {
     /// Every URL.
     pub links: Vec<Link<'a>>,
+    /// With details: the index of each plain link that has a `title`, and where that is written.
+    pub plain_titles: Vec<(usize, Span)>,
     /// Every anchor, duplicates included.
     pub anchors: Vec<Anchor<'a>>,
     /// The distinct anchor names.
@@ -51,6 +53,25 @@ pub struct SyntaxError {
     pub span: Span,
 }
 
+impl Document<'_> {
+    /// Gives each plain link details like the others. `text` is what the document was read from.
+    pub fn describe_plain_links(&mut self, text: &str) {
+        let mut titles = std::mem::take(&mut self.plain_titles).into_iter().peekable();
+        for (index, link) in self.links.iter_mut().enumerate() {
+            let title = titles.next_if(|&(titled, _)| titled == index);
+            let title = title.map(|(_, span)| ("title", attribute_value(text, span).into_owned()));
+            link.details.get_or_insert_with(|| {
+                Box::new(LinkDetails {
+                    element: "a".into(),
+                    attribute: Some("href".into()),
+                    attributes: title.into_iter().collect(),
+                    ..LinkDetails::default()
+                })
+            });
+        }
+    }
+}
+
 /// One URL in a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link<'a> {
@@ -66,7 +87,8 @@ pub struct Link<'a> {
     pub base: LinkBase,
     /// Whether its element or an ancestor has the attribute or class `data-proofer-ignore`.
     pub ignored: bool,
-    /// Present if [`Options::details`](crate::Options::details) is set.
+    /// Present if [`Options::details`](crate::Options::details) is set, unless the link is plain: the
+    /// `href` of an `a` that nothing but a `title` describes. See [`Document::plain_titles`].
     pub details: Option<Box<LinkDetails>>,
 }
 
@@ -98,6 +120,16 @@ impl<'a> Link<'a> {
             })
         });
         self
+    }
+
+    /// The element, or outside markup the construct, that holds the URL. It needs details.
+    pub fn element(&self) -> &str {
+        self.details.as_ref().map_or("a", |details| &details.element)
+    }
+
+    /// The attribute that holds the URL. It needs details.
+    pub fn attribute(&self) -> Option<&str> {
+        self.details.as_ref().map_or(Some("href"), |details| details.attribute.as_deref())
     }
 
     /// The same link, without a borrow from its document.
@@ -180,7 +212,7 @@ pub struct LinkDetails {
     pub rev: Vec<String>,
     /// Those of `title`, `hreflang`, `type`, `media`, `charset` and `target` that it has.
     pub attributes: Vec<(&'static str, String)>,
-    /// Whether it comes after the `<body>` tag.
+    /// Whether it is a `link` element that comes after the `<body>` tag.
     pub after_body: bool,
 }
 

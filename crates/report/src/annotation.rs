@@ -1,12 +1,14 @@
 //! Findings as CI systems pin them to files.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use foldhash::HashMap;
 use linkproof_extract::Position;
-use linkproof_rules::{Description, Level, Rule};
+use linkproof_rules::{Description, Finding, Level, Rule};
 
 use crate::Report;
+use crate::in_order::write_each;
 use crate::repository::Repository;
 
 pub(crate) struct Annotation {
@@ -38,6 +40,13 @@ impl Location {
     }
 }
 
+/// A finding that gets an annotation.
+pub(crate) struct Annotated<'a> {
+    description: Description<'a>,
+    /// How many earlier findings of its file have its rule and subject.
+    repeat: usize,
+}
+
 /// Makes the annotations of one report.
 pub(crate) struct Annotator<'a> {
     report: &'a Report<'a>,
@@ -49,24 +58,37 @@ impl<'a> Annotator<'a> {
         Self { report, repository: Repository::find(Path::new(report.root)) }
     }
 
-    /// Errors come first, and within a level one finding of each cause comes before any repeat,
-    /// since CI systems show only the first few.
-    pub(crate) fn most_important_first(&self) -> Vec<Annotation> {
-        let groups = self.report.describe_groups(&self.report.findings.groups(), usize::MAX);
-        let mut seen: HashMap<String, usize> = HashMap::default();
-        let mut annotations = Vec::new();
-        for group in groups.iter() {
-            for (rank, description) in group.shown.iter().enumerate() {
-                let cause = &description.finding.cause;
-                let identity = format!("{}:{}:{}", cause.rule, description.path, cause.subject);
-                let repeat =
-                    seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-                let annotation = self.annotation(description, format!("{identity}:{repeat}"));
-                annotations.push((rank > 0, annotation));
+    /// Up to `most` findings. Errors come first, and within a level one finding of each cause comes
+    /// before any repeat, since CI systems show only the first few.
+    pub(crate) fn most_important_first(&self, most: usize) -> Vec<Annotated<'a>> {
+        let Report { graph, findings, sources, .. } = *self.report;
+        let all = findings.all();
+        let mut seen: HashMap<_, usize> = HashMap::default();
+        let mut ranked = Vec::new();
+        for group in findings.groups() {
+            for (rank, index) in group.into_iter().enumerate() {
+                let Finding { cause, file, level, .. } = &all[index];
+                let entry = seen.entry((cause.rule, *file, &cause.subject));
+                let repeat = *entry.and_modify(|count| *count += 1).or_default();
+                ranked.push(((*level, rank > 0), index, repeat));
             }
         }
-        annotations.sort_by_key(|(is_repeat, annotation)| (annotation.level, *is_repeat));
-        annotations.into_iter().map(|(_, annotation)| annotation).collect()
+        ranked.sort_by_key(|&(importance, ..)| importance);
+        ranked.truncate(most);
+        let indices: Vec<_> = ranked.iter().map(|&(_, index, _)| index).collect();
+        let described = findings.describe(graph, sources, &indices).into_iter().zip(ranked);
+        described.map(|(description, (.., repeat))| Annotated { description, repeat }).collect()
+    }
+
+    /// Writes what `render` makes of the annotation of each of `findings`, with `separator` between them.
+    pub(crate) fn write_each(
+        &self,
+        findings: &[Annotated<'_>],
+        separator: &str,
+        out: &mut dyn Write,
+        render: impl Fn(&Annotation, &mut Vec<u8>) -> io::Result<()> + Sync,
+    ) -> io::Result<()> {
+        write_each(findings, separator, out, |finding, out| render(&self.annotation(finding), out))
     }
 
     /// Where the file with this path from the site's root is.
@@ -83,8 +105,9 @@ impl<'a> Annotator<'a> {
         })
     }
 
-    fn annotation(&self, description: &Description<'_>, fingerprint: String) -> Annotation {
+    fn annotation(&self, Annotated { description, repeat }: &Annotated<'_>) -> Annotation {
         let cause = &description.finding.cause;
+        let fingerprint = format!("{}:{}:{}:{repeat}", cause.rule, description.path, cause.subject);
         let (location, start, end) = match &description.source {
             Some(source) => (self.file(&source.path), Some(source.position), Some(source.end)),
             None => {

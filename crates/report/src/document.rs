@@ -3,29 +3,28 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::io;
-use std::sync::LazyLock;
+use std::io::{self, Write};
+use std::rc::Rc;
 
 use foldhash::HashMap;
-use linkproof_extract::{AnchorKind, LineCounter, Link, LinkDetails, Position};
+use linkproof_extract::{AnchorKind, LineCounter, Link, Position, attribute_value};
 use linkproof_rules::{Status, is_relation};
 use linkproof_site::{
-    BaseSource, FileId, ParsedPage, ResolvedLink, Use, Verdict, decoded_path, links_with_uses,
+    BaseSource, FileId, LinkId, ParsedPage, ResolvedLink, Verdict, decoded_path, links_with_uses,
 };
 use serde::Serialize;
 
 use crate::Report;
 use crate::in_order::in_order;
 
-#[derive(Serialize)]
+/// Neighbours share most of their links, so a thread takes several documents at once.
+const DOCUMENTS_AT_ONCE: usize = 16;
+
 pub(crate) struct DocumentView<'a> {
     pub(crate) path: Cow<'a, str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) url: Option<&'a str>,
     pub(crate) encoding: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) title: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) base: Option<BaseView<'a>>,
     pub(crate) anchors: Vec<AnchorView<'a>>,
     pub(crate) links: Vec<LinkView<'a>>,
@@ -37,50 +36,34 @@ pub(crate) struct BaseView<'a> {
     pub(crate) source: &'static str,
 }
 
-#[derive(Serialize)]
 pub(crate) struct AnchorView<'a> {
     pub(crate) name: &'a str,
-    kind: AnchorKind,
+    pub(crate) kind: AnchorKind,
     pub(crate) element: String,
-    #[serde(flatten)]
     pub(crate) position: Position,
-    incoming: usize,
+    pub(crate) incoming: usize,
 }
 
-#[derive(Serialize)]
 pub(crate) struct LinkView<'a> {
-    pub(crate) element: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) attribute: Option<&'a str>,
-    pub(crate) href: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) url: Option<String>,
-    #[serde(flatten)]
+    pub(crate) link: &'a Link<'a>,
+    /// The `title` of a link that has no details.
+    pub(crate) plain_title: Option<Cow<'a, str>>,
     pub(crate) position: Option<Position>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    rel: &'a [String],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    rev: &'a [String],
-    #[serde(flatten, serialize_with = "as_map")]
-    attributes: &'a [(&'static str, String)],
     pub(crate) status: Status,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fragment: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    redirects: Vec<&'a str>,
-    #[serde(skip)]
-    // The file and the anchor that it lands on.
+    pub(crate) destination: Rc<Destination<'a>>,
+}
+
+/// What is the same for each use of a link.
+pub(crate) struct Destination<'a> {
+    pub(crate) url: Option<String>,
+    pub(crate) path: Option<Cow<'a, str>>,
+    pub(crate) fragment: Option<Cow<'a, str>>,
+    pub(crate) redirects: Vec<&'a str>,
+    /// The file and the anchor that it lands on.
     landing: Option<(FileId, &'a str)>,
 }
 
-fn as_map<S: serde::Serializer>(
-    pairs: &&[(&'static str, String)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
-}
+pub(crate) type Destinations<'a> = HashMap<LinkId, Rc<Destination<'a>>>;
 
 /// `rel=x` from A to B, or `rev=x` from B to A.
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,27 +74,23 @@ pub(crate) struct Relation {
 }
 
 impl DocumentView<'_> {
-    pub(crate) fn relations(&self) -> BTreeSet<Relation> {
-        let mut relations = BTreeSet::new();
-        for (link, own, other) in self
-            .links
-            .iter()
-            .filter(|link| link.rel.len() + link.rev.len() > 0)
-            .filter_map(|link| Some((link, self.url?, link.url.as_deref()?)))
-        {
-            let directed = link
-                .rel
-                .iter()
-                .map(|name| (own, name, other))
-                .chain(link.rev.iter().map(|name| (other, name, own)));
-            let related = directed.filter(|(_, name, _)| is_relation(name));
+    fn add_relations(&self, relations: &mut BTreeSet<Relation>) {
+        let Some(own) = self.url else { return };
+        for view in &self.links {
+            let (Some(details), Some(other)) =
+                (&view.link.details, view.destination.url.as_deref())
+            else {
+                continue;
+            };
+            let forward = details.rel.iter().map(|name| (own, name, other));
+            let backward = details.rev.iter().map(|name| (other, name, own));
+            let related = forward.chain(backward).filter(|(_, name, _)| is_relation(name));
             relations.extend(related.map(|(from, name, to)| Relation {
                 from: from.to_owned(),
                 r#type: name.clone(),
                 to: to.to_owned(),
             }));
         }
-        relations
     }
 }
 
@@ -127,38 +106,78 @@ impl<'a> Viewer<'a> {
         Self { report, incoming: report.findings.verdicts.incoming_links(report.graph) }
     }
 
-    /// Calls `render` with each page, or else each asset, in parallel; then `take` with the results
-    /// in order.
-    pub(crate) fn stream<T: Send>(
+    /// Writes what `render` makes of each of `files`, in order and with `separator` between them.
+    /// Their relations are added to `relations`.
+    pub(crate) fn write_each(
         &self,
-        pages: bool,
-        render: impl Fn(&DocumentView<'_>) -> T + Sync,
-        mut take: impl FnMut(T) -> io::Result<()>,
+        files: &[FileId],
+        separator: &str,
+        relations: &mut BTreeSet<Relation>,
+        out: &mut dyn Write,
+        render: impl Fn(&DocumentView<'_>, &mut Vec<u8>) + Sync,
     ) -> io::Result<()> {
-        let graph = self.report.graph;
-        let files = graph
-            .documents()
-            .filter(|(_, node)| node.format.is_page() == pages)
-            .map(|(file, _)| file);
-        let render = |file| graph.parse_again(file, true, |page| render(&self.view(file, page)));
-        in_order(files, render, |rendered| rendered.map_or(Ok(()), &mut take))
+        let render_chunk = |chunk: &[FileId]| {
+            let (mut bytes, mut relations) = (Vec::new(), BTreeSet::new());
+            let mut destinations = Destinations::default();
+            for &file in chunk {
+                self.report.graph.parse_again(file, true, |page| {
+                    let view = self.view(file, page, &mut destinations);
+                    view.add_relations(&mut relations);
+                    bytes.extend_from_slice(separator.as_bytes());
+                    render(&view, &mut bytes);
+                });
+            }
+            (bytes, relations)
+        };
+        let mut is_first = true;
+        in_order(files.chunks(DOCUMENTS_AT_ONCE), render_chunk, |(bytes, own)| {
+            relations.extend(own);
+            let starts_output = !bytes.is_empty() && std::mem::take(&mut is_first);
+            out.write_all(&bytes[if starts_output { separator.len() } else { 0 }..])
+        })
     }
 
-    pub(crate) fn view<'b>(&'b self, file: FileId, page: &'b ParsedPage<'_>) -> DocumentView<'b> {
+    /// The pages, and the other documents.
+    pub(crate) fn pages_and_assets(&self) -> (Vec<FileId>, Vec<FileId>) {
         let graph = self.report.graph;
+        graph.documents().map(|(file, _)| file).partition(|&file| graph.is_page(file))
+    }
+
+    pub(crate) fn view<'b>(
+        &self,
+        file: FileId,
+        page: &'b ParsedPage<'b>,
+        destinations: &mut Destinations<'a>,
+    ) -> DocumentView<'b>
+    where
+        'a: 'b,
+    {
+        let Report { graph, findings, .. } = *self.report;
         let shown = |url: &'b str| graph.site_url().display(url);
         let mut lines = LineCounter::new(page.text);
         let uses = graph.node(file).map_or(&[][..], |node| &node.uses);
-        let mut links: Vec<_> = links_with_uses(page, uses)
-            .map(|(link, used)| self.link(file, page, link, used, &mut lines))
-            .collect();
+        let mut titles = page.document.plain_titles.iter().peekable();
+        let mut links = Vec::with_capacity(page.document.links.len());
+        for (index, (link, used)) in links_with_uses(page, uses).enumerate() {
+            let title = titles.next_if(|&&(titled, _)| titled == index);
+            links.push(LinkView {
+                link,
+                plain_title: title.map(|&(_, span)| attribute_value(page.text, span)),
+                position: link.span.map(|span| lines.position(span.start)),
+                status: used.map_or(Status::Ok, |used| findings.status(graph, file, used.link)),
+                destination: match used {
+                    Some(used) => self.shared_destination(page, link, used.link, destinations),
+                    None => Rc::new(self.own_anchor(file, page, link)),
+                },
+            });
+        }
         // Those of response headers have no position, and come first.
         let from_headers = links.iter().rev().take_while(|link| link.position.is_none()).count();
         links.rotate_right(from_headers);
 
         let mut from_within: HashMap<&str, usize> = HashMap::default();
         for link in &links {
-            if let Some((target, anchor)) = link.landing
+            if let Some((target, anchor)) = link.destination.landing
                 && target == file
             {
                 *from_within.entry(anchor).or_default() += 1;
@@ -185,7 +204,7 @@ impl<'a> Viewer<'a> {
             }
         });
         DocumentView {
-            path: self.report.path_in_directory(graph.source().path(file)),
+            path: self.path_of(file),
             url: page.url.as_ref().map(|url| shown(url.as_str())),
             encoding: page.encoding.name(),
             title: page.document.title.as_deref(),
@@ -202,55 +221,68 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    fn link<'b>(
-        &'b self,
-        from: FileId,
+    fn shared_destination(
+        &self,
         page: &ParsedPage<'_>,
-        link: &'b Link<'_>,
-        used: Option<Use>,
-        lines: &mut LineCounter<'_>,
-    ) -> LinkView<'b> {
-        static NO_DETAILS: LazyLock<LinkDetails> = LazyLock::new(LinkDetails::default);
-        let Report { graph, findings, .. } = *self.report;
-        let details = link.details.as_deref().unwrap_or(&NO_DETAILS);
-        let (resolved, status, file, anchor) = match used {
-            Some(Use { link: id, .. }) => {
-                let verdict = findings.verdicts.get(id);
-                let anchor = match *verdict {
-                    Verdict::Lands(file, Some(anchor)) => {
-                        graph.node(file).map(|node| node.anchors.name(anchor))
-                    }
-                    _ => None,
-                };
-                (graph.link(id), findings.status(graph, from, id), verdict.file(), anchor)
+        link: &Link<'_>,
+        id: LinkId,
+        destinations: &mut Destinations<'a>,
+    ) -> Rc<Destination<'a>> {
+        let shared = destinations.entry(id).or_insert_with(|| Rc::new(self.destination(page, id)));
+        if shared.url.is_some() {
+            return Rc::clone(shared);
+        }
+        // The graph does not keep a URL that carries its own content, such as `data:`.
+        let url = page.url_of(link).ok().map(String::from);
+        Rc::new(Destination { url, ..self.destination(page, id) })
+    }
+
+    fn destination(&self, page: &ParsedPage<'_>, id: LinkId) -> Destination<'a> {
+        let graph = self.report.graph;
+        let (link, verdict) = (graph.link(id), self.report.findings.verdicts.get(id));
+        let landing = match *verdict {
+            Verdict::Lands(file, Some(anchor)) => {
+                graph.node(file).map(|node| (file, node.anchors.name(anchor)))
             }
-            None => {
-                let name = link.href.strip_prefix('#').unwrap_or_default();
-                (ResolvedLink::to_own_anchor(from, name), Status::Ok, Some(from), Some(name))
-            }
+            _ => None,
         };
-        let fragment = match (anchor, file, graph.final_fragment(&resolved)) {
-            (Some(anchor), ..) => Some(Cow::Borrowed(anchor)),
+        let fragment = match (landing, verdict.file(), graph.final_fragment(&link)) {
+            (Some((_, anchor)), ..) => Some(Cow::Borrowed(anchor)),
             (None, Some(_), Some(written)) if !written.is_empty() => Some(decoded_path(written)),
             _ => None,
         };
-        let locations = graph.redirect_chain(resolved.target).map(|chain| &chain.locations);
-        LinkView {
-            element: &details.element,
-            attribute: details.attribute.as_deref(),
-            href: &link.href,
-            url: graph.display_url_in(page, link, &resolved),
-            position: link.span.map(|span| lines.position(span.start)),
-            rel: &details.rel,
-            rev: &details.rev,
-            attributes: &details.attributes,
-            status,
-            file: file.map(|file| self.report.path_in_directory(graph.source().path(file))),
+        let locations =
+            graph.redirect_chain(link.target).into_iter().flat_map(|chain| &chain.locations);
+        Destination {
+            url: graph.display_url_in(page, &link),
+            path: verdict.file().map(|file| self.path_of(file)),
             fragment,
-            redirects: (locations.into_iter().flatten())
-                .map(|url| graph.site_url().display(url.as_str()))
-                .collect(),
-            landing: file.zip(anchor),
+            redirects: locations.map(|url| graph.site_url().display(url.as_str())).collect(),
+            landing,
         }
+    }
+
+    /// That of a link that is only `#` and the name of an anchor of `page`.
+    fn own_anchor<'b>(
+        &self,
+        file: FileId,
+        page: &ParsedPage<'_>,
+        link: &'b Link<'_>,
+    ) -> Destination<'b>
+    where
+        'a: 'b,
+    {
+        let name = link.href.strip_prefix('#').unwrap_or_default();
+        Destination {
+            url: self.report.graph.display_url_in(page, &ResolvedLink::to_own_anchor(file, name)),
+            path: Some(self.path_of(file)),
+            fragment: Some(name.into()),
+            redirects: Vec::new(),
+            landing: Some((file, name)),
+        }
+    }
+
+    fn path_of(&self, file: FileId) -> Cow<'a, str> {
+        self.report.path_in_directory(self.report.graph.source().path(file))
     }
 }

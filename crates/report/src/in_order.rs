@@ -1,11 +1,32 @@
 //! Parallel work whose results are taken in order, with only a few of them held at once.
 
 use std::collections::VecDeque;
-use std::io;
+use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver};
 
 /// Enough that one large item does not leave the other threads idle.
-const AHEAD_PER_THREAD: usize = 64;
+const AHEAD_PER_THREAD: usize = 16;
+
+/// Writes what `render` makes of each of `items`, with `separator` between them.
+pub(crate) fn write_each<T: Sync>(
+    items: &[T],
+    separator: &str,
+    out: &mut dyn Write,
+    render: impl Fn(&T, &mut Vec<u8>) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    const ITEMS_AT_ONCE: usize = 64;
+    let render_chunk = |(number, chunk): (usize, &[T])| {
+        let mut bytes = Vec::new();
+        for (index, item) in chunk.iter().enumerate() {
+            if (number, index) != (0, 0) {
+                bytes.extend_from_slice(separator.as_bytes());
+            }
+            render(item, &mut bytes)?;
+        }
+        io::Result::Ok(bytes)
+    };
+    in_order(items.chunks(ITEMS_AT_ONCE).enumerate(), render_chunk, |bytes| out.write_all(&bytes?))
+}
 
 pub(crate) fn in_order<I: Send, T: Send>(
     mut items: impl Iterator<Item = I>,

@@ -3,10 +3,12 @@
 
 mod annotation;
 mod document;
+mod document_json;
 mod earlier_report;
 mod formats;
 mod in_order;
 mod inert_json;
+mod json_object;
 mod report;
 mod repository;
 mod run_status;

@@ -9,7 +9,10 @@ use linkproof_extract::{Document, Format, Link, Options, Parser, attribute_value
 use markup5ever_rcdom::{NodeData, RcDom};
 
 fn read(page: &str, parser: Parser) -> Document<'_> {
-    extract(page, Format::Html, &Options { parser, details: true, ..Options::default() }).unwrap()
+    let options = Options { parser, details: true, ..Options::default() };
+    let mut document = extract(page, Format::Html, &options).unwrap();
+    document.describe_plain_links(page);
+    document
 }
 
 /// Says whether the scanner kept the page.

@@ -10,17 +10,16 @@ use foldhash::HashMap;
 use linkproof_rules::Status;
 use linkproof_site::{FileId, Node};
 
-use crate::in_order::in_order;
+use crate::in_order::write_each;
 use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "digraph site {{\n  node [shape=box];")?;
-    let pages = report.graph.documents().filter(|(_, node)| node.format.is_page());
-    in_order(
-        pages,
-        |(file, node)| statements(report, file, node),
-        |text| out.write_all(text.as_bytes()),
-    )?;
+    let pages: Vec<_> =
+        report.graph.documents().filter(|(_, node)| node.format.is_page()).collect();
+    write_each(&pages, "", out, |&(file, node), out| {
+        out.write_all(statements(report, file, node).as_bytes())
+    })?;
     writeln!(out, "}}")
 }
 

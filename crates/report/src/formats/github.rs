@@ -21,13 +21,14 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
             message(&file.to_string())
         )?;
     }
-    for annotation in annotator.most_important_first() {
+    let findings = annotator.most_important_first(usize::MAX);
+    annotator.write_each(&findings, "", out, |annotation, out| {
         write!(out, "::{} file={}", annotation.level, property(annotation.location.as_str()))?;
         if let Some(start) = annotation.start {
             write!(out, ",line={},col={}", start.line, start.column)?;
         }
-        writeln!(out, ",title={}::{}", annotation.rule, message(&annotation.text))?;
-    }
+        writeln!(out, ",title={}::{}", annotation.rule, message(&annotation.text))
+    })?;
     for entry in report.fixed {
         writeln!(out, "::notice title=fixed since the baseline::{}", message(&entry.to_string()))?;
     }

@@ -3,43 +3,60 @@
 use std::io::{self, Write};
 
 use linkproof_rules::Level;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::Report;
 use crate::annotation::Annotator;
 
+#[derive(Serialize)]
+struct Issue<'a> {
+    check_name: &'a str,
+    description: &'a str,
+    fingerprint: &'a str,
+    location: Location<'a>,
+    severity: &'a str,
+}
+
+#[derive(Serialize)]
+struct Location<'a> {
+    lines: Lines,
+    path: &'a str,
+}
+
+#[derive(Serialize)]
+struct Lines {
+    begin: u32,
+}
+
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let issue =
-        |check: &str, severity: &str, fingerprint: &str, text: &str, (path, line): (&str, u32)| {
-            json!({
-                "description": text,
-                "check_name": check,
-                "fingerprint": fingerprint,
-                "severity": severity,
-                "location": { "path": path, "lines": { "begin": line } },
-            })
-        };
     let annotator = Annotator::new(report);
-    let findings = annotator.most_important_first().into_iter().map(|found| {
-        let severity = if found.level == Level::Error { "major" } else { "minor" };
-        issue(
-            found.rule.name(),
-            severity,
-            &found.fingerprint,
-            &found.text,
-            (found.location.as_str(), found.start.map_or(1, |start| start.line)),
-        )
-    });
-    let unreadable = report.graph.unreadable().into_iter().map(|file| {
-        issue(
-            "unreadable",
-            "critical",
-            &format!("unreadable:{}", file.path),
-            &file.to_string(),
-            (annotator.built_file(&file.path).as_str(), 1),
-        )
-    });
-    let issues = unreadable.chain(findings);
-    serde::Serializer::collect_seq(&mut serde_json::Serializer::pretty(&mut *out), issues)?;
-    writeln!(out)
+    let findings = annotator.most_important_first(usize::MAX);
+    let unreadable = report.graph.unreadable();
+    writeln!(out, "[")?;
+    for (number, file) in (1..).zip(&unreadable) {
+        let path = annotator.built_file(&file.path);
+        let issue = Issue {
+            check_name: "unreadable",
+            description: &file.to_string(),
+            fingerprint: &format!("unreadable:{}", file.path),
+            location: Location { lines: Lines { begin: 1 }, path: path.as_str() },
+            severity: "critical",
+        };
+        serde_json::to_writer(&mut *out, &issue)?;
+        if number < unreadable.len() + findings.len() {
+            writeln!(out, ",")?;
+        }
+    }
+    annotator.write_each(&findings, ",\n", out, |found, out| {
+        let lines = Lines { begin: found.start.map_or(1, |start| start.line) };
+        let issue = Issue {
+            check_name: found.rule.name(),
+            description: &found.text,
+            fingerprint: &found.fingerprint,
+            location: Location { lines, path: found.location.as_str() },
+            severity: if found.level == Level::Error { "major" } else { "minor" },
+        };
+        Ok(serde_json::to_writer(out, &issue)?)
+    })?;
+    writeln!(out, "\n]")
 }

@@ -11,7 +11,10 @@ use serde::Serialize;
 
 use super::site_view::SiteView;
 use crate::Report;
-use crate::document::{DocumentView, Viewer};
+use crate::document::Viewer;
+use crate::document_json::document_members;
+use crate::in_order::write_each;
+use crate::json_object::JsonObject;
 use crate::summary::Summary;
 
 #[derive(Serialize)]
@@ -74,43 +77,30 @@ pub(crate) fn write_findings(report: &Report<'_>, out: &mut dyn Write) -> io::Re
 pub(crate) fn write_graph(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_head(report, out)?;
     let viewer = Viewer::new(report);
+    let (pages, assets) = viewer.pages_and_assets();
     let mut relations = BTreeSet::new();
-    for (name, pages) in [("pages", true), ("assets", false)] {
-        let mut array = Array::open(name, out)?;
-        viewer.stream(
-            pages,
-            |view| (serde_json::to_vec(view), view.relations()),
-            |(json, own)| {
-                relations.extend(own);
-                array.next()?.write_all(&json?)
-            },
-        )?;
-        array.close()?;
+    for (name, files) in [("pages", pages), ("assets", assets)] {
+        write_member(name, files.is_empty(), out, |out| {
+            viewer.write_each(&files, ",\n", &mut relations, out, |view, out| {
+                JsonObject::write(out, |object| document_members(view, object));
+            })
+        })?;
     }
-    write_array("relations", relations, out)?;
+    write_array("relations", &Vec::from_iter(relations), out)?;
     write_tail(report, out)
 }
 
 pub(crate) fn write_document(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct WithFindings<'a> {
-        #[serde(flatten)]
-        document: DocumentView<'a>,
-        findings: Vec<FindingView<'a>>,
-    }
     let (viewer, descriptions) = (Viewer::new(report), report.describe_all());
-    report
-        .graph
-        .parse_again(FileId(0), true, |reading| {
-            let findings =
-                descriptions.iter().map(|finding| FindingView::of(finding, report)).collect();
-            serde_json::to_writer_pretty(
-                &mut *out,
-                &WithFindings { document: viewer.view(FileId(0), reading), findings },
-            )?;
-            writeln!(out)
-        })
-        .unwrap_or(Ok(()))
+    let findings: Vec<_> =
+        descriptions.iter().map(|finding| FindingView::of(finding, report)).collect();
+    viewer.write_each(&[FileId(0)], "", &mut BTreeSet::new(), out, |view, out| {
+        JsonObject::write(out, |object| {
+            document_members(view, object);
+            object.value("findings", &findings);
+        });
+        out.push(b'\n');
+    })
 }
 
 fn write_head(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -120,51 +110,43 @@ fn write_head(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn write_tail(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_array(
-        "findings",
-        report.describe_all().iter().map(|finding| FindingView::of(finding, report)),
-        out,
-    )?;
+    let findings = report.describe_all();
+    write_member("findings", findings.is_empty(), out, |out| {
+        write_each(&findings, ",\n", out, |finding, out| {
+            Ok(serde_json::to_writer(out, &FindingView::of(finding, report))?)
+        })
+    })?;
     write_unless_empty("advice", &advice(report.graph, report.findings), out)?;
     write_unless_empty("fixed", report.fixed, out)?;
     write_unless_empty("unreadable", &report.graph.unreadable(), out)?;
     writeln!(out, "\"summary\":{}}}", serde_json::to_string(&Summary::of(report))?)
 }
 
-fn write_unless_empty(name: &str, items: &[impl Serialize], out: &mut dyn Write) -> io::Result<()> {
+fn write_unless_empty(
+    name: &str,
+    items: &[impl Serialize + Sync],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if items.is_empty() { Ok(()) } else { write_array(name, items, out) }
 }
 
-fn write_array(
+fn write_array(name: &str, items: &[impl Serialize + Sync], out: &mut dyn Write) -> io::Result<()> {
+    write_member(name, items.is_empty(), out, |out| {
+        write_each(items, ",\n", out, |item, out| Ok(serde_json::to_writer(out, item)?))
+    })
+}
+
+/// An array of the top object, with an item on each line.
+fn write_member(
     name: &str,
-    items: impl IntoIterator<Item: Serialize>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let mut array = Array::open(name, out)?;
-    for item in items {
-        array.next()?.write_all(&serde_json::to_vec(&item)?)?;
-    }
-    array.close()
-}
-
-/// A member of the top object that is written item by item.
-struct Array<'a> {
-    out: &'a mut dyn Write,
     is_empty: bool,
-}
-
-impl<'a> Array<'a> {
-    fn open(name: &str, out: &'a mut dyn Write) -> io::Result<Self> {
-        write!(out, "\"{name}\":[")?;
-        Ok(Self { out, is_empty: true })
+    out: &mut dyn Write,
+    write_items: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if is_empty {
+        return writeln!(out, "\"{name}\":[],");
     }
-
-    fn next(&mut self) -> io::Result<&mut dyn Write> {
-        self.out.write_all(if std::mem::take(&mut self.is_empty) { b"\n" } else { b",\n" })?;
-        Ok(self.out)
-    }
-
-    fn close(self) -> io::Result<()> {
-        self.out.write_all(if self.is_empty { b"],\n" } else { b"\n],\n" })
-    }
+    writeln!(out, "\"{name}\":[")?;
+    write_items(out)?;
+    writeln!(out, "\n],")
 }

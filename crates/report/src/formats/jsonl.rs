@@ -7,8 +7,11 @@ use serde::Serialize;
 
 use crate::Report;
 use crate::document::Viewer;
+use crate::document_json::document_members;
 use crate::formats::json::FindingView;
 use crate::formats::site_view::SiteView;
+use crate::in_order::write_each;
+use crate::json_object::JsonObject;
 use crate::summary::Summary;
 
 fn line(record: &str, fields: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -27,21 +30,21 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     out.write_all(&line("site", &SiteView::of(report))?)?;
     let viewer = Viewer::new(report);
     let mut relations = BTreeSet::new();
-    for (record, pages) in [("page", true), ("asset", false)] {
-        viewer.stream(
-            pages,
-            |view| (line(record, view), view.relations()),
-            |(line, own)| {
-                relations.extend(own);
-                out.write_all(&line?)
-            },
-        )?;
+    let (pages, assets) = viewer.pages_and_assets();
+    for (record, files) in [("page", pages), ("asset", assets)] {
+        viewer.write_each(&files, "", &mut relations, out, |view, out| {
+            JsonObject::write(out, |object| {
+                object.string("record", record);
+                document_members(view, object);
+            });
+            out.push(b'\n');
+        })?;
     }
     for relation in relations {
         out.write_all(&line("relation", &relation)?)?;
     }
-    for description in report.describe_all() {
-        out.write_all(&line("finding", &FindingView::of(&description, report))?)?;
-    }
+    write_each(&report.describe_all(), "", out, |finding, out| {
+        out.write_all(&line("finding", &FindingView::of(finding, report))?)
+    })?;
     out.write_all(&line("summary", &Summary::of(report))?)
 }

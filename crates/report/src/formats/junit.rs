@@ -10,7 +10,7 @@ use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let annotator = Annotator::new(report);
-    let annotations = annotator.most_important_first();
+    let annotations = annotator.most_important_first(usize::MAX);
     let (summary, unreadable) = (Summary::of(report), report.graph.unreadable());
     let tests = annotations.len() + unreadable.len() + 1;
     let counts = format!(
@@ -27,7 +27,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         out,
         r#"    <testcase classname="linkproof" name="summary"><system-out>{summary}</system-out></testcase>"#
     )?;
-    for annotation in annotations {
+    annotator.write_each(&annotations, "", out, |annotation, out| {
         let (path, text) = (escaped(annotation.location.as_str()), escaped(&annotation.text));
         let place = annotation
             .start
@@ -47,8 +47,8 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
             )?,
             _ => write!(out, "<system-out>{place}: {text}</system-out>")?,
         }
-        writeln!(out, "</testcase>")?;
-    }
+        writeln!(out, "</testcase>")
+    })?;
     for file in unreadable {
         let path = escaped(annotator.built_file(&file.path).as_str());
         let cause = escaped(&file.cause);
@@ -63,10 +63,17 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
 /// XML cannot hold control characters, U+FFFE or U+FFFF at all. `[[ATTACHMENT|…]]` in output makes
 /// GitLab and Jenkins attach a file.
 fn escaped(text: &str) -> String {
-    let escapes = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("[[", "[\\[")];
-    escapes
-        .iter()
-        .fold(plain(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}"), |text, (from, to)| {
-            text.replace(from, to)
-        })
+    let mut escaped = String::with_capacity(text.len());
+    for character in plain(text).chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '[' if escaped.ends_with('[') => escaped += "\\[",
+            '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            other => escaped.push(other),
+        }
+    }
+    escaped
 }

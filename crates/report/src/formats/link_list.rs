@@ -15,7 +15,9 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     let viewer = Viewer::new(report);
     report
         .graph
-        .parse_again(FileId(0), true, |reading| list(&viewer.view(FileId(0), reading), out))
+        .parse_again(FileId(0), true, |page| {
+            list(&viewer.view(FileId(0), page, &mut Default::default()), out)
+        })
         .transpose()?;
     text::write(report, out)
 }
@@ -30,20 +32,23 @@ fn list(document: &DocumentView<'_>, out: &mut dyn Write) -> io::Result<()> {
         }
         None => writeln!(out, "{BOLD}base{BOLD:#}    none")?,
     }
-    for link in &document.links {
-        let holder = link
-            .attribute
-            .map_or(link.element.to_owned(), |attribute| format!("{} {attribute}", link.element));
-        let style = if link.status == Status::Broken {
+    for view in &document.links {
+        let link = view.link;
+        let holder = match link.attribute() {
+            Some(attribute) => format!("{} {attribute}", link.element()),
+            None => link.element().to_owned(),
+        };
+        let style = if view.status == Status::Broken {
             style_of(Level::Error)
         } else {
             anstyle::Style::new()
         };
-        let target = link.url.clone().unwrap_or_else(|| format!("{} (unresolved)", link.href));
+        let target =
+            view.destination.url.clone().unwrap_or_else(|| format!("{} (unresolved)", link.href));
         writeln!(
             out,
             "{BOLD}link{BOLD:#}    {:<9} {:<14} {style}{}{style:#}",
-            at(link.position),
+            at(view.position),
             plain(&holder),
             plain(&target)
         )?;

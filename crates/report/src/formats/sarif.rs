@@ -10,43 +10,42 @@ use sha2::{Digest as _, Sha256};
 
 use crate::Report;
 use crate::annotation::{Annotation, Annotator, Location};
+use crate::json_object::JsonObject;
 
 /// GitHub rejects a run with more.
 const MAX_RESULTS: usize = 25_000;
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let annotations = Annotator::new(report).most_important_first();
+    let annotator = Annotator::new(report);
+    let findings = annotator.most_important_first(MAX_RESULTS);
     let unreadable = report.graph.unreadable();
-    let left_out = annotations.len().saturating_sub(MAX_RESULTS);
-    let notification =
-        |level: &str, text: String| json!({ "level": level, "message": message(&text) });
+    let left_out = report.findings.all().len() - findings.len();
+    let notification = |level: &str, text: String| json!({ "level": level, "message": { "text": escaped(&text) } });
     let mut notifications: Vec<_> =
         unreadable.iter().map(|file| notification("error", file.to_string())).collect();
     notifications.extend(
         (left_out > 0)
             .then(|| notification("warning", format!("{left_out} further findings are left out"))),
     );
-    let results: Vec<_> = annotations
-        .iter()
-        .take(MAX_RESULTS)
-        .map(|annotation| result(annotation, report.graph.site_url()))
-        .collect();
-    let log = json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": { "driver": {
-                "name": "linkproof",
-                "version": env!("CARGO_PKG_VERSION"),
-                "rules": Rule::ALL.iter().map(|&rule| descriptor(rule)).collect::<Vec<_>>(),
-            } },
-            "invocations": [{ "executionSuccessful": unreadable.is_empty(), "toolExecutionNotifications": notifications }],
-            "columnKind": "unicodeCodePoints",
-            "results": results,
-        }],
-    });
-    serde_json::to_writer_pretty(&mut *out, &log)?;
-    writeln!(out)
+    let tool = json!({ "driver": {
+        "name": "linkproof",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": Rule::ALL.iter().map(|&rule| descriptor(rule)).collect::<Vec<_>>(),
+    } });
+    let invocation = json!({ "executionSuccessful": unreadable.is_empty(), "toolExecutionNotifications": notifications });
+    writeln!(
+        out,
+        r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"#
+    )?;
+    writeln!(out, r#""tool":{tool},"#)?;
+    writeln!(out, r#""invocations":[{invocation}],"columnKind":"unicodeCodePoints","results":["#)?;
+    annotator.write_each(&findings, ",\n", out, |annotation, out| {
+        JsonObject::write(out, |result| {
+            result_members(annotation, report.graph.site_url(), result)
+        });
+        Ok(())
+    })?;
+    writeln!(out, "\n]}}]}}")
 }
 
 fn descriptor(rule: Rule) -> Value {
@@ -63,7 +62,7 @@ fn descriptor(rule: Rule) -> Value {
     })
 }
 
-fn result(annotation: &Annotation, site_url: &SiteUrl) -> Value {
+fn result_members(annotation: &Annotation, site_url: &SiteUrl, result: &mut JsonObject<'_>) {
     let start = annotation.start.unwrap_or(Position { line: 1, column: 1 });
     let end = annotation.end.unwrap_or(start);
     let (path, text) = match &annotation.location {
@@ -72,26 +71,37 @@ fn result(annotation: &Annotation, site_url: &SiteUrl) -> Value {
             (host_and_path(url, site_url), format!("On {url}: {}", annotation.text))
         }
     };
-    let artifact = json!({ "uri": relative_uri(&path) });
-    let region = json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
-    let mut result = json!({
-        "ruleId": annotation.rule,
-        "level": annotation.level,
-        "message": message(&text),
-        "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": region } }],
-        // GitHub reads no other key.
-        "partialFingerprints": { "primaryLocationLineHash": short_hash(&annotation.fingerprint) },
+    let uri = relative_uri(&path);
+    let region = |region: &mut JsonObject<'_>| {
+        region.value("startLine", &start.line);
+        region.value("startColumn", &start.column);
+        region.value("endLine", &end.line);
+        region.value("endColumn", &end.column);
+    };
+    result.string("ruleId", annotation.rule.name());
+    result.value("level", &annotation.level);
+    result.object("message", |message| message.string("text", &escaped(&text)));
+    result.objects("locations", &[&uri], |uri, location| {
+        location.object("physicalLocation", |place| {
+            place.object("artifactLocation", |artifact| artifact.string("uri", uri));
+            place.object("region", region);
+        });
     });
-    if let Some(replacement) = &annotation.replacement {
-        result["fixes"] = json!([{
-            "description": message(&format!("Write {replacement}")),
-            "artifactChanges": [{
-                "artifactLocation": artifact,
-                "replacements": [{ "deletedRegion": region, "insertedContent": { "text": replacement } }],
-            }],
-        }]);
-    }
-    result
+    // GitHub reads no other key.
+    result.object("partialFingerprints", |fingerprints| {
+        fingerprints.string("primaryLocationLineHash", &short_hash(&annotation.fingerprint));
+    });
+    let Some(replacement) = &annotation.replacement else { return };
+    result.objects("fixes", &[replacement], |replacement, fix| {
+        fix.value("description", &json!({ "text": escaped(&format!("Write {replacement}")) }));
+        fix.objects("artifactChanges", &[&uri], |uri, change| {
+            change.value("artifactLocation", &json!({ "uri": uri }));
+            change.objects("replacements", &[replacement], |text, edit| {
+                edit.object("deletedRegion", region);
+                edit.value("insertedContent", &json!({ "text": text }));
+            });
+        });
+    });
 }
 
 /// A crawled page as a relative path, since GitHub rejects a whole log for one `http:` location.
@@ -114,7 +124,10 @@ fn short_hash(text: &str) -> String {
 }
 
 /// Brackets would make a link (§3.11.6), and braces a placeholder (§3.11.5).
-fn message(text: &str) -> Value {
+fn escaped(text: &str) -> String {
     let escapes = [("\\", "\\\\"), ("[", "\\["), ("]", "\\]"), ("{", "{{"), ("}", "}}")];
-    json!({ "text": escapes.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to)) })
+    if !text.contains(['\\', '[', ']', '{', '}']) {
+        return text.to_owned();
+    }
+    escapes.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to))
 }

@@ -17,8 +17,7 @@ pub(super) const EMPTY_HREF: Definition = Definition {
 
 fn empty_href(inspected: &mut InspectedPage<'_>) {
     for (link, used) in inspected.links() {
-        let attribute = link.details.as_ref().and_then(|details| details.attribute.as_deref());
-        if let Some(name @ ("href" | "src")) = attribute
+        if let Some(name @ ("href" | "src")) = link.attribute()
             && link.href.trim_ascii().is_empty()
         {
             inspected.report_link(used, format!("the {name} is empty"));

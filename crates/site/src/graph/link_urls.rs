@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use linkproof_extract::Link;
 use url::Url;
 
 use super::Graph;
@@ -45,18 +44,12 @@ impl Graph {
         Some(self.display(&self.serialized_url(link.target)?, link.fragment))
     }
 
-    /// As [`Self::display_url`] for `link`, which is `written` in `page`. The page also knows the
-    /// URL of a link that carries its own content, such as `data:`.
-    pub fn display_url_in(
-        &self,
-        page: &ParsedPage<'_>,
-        written: &Link<'_>,
-        link: &ResolvedLink<'_>,
-    ) -> Option<String> {
+    /// As [`Self::display_url`] for a link of `page`, which knows its own URL already.
+    pub fn display_url_in(&self, page: &ParsedPage<'_>, link: &ResolvedLink<'_>) -> Option<String> {
         if link.is_within_document() {
             return Some(self.display(page.url.as_ref()?.as_str(), link.fragment));
         }
-        self.display_url(link).or_else(|| page.url_of(written).ok().map(String::from))
+        self.display_url(link)
     }
 
     fn display(&self, url: &str, fragment: Option<&str>) -> String {

@@ -349,7 +349,7 @@ impl<'a> Facts<'a, '_> {
                 .filter_map(|&key| Some((key.name(), own(key)?.into_owned())))
                 .collect(),
             attribute,
-            after_body: self.seen_body,
+            after_body: self.seen_body && tag.element == Element::Link,
         }
     }
 }

@@ -10,6 +10,7 @@ mod url_shape;
 
 use std::borrow::Cow;
 
+use self::link_table::DESCRIPTIVE_ATTRIBUTES;
 use crate::character_references::{Context, Value, attribute_value};
 use crate::html::names::{Element, Key, Keys, Namespace};
 use crate::html::tag::Tag;
@@ -128,14 +129,30 @@ impl<'a, 'o> Facts<'a, 'o> {
         }
     }
 
-    /// Whether [`Self::hyperlink`] says all that is wanted of an `<a href>`.
+    /// Whether [`Self::plain_link`] says all that is wanted of an `a` whose attributes are `keys`.
     #[inline(always)]
-    pub(crate) fn needs_only_href(&self) -> bool {
-        !self.options.details
+    pub(super) fn is_plain_link(&self, keys: Keys) -> bool {
+        const DESCRIBING: Keys = Keys::of(&DESCRIPTIVE_ATTRIBUTES)
+            .with(Key::Rel)
+            .with(Key::Rev)
+            .without(Keys::of(&[Key::Title]));
+        // The links of an `srcdoc` move to another document, which their titles would not.
+        !self.options.details || (!keys.intersects(DESCRIBING) && self.srcdoc_depth == 0)
     }
 
     #[inline(always)]
-    pub(crate) fn hyperlink(&mut self, href: Cow<'a, str>, span: Span, ignored: bool) {
+    pub(crate) fn plain_link(
+        &mut self,
+        href: Cow<'a, str>,
+        span: Span,
+        title: Option<Span>,
+        ignored: bool,
+    ) {
+        if self.options.details
+            && let Some(title) = title
+        {
+            push_up_to_limit(&mut self.document.plain_titles, (self.document.links.len(), title));
+        }
         self.seen_url = true;
         self.link(Link { ignored, is_attribute: true, ..Link::new(href, span, Role::Hyperlink) });
     }
@@ -166,7 +183,7 @@ impl<'a, 'o> Facts<'a, 'o> {
     pub(crate) fn start_tag(&mut self, tag: &Tag<'_>, surroundings: Surroundings, content: Span) {
         // Nearly every tag that gets here has no fact but an `href` or an `id`.
         let is_simple = (tag.element == Element::Other
-            || (tag.element == Element::A && self.needs_only_href()))
+            || (tag.element == Element::A && self.is_plain_link(tag.keys)))
             && tag.has_facts_only_in(const { Keys::of(&[Key::Href, Key::Id]) })
             && surroundings.namespace == Namespace::Html
             && !surroundings.in_shadow_root
@@ -179,7 +196,13 @@ impl<'a, 'o> Facts<'a, 'o> {
         }
         if tag.element == Element::A {
             if let Some(href) = tag.get(Key::Href) {
-                self.hyperlink(attribute_value(self.text, href), href, surroundings.ignored);
+                let title = tag.get(Key::Title);
+                self.plain_link(
+                    attribute_value(self.text, href),
+                    href,
+                    title,
+                    surroundings.ignored,
+                );
             }
             self.anchor_start_tag(tag.name, tag.self_closing);
         }
@@ -250,7 +273,10 @@ impl<'a, 'o> Facts<'a, 'o> {
             self.document.base = Some(base);
         }
         let mut document = self.document;
-        if let Some(target) = self.base_target {
+        if let Some(target) = self.base_target
+            && self.options.details
+        {
+            document.describe_plain_links(self.text);
             let takes_target = |details: &&mut Box<LinkDetails>| {
                 matches!(&*details.element, "a" | "area" | "form")
                     && details.attributes.iter().all(|(name, _)| *name != "target")

@@ -99,11 +99,12 @@ fn start_tag(
     nesting: &mut Nesting<'_>,
 ) -> Option<()> {
     let (name, element) = (Span::new(start + 1..start + head.length()), head.element);
-    let (href, id) = attributes(simd, bytes, start + head.length())?;
+    let Attributes { href, id, title, other_keys } =
+        attributes(simd, bytes, start + head.length())?;
     match element {
-        Element::A if facts.needs_only_href() => {
+        Element::A if facts.is_plain_link(other_keys) => {
             if let Some(href) = href {
-                facts.hyperlink(facts.verbatim(href), href, false);
+                facts.plain_link(facts.verbatim(href), href, title, false);
             }
             facts.anchor_start_tag(name, false);
         }
@@ -119,21 +120,27 @@ fn start_tag(
     Some(())
 }
 
-/// The `href` and `id` of the tag whose name ends at `at`.
+#[derive(Default)]
+struct Attributes {
+    href: Option<Span>,
+    id: Option<Span>,
+    title: Option<Span>,
+    other_keys: Keys,
+}
+
+/// The attributes of the tag whose name ends at `at`.
 #[inline(always)]
-fn attributes(
-    simd: impl Simd,
-    bytes: &[u8],
-    mut at: usize,
-) -> Option<(Option<Span>, Option<Span>)> {
-    let (mut href, mut id) = (None, None);
+fn attributes(simd: impl Simd, bytes: &[u8], mut at: usize) -> Option<Attributes> {
+    let Attributes { mut href, mut id, mut title, mut other_keys } = Attributes::default();
     for _ in 0..MAX_SIMPLE_ATTRIBUTES + 1 {
         let ahead: &[u8; REACH] = bytes.get(at..at + REACH)?.first_chunk()?;
         if ahead[0] == b'>' {
-            return Some((href, id));
+            return Some(Attributes { href, id, title, other_keys });
         }
-        let value = if ahead.starts_with(b" class=\"") || ahead.starts_with(b" title=\"") {
+        let value = if ahead.starts_with(b" class=\"") {
             value(simd, bytes, at + 8, ahead[8..].first_chunk()?)?
+        } else if ahead.starts_with(b" title=\"") && title.is_none() {
+            *title.insert(value(simd, bytes, at + 8, ahead[8..].first_chunk()?)?)
         } else if ahead.starts_with(b" href=\"") && href.is_none() {
             *href.insert(value(simd, bytes, at + 7, ahead[7..].first_chunk()?)?)
         } else if ahead.starts_with(b" id=\"") && id.is_none() {
@@ -143,10 +150,11 @@ fn attributes(
             match key {
                 Key::Href if href.is_none() => href = Some(value?),
                 Key::Id if id.is_none() => id = Some(value?),
+                Key::Title if title.is_none() => title = Some(value?),
                 // CSS can name no URL without one of these.
                 Key::Style if holds_any(bytes, value?.range(), *b"(@") => return None,
                 _ if LEXED_KEYS.has(key) => return None,
-                _ => {}
+                _ => other_keys = other_keys.with(key),
             }
             at = end;
             continue;
