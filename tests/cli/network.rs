@@ -151,6 +151,15 @@ fn a_cache_spares_the_second_run_and_a_damaged_one_is_set_aside() {
 }
 
 #[test]
+fn a_refresh_header_is_a_link() {
+    let server = Server::serving(&[
+        ("/", HTML, "<a href=moved></a>"),
+        ("/moved", "200 OK\r\nContent-Type: text/html\r\nRefresh: 0; url=gone", ""),
+    ]);
+    assert_eq!(server.findings("/", &[]), ["missing-file gone"]);
+}
+
+#[test]
 fn an_ignored_url_is_still_crawled() {
     let server =
         Server::serving(&[("/", HTML, "<a href=a></a>"), ("/a", HTML, "<a href=gone></a>")]);

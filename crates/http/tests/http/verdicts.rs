@@ -96,6 +96,7 @@ fn an_instant_refresh_is_judged_by_its_end() {
     let server = Server::start(move |asked| match asked.path.as_str() {
         "/moved" => refresh("0; url=/page"),
         "/dead" | "/dead.js" => refresh("0; url=/nothing"),
+        "/header" => status(200).header("Refresh", "0; url=/nothing"),
         "/later" => refresh("600; url=/nothing"),
         "/app" => refresh("0; url=app://open"),
         "/ping" => refresh("0; url=/pong"),
@@ -104,8 +105,8 @@ fn an_instant_refresh_is_judged_by_its_end() {
         _ => status(404),
     });
     let gone = || broken("the server answered 404 Not Found");
-    let paths = ["/moved", "/later", "/app", "/dead", "/dead.js", "/ping"];
-    let expected = [GOOD, GOOD, GOOD, gone(), gone(), broken("the redirects form a loop")];
+    let paths = ["/moved", "/later", "/app", "/dead", "/dead.js", "/ping", "/header"];
+    let expected = [GOOD, GOOD, GOOD, gone(), gone(), broken("the redirects form a loop"), gone()];
     assert_eq!(check(&paths.map(|path| server.url(path)), &options()), expected);
 }
 
