@@ -243,8 +243,10 @@ fn source_pattern(source: &str) -> Result<Pattern, String> {
         let segments =
             if modifier == "?" || modifier.is_empty() { "[^/]+" } else { "[^/]+(?:/[^/]+)*" };
         let optional = if modifier == "*" || modifier == "?" { "?" } else { "" };
-        builder
-            .group(&format!("(?:/({segments})){optional}"), &[name, &format!("{name}{modifier}")]);
+        // Where it matches nothing, the slash before it in the destination goes too.
+        let repeated = format!("{name}{modifier}");
+        builder.group("((?:/", &[&format!("/{name}"), &format!("/{repeated}")]);
+        builder.group(&format!("({segments})){optional})"), &[name, &repeated]);
     }
     add_glob(&mut builder, rest)?;
     let slash = if source.ends_with('/') { TrailingSlash::Exact } else { TrailingSlash::Ignored };

@@ -1,6 +1,7 @@
 //! Answers a request from a directory's files and rules, as its host would.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use linkproof_extract::Document;
@@ -34,6 +35,8 @@ pub(crate) struct ServerOptions {
 pub(crate) struct Server {
     files: StaticFiles,
     router: Box<dyn Router>,
+    /// By file, whether the router leaves its own path to it. Many links ask the same.
+    is_left_to_file: Vec<OnceLock<bool>>,
     headers: HeaderRules,
     documents: HashMap<FileId, Document<'static>>,
     notices: Vec<HostNotice>,
@@ -68,7 +71,8 @@ impl Server {
         rules.review(&files, &mut documents);
         let router = own_router.unwrap_or_else(|| Box::new(rules));
         headers.place_relative_links(&mut documents, &files, &*router);
-        Ok(Self { files, router, headers, documents, notices })
+        let is_left_to_file = vec![OnceLock::new(); files.index.len() as usize];
+        Ok(Self { files, router, is_left_to_file, headers, documents, notices })
     }
 
     pub(crate) fn files(&self) -> &FileIndex {
@@ -120,7 +124,9 @@ impl Server {
 
     /// The file with exactly this path, if that path is also a URL that serves it.
     pub(crate) fn served_as_named(&self, path: &[u8]) -> Option<FileId> {
-        self.files.served_as_named(path).filter(|_| self.router.leaves_to_file(&self.files, path))
+        let file = self.files.served_as_named(path)?;
+        let ask_router = || self.router.leaves_to_file(&self.files, path);
+        self.is_left_to_file[file.index()].get_or_init(ask_router).then_some(file)
     }
 
     pub(crate) fn index_files(&self) -> &[String] {

@@ -2,11 +2,10 @@
 
 use linkproof_extract::{Span, trimmed_lines};
 
-use crate::host::rules::expression::{LetterCase, Match};
+use crate::host::rules::expression::LetterCase;
 use crate::host::rules::file::{RuleFile, is_absolute, with_leading_slash};
-use crate::host::rules::pattern::{Pattern, PatternBuilder, SEGMENT, TrailingSlash, escape};
+use crate::host::rules::pattern::{Pattern, PatternBuilder, SEGMENT, TrailingSlash};
 use crate::host::rules::redirect::{Effect, Phase, WrittenRule};
-use crate::url::path::canonical_path;
 
 /// A rule of `_redirects` or of `netlify.toml`.
 pub(super) struct Redirect<'a> {
@@ -91,45 +90,43 @@ pub(super) fn add(file: &mut RuleFile<'_>, redirect: Redirect<'_>) -> Result<(),
     let phase = if redirect.is_forced { Phase::BeforeFiles } else { Phase::AfterFiles };
     let effect = if is_disputed { Effect::Unknown } else { effect };
     let path = with_leading_slash(path);
-    let mut pattern = pattern_of(&path, None)?;
-    let mut disputed = None;
-    // So that `/* /en/:splat` does not loop, it skips the paths that start as its target does.
-    let (start, has_splat) = match target.0.split_once("/:splat") {
-        Some((start, rest)) if rest.is_empty() || rest.starts_with('/') => (start, true),
-        _ => (target.0.as_str(), false),
-    };
-    if effect != Effect::Rewrite
-        && path.trim_end_matches('/').ends_with('*')
-        && start.len() > 1
-        && !start.contains(':')
-        && pattern.find(&canonical_path(start)) != Match::No
-    {
-        pattern = pattern_of(&path, Some(start))?;
-        // By the docs, these would be redirected and not loop.
-        let mut builder = PatternBuilder::default();
-        builder.text(start).regex(if has_splat { "[^/].*" } else { ".+" });
-        disputed = Some(builder.finish(TrailingSlash::Exact, LetterCase::Exact)?);
-    }
     let Redirect { query, is_conditional, .. } = redirect;
-    let rule = WrittenRule { query, is_conditional, ..WrittenRule::new(pattern, effect, phase) };
-    file.add(rule.clone().to(&target.0, target.1));
-    if let Some(pattern) = disputed.filter(|_| effect == Effect::Redirect && !is_conditional) {
-        file.add(WrittenRule {
-            pattern,
-            effect: Effect::Unknown,
-            phase: Phase::AfterFiles,
-            ..rule
-        });
+    let rule =
+        WrittenRule { query, is_conditional, ..WrittenRule::new(pattern(&path)?, effect, phase) };
+    if effect != Effect::Rewrite && !is_conditional && path.trim_end_matches('/').ends_with('*') {
+        add_loop_guard(file, &rule, &target.0)?;
     }
+    file.add(rule.to(target.0, target.1));
     Ok(())
 }
 
-/// A placeholder is a whole segment, so `/wiki/File:Logo` has none and `:post-id` is one name.
-fn pattern_of(path: &str, skipped_start: Option<&str>) -> Result<Pattern, String> {
-    let mut builder = PatternBuilder::default();
-    if let Some(start) = skipped_start {
-        builder.regex(&format!("(?!{})", escape(start)));
+/// So that `/* /en/:splat` does not loop, the matcher leaves a path that starts as the target does
+/// to the files, and tries no further rule.
+fn add_loop_guard(file: &mut RuleFile<'_>, rule: &WrittenRule, target: &str) -> Result<(), String> {
+    let (start, has_splat) = match target.split_once("/:splat") {
+        Some((start, rest)) if rest.is_empty() || rest.starts_with('/') => (start, true),
+        _ => (target, false),
+    };
+    if start.len() < 2 || start.contains(':') || !rule.pattern.may_match(start) {
+        return Ok(());
     }
+    let mut add = |rest: &str, effect| {
+        let mut builder = PatternBuilder::default();
+        builder.text(start).regex(rest);
+        let pattern = builder.finish(TrailingSlash::Exact, LetterCase::Exact)?;
+        file.add(WrittenRule { pattern, effect, phase: Phase::AfterFiles, ..rule.clone() });
+        Ok(())
+    };
+    if rule.effect == Effect::Redirect {
+        // By the docs, these are redirected, and do not loop.
+        add(if has_splat { "[^/].*" } else { ".+" }, Effect::Unknown)?;
+    }
+    add(".*", Effect::Error)
+}
+
+/// A placeholder is a whole segment, so `/wiki/File:Logo` has none and `:post-id` is one name.
+fn pattern(path: &str) -> Result<Pattern, String> {
+    let mut builder = PatternBuilder::default();
     for segment in path[1..].trim_end_matches('/').split('/') {
         match segment.strip_suffix('*') {
             _ if segment.len() > 1 && segment.starts_with(':') => {

@@ -4,14 +4,12 @@ use std::fmt::Display;
 
 use linkproof_extract::{Document, LineCounter, Link, Remark, RemarkKind, Role, Span, link_header};
 
-use super::expression::Match;
 use super::headers::HeaderRules;
 use super::index::RuleIndex;
 use super::pattern::Pattern;
 use super::redirect::{Effect, Phase, RedirectRule, WrittenRule};
 use super::template::Template;
 use crate::host::notice::HostNotice;
-use crate::url::path::canonical_path;
 use crate::{FileId, SiteUrl};
 
 /// One file's text, and where its rules and faults go.
@@ -68,9 +66,8 @@ impl RuleFile<'_> {
         let is_fixed = template.fixed().is_some();
 
         // `/old /old 410` names no error page.
-        let names_itself = rule.effect == Effect::Error
-            && !pattern.has_splat()
-            && pattern.find(&canonical_path(&target)) != Match::No;
+        let names_itself =
+            rule.effect == Effect::Error && !pattern.has_splat() && pattern.may_match(&target);
         let link = (is_fixed && !names_itself).then(|| {
             let link =
                 Link::new(target, span, Role::RedirectTarget).held_by("redirect", None, true);

@@ -124,15 +124,20 @@ impl Pattern {
 
     /// Whether it matches any path of the site that it does not single out.
     pub(crate) fn covers_site(&self, site_url: &SiteUrl) -> bool {
-        let root = canonical_path(site_url.root().path());
-        let is_in_root = |text: &String| root.to_ascii_lowercase().contains(text);
-        self.has_splat()
-            && self.required_texts().iter().all(|texts| texts.iter().any(is_in_root))
-            && ["~", "~/~/~"].iter().all(|rest| self.find(&[&root, *rest].concat()) != Match::No)
+        let root = site_url.root().path();
+        self.has_splat() && ["~", "~/~/~"].iter().all(|rest| self.may_match(&[root, rest].concat()))
     }
 
     pub(crate) fn is_approximate(&self) -> bool {
         matches!(&self.matcher, Matcher::Expression(expression) if expression.is_approximate())
+    }
+
+    /// Whether it may match `path`, as that is written in a rule. Few patterns are compiled for it.
+    pub(crate) fn may_match(&self, path: &str) -> bool {
+        let path = canonical_path(path);
+        let lower_case = path.to_ascii_lowercase();
+        self.required_texts().iter().all(|texts| texts.iter().any(|text| lower_case.contains(text)))
+            && self.find(&path) != Match::No
     }
 
     /// Matches a path in its canonical spelling.
@@ -181,7 +186,7 @@ impl PatternBuilder {
         self
     }
 
-    /// Adds a `regex` that holds one group, for which each of `placeholders` stands.
+    /// Adds a `regex` that opens one group, for which each of `placeholders` stands.
     pub(crate) fn group(&mut self, regex: &str, placeholders: &[&str]) -> &mut Self {
         self.groups += 1;
         self.placeholders.extend(placeholders.iter().map(|&text| (text.to_owned(), self.groups)));

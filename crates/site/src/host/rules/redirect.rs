@@ -114,6 +114,9 @@ impl RedirectRule {
     /// The target for a request. The request's query is passed on unless the rule deals with one.
     pub(super) fn target_for(&self, url: &Url, groups: &[String]) -> String {
         let mut target = self.target.fill(groups);
+        if target.is_empty() {
+            target.push('/');
+        }
         if let Some(query) = url.query().filter(|_| self.query.is_empty() && !target.contains('?'))
         {
             target.insert_str(target.find('#').unwrap_or(target.len()), &format!("?{query}"));

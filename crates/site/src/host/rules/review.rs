@@ -105,12 +105,10 @@ impl RuleRouter {
             url.set_query((!pairs.is_empty()).then(|| pairs.join("&")).as_deref());
             let from_files = files.answer(&url);
             let is_file = matches!(from_files, Answer::File(_) | Answer::Redirect { .. });
-            match self.choose(&url, &from_files, None).winner {
-                Winner::Files
-                    if is_file && pattern.fixed_path().is_some() && !rule.is_conditional =>
-                {
-                    return Some("a file");
-                }
+            // An expression is left out, as matching it would compile it.
+            let is_fixed = pattern.fixed_path().is_some() && !rule.is_conditional;
+            match self.choose(&url, &from_files, 0..place + usize::from(is_fixed)).winner {
+                Winner::Files if is_file && is_fixed => return Some("a file"),
                 Winner::Rule { place: winner, .. }
                     if winner < place && *earlier_rule.get_or_insert(winner) == winner => {}
                 _ => return None,

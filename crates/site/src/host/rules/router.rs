@@ -1,5 +1,7 @@
 //! Decides between a site's rules and its files.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 use url::Url;
 
@@ -20,7 +22,6 @@ pub(crate) trait Router: Send + Sync {
     fn answer(&self, files: &StaticFiles, url: &Url) -> Answer;
 
     /// Whether a request for the file at `path`, by that path and with no query, surely reaches it.
-    /// This is asked for most links, so it must be quick.
     fn leaves_to_file(&self, files: &StaticFiles, path: &[u8]) -> bool;
 
     /// Whether it shows `file` for some missing URL.
@@ -80,7 +81,7 @@ impl Router for RuleRouter {
         if self.redirects.is_empty() {
             return self.or_fallback(files, url, from_files);
         }
-        let choice = self.choose(url, &from_files, None);
+        let choice = self.choose(url, &from_files, 0..usize::MAX);
         let answer = match choice.winner {
             Winner::Files => self.or_fallback(files, url, from_files),
             Winner::Unknown => Answer::NoVerdict,
@@ -129,21 +130,17 @@ impl RedirectRule {
 }
 
 impl RuleRouter {
-    /// Finds who answers `url`. If a rewrite led to it, `rewritten_at` is that rule's place.
-    pub(super) fn choose(
-        &self,
-        url: &Url,
-        from_files: &Answer,
-        rewritten_at: Option<usize>,
-    ) -> Choice {
+    /// Finds who answers `url`, of the files and the rules at `places`. Only a rewritten URL starts
+    /// past the first rule, and then no rule comes before the files.
+    pub(super) fn choose(&self, url: &Url, from_files: &Answer, places: Range<usize>) -> Choice {
         let is_redirected = matches!(from_files, Answer::Redirect { .. });
         let is_answered =
             is_redirected || matches!(from_files, Answer::File(_) | Answer::NoVerdict);
-        let mut skips_to_files = rewritten_at.is_some();
+        let mut skips_to_files = places.start > 0;
         let mut is_contested = false;
         let path = canonical_path(url.path());
         for found in
-            self.redirects.matches_where(path, url.query(), |place, _| Some(place) > rewritten_at)
+            self.redirects.matches_where(path, url.query(), |place, _| places.contains(&place))
         {
             let rule = found.rule;
             let is_too_late = match rule.phase {
@@ -223,7 +220,7 @@ impl RuleRouter {
         if !self.chains_rewrites {
             return self.or_fallback(files, url, Answer::Missing);
         }
-        let choice = self.choose(url, &Answer::Missing, Some(place));
+        let choice = self.choose(url, &Answer::Missing, place + 1..usize::MAX);
         match choice.winner {
             Winner::Files if !choice.is_contested => Answer::Missing,
             Winner::Rule { place, target } if rewrites < MAX_REWRITES => {
