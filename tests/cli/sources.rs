@@ -96,3 +96,15 @@ fn links_with_one_name_are_told_apart_by_where_they_lead() {
     project.write("docs/a.md", "[x](v1/setup.md)\n[y](v2/setup.md)");
     assert_eq!(places(&project), ["docs/a.md:2:5"]);
 }
+
+#[test]
+fn a_translation_is_found_by_the_language_in_its_name() {
+    let page = "<a href=/gone/></a>";
+    let pages = ["a/index.html", "fr/a/index.html", "fr/index.html", "node.js/index.html"];
+    let project = Project::with_site(&pages.map(|path| (path, page)));
+    let sources = ["a.en.md", "a.fr.md", "_index.fr.md", "node.js.md"];
+    for source in sources {
+        project.write(&format!("docs/{source}"), "[x](/gone/)");
+    }
+    assert_eq!(places(&project), sources.map(|source| format!("docs/{source}:1:5")));
+}

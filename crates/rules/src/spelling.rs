@@ -4,7 +4,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 
 const LONGEST_NAME: usize = 200;
 /// Up to this length, changing one letter of a word often gives another word.
-const LONGEST_CROWDED_WORD: usize = 6;
+const LONGEST_CROWDED_WORD: usize = 7;
 
 /// One spelling for all that differ only in case, Unicode form or invisible characters.
 pub(crate) fn folded(name: &str) -> String {
@@ -87,13 +87,15 @@ pub(crate) fn is_surely_typo<'a>(
 ) -> bool {
     let (typed_words, meant_words) = (words(typed), words(meant));
     if typed_words.concat() == meant_words.concat() {
-        return numbers(typed) == numbers(meant);
+        // `_name` and `-name` are often other things than `name`.
+        let starts_alike = typed.chars().next() == meant.chars().next();
+        return starts_alike && numbers(typed) == numbers(meant);
     }
     let differing = typed_words.iter().zip(&meant_words).find(|(typed, meant)| typed != meant);
     let Some((&typed, &meant)) = differing else { return false };
     let is_swap = strsim::levenshtein(typed, meant) == 2;
     let is_substitution = !is_swap && typed.chars().count() == meant.chars().count();
-    typed.is_ascii()
+    typed.bytes().all(|byte| byte.is_ascii_alphabetic())
         && strsim::osa_distance(typed, meant) == 1
         && !(is_substitution && typed.len() <= LONGEST_CROWDED_WORD)
         && without_inflection(typed) != without_inflection(meant)
@@ -137,6 +139,26 @@ pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_typo_is_told_from_a_name_that_is_gone() {
+        for (typed, meant, is_typo) in [
+            ("opne", "open", true),
+            ("instal", "install", true),
+            ("quick-stat", "quick-start", false),
+            ("configuretion", "configuration", true),
+            ("set_up", "setup", true),
+            ("step-12", "step-1-2", false),
+            ("source", "-source", false),
+            ("on_content", "on_context", false),
+            ("Log4j1NdcPattern", "Log4j1MdcPattern", false),
+            ("loggers", "logger", false),
+            ("parser", "parsed", false),
+        ] {
+            let known = [meant, "stat"].into_iter();
+            assert_eq!(super::is_surely_typo(typed, meant, known), is_typo, "{typed}");
+        }
+    }
+
     #[test]
     fn a_slip_is_mended_and_another_word_is_not() {
         let known = "open getting-started configuration install deserialize setName appendix-b java.io java.sql javax.swing step-1 kite-list other-lists";

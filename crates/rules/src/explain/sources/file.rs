@@ -11,8 +11,9 @@ use foldhash::quality::FixedState;
 use linkproof_extract::{LineCounter, Position, Span, decode};
 use linkproof_site::{FileId, Graph};
 
-use super::route::is_index_name;
+use super::route::{Route, is_index_name};
 use super::syntax::{Syntax, WrittenUrl};
+use crate::wording::up_to;
 
 pub(super) const MAX_SOURCE_BYTES: u64 = 32 << 20;
 
@@ -25,6 +26,9 @@ pub(super) struct SourceFile {
     pub(super) path: PathBuf,
     /// From the directory of the sources, with `/`.
     pub(super) path_in_directory: String,
+    pub(super) route: Route,
+    /// The `fr` of `page.fr.md`, in lower case. It is not in `route`.
+    pub(super) language: Option<String>,
     /// From the site's root, if the file is itself one of the site's pages.
     pub(super) path_in_site: Option<String>,
     /// Its absolute path without symbolic links, unless those lead out of the sources.
@@ -62,8 +66,8 @@ impl SourceFile {
 
     /// Whether its page has the URL of its directory.
     pub(super) fn is_index(&self) -> bool {
-        let stem = self.path.file_stem().unwrap_or_default();
-        is_index_name(&stem.to_string_lossy().to_lowercase())
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        is_index_name(up_to(&name.to_lowercase(), &['.']))
     }
 
     pub(super) fn is_newer_than(&self, page: FileId, graph: &Graph) -> bool {

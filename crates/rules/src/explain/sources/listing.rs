@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::SourceNotice;
 use super::file::{MAX_SOURCE_BYTES, SourceFile, slashed};
+use super::route::route;
 use super::syntax::Syntax;
 
 pub(super) struct Listing {
@@ -51,9 +52,12 @@ impl Listing {
                 inside.iter().rev().skip(1).all(|name| !is_left_out(&name.to_string_lossy()))
             });
             let in_site = real_site.as_ref().and_then(|site| own_path.strip_prefix(site).ok());
+            let path_in_directory = slashed(&inside(&entry));
             listing.files.push(SourceFile {
                 path,
-                path_in_directory: slashed(&inside(&entry)),
+                route: route(&path_in_directory),
+                language: None,
+                path_in_directory,
                 path_in_site: in_site.filter(|_| syntax == Syntax::Html).map(slashed),
                 editable_path: is_in_directory.then_some(real_path),
                 modified: metadata.modified().ok(),

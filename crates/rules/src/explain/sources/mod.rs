@@ -73,12 +73,12 @@ impl SourceFiles {
         graph: &Graph,
         url_attributes: &[String],
     ) -> io::Result<Self> {
-        let Listing { files, mut notices } = Listing::of(directory, site, url_attributes)?;
+        let Listing { mut files, mut notices } = Listing::of(directory, site, url_attributes)?;
         let failure = files.par_iter().find_map_first(|file| file.load_markup().err());
         if let Some(error) = failure {
             return Err(error);
         }
-        let pages = PageSources::new(&files, graph);
+        let pages = PageSources::new(&mut files, graph);
         let is_outdated = |(index, file): &(usize, &SourceFile)| {
             pages.built_from(*index).iter().any(|&page| file.is_newer_than(page, graph))
         };

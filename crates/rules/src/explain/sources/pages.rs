@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use linkproof_site::{FileId, Graph};
 
 use super::file::SourceFile;
-use super::route::{Route, route, shared_ending};
+use super::route::{Route, is_index_name, route, shared_ending, split_language};
 use super::syntax::Syntax;
 
 /// A page that more files fit equally well is taken to have no source. This keeps matching linear.
@@ -27,8 +27,7 @@ struct Page {
 }
 
 impl PageSources {
-    pub(super) fn new(files: &[SourceFile], graph: &Graph) -> Self {
-        let routes: Vec<_> = files.iter().map(|file| route(&file.path_in_directory)).collect();
+    pub(super) fn new(files: &mut [SourceFile], graph: &Graph) -> Self {
         let own_page = |file: &SourceFile| graph.source().file_at(file.path_in_site.as_ref()?);
         let own_pages: HashSet<_> = files.iter().filter_map(own_page).collect();
         let pages: Vec<_> = graph
@@ -38,11 +37,12 @@ impl PageSources {
             .map(|id| Page { id, route: route(&graph.source().path(id)) })
             .collect();
 
-        let mut fitting = best_pages(files, &routes, &pages);
-        add_top_index_pages(files, &routes, &pages, &mut fitting);
+        separate_languages(files, &pages);
+        let mut fitting = best_pages(files, &pages);
+        add_top_index_pages(files, &pages, &mut fitting);
         let mut matched = Self { sources: HashMap::default(), pages: Vec::new() };
         for (index, mut pages) in fitting.into_iter().enumerate() {
-            drop_old_versions(&routes[index], &mut pages);
+            drop_old_versions(&files[index].route, &mut pages);
             let ids: Vec<_> =
                 pages.iter().map(|page| page.id).chain(own_page(&files[index])).collect();
             for &id in &ids {
@@ -62,21 +62,49 @@ impl PageSources {
     }
 }
 
+/// Takes the language out of each route like that of `page.fr.md`, unless it is part of a page's name.
+fn separate_languages(files: &mut [SourceFile], pages: &[Page]) {
+    let page_names: HashSet<_> = pages.iter().filter_map(|page| page.route.last()).collect();
+    for file in files {
+        let Some(name) = file.route.last().filter(|name| !page_names.contains(name)).cloned()
+        else {
+            continue;
+        };
+        if let Some((stem, language)) = split_language(&name) {
+            file.language = Some(language.to_owned());
+            file.route.pop();
+            if !is_index_name(stem) {
+                file.route.push(stem.to_owned());
+            }
+        }
+    }
+}
+
+/// The language of each file, if pages in that language have a directory of their own.
+fn language_directories<'a>(files: &'a [SourceFile], pages: &[Page]) -> Vec<Option<&'a str>> {
+    let top_names: HashSet<_> = pages.iter().filter_map(|page| page.route.first()).collect();
+    let directory = |file: &'a SourceFile| {
+        file.language.as_ref().filter(|language| top_names.contains(language)).map(String::as_str)
+    };
+    files.iter().map(directory).collect()
+}
+
 /// By file: the pages that share the longest ending with it, of those that no other file fits better.
-fn best_pages<'a>(files: &[SourceFile], routes: &[Route], pages: &'a [Page]) -> Vec<Vec<&'a Page>> {
-    // For each ending of a route, the files with the shortest routes that have it.
-    let mut by_ending: HashMap<&[String], Vec<usize>> = HashMap::default();
+fn best_pages<'a>(files: &[SourceFile], pages: &'a [Page]) -> Vec<Vec<&'a Page>> {
+    // For each language and each ending of a route, the files with the shortest routes that have it.
+    let mut by_ending: HashMap<(Option<&str>, &[String]), Vec<usize>> = HashMap::default();
     let mut html_by_route: HashMap<&[String], Vec<usize>> = HashMap::default();
-    for (index, route) in routes.iter().enumerate() {
-        if files[index].syntax == Syntax::Html {
-            if files[index].path_in_site.is_none() {
-                html_by_route.entry(route).or_default().push(index);
+    let languages = language_directories(files, pages);
+    for (index, file) in files.iter().enumerate() {
+        if file.syntax == Syntax::Html {
+            if file.path_in_site.is_none() {
+                html_by_route.entry(&file.route).or_default().push(index);
             }
             continue;
         }
-        for ending in endings(route) {
-            let shortest = by_ending.entry(ending).or_default();
-            match shortest.first().map(|&other| route.len().cmp(&routes[other].len())) {
+        for ending in endings(&file.route) {
+            let shortest = by_ending.entry((languages[index], ending)).or_default();
+            match shortest.first().map(|&other| file.route.len().cmp(&files[other].route.len())) {
                 Some(Ordering::Greater) => {}
                 Some(Ordering::Less) => *shortest = vec![index],
                 Some(Ordering::Equal) | None => shortest.push(index),
@@ -85,12 +113,14 @@ fn best_pages<'a>(files: &[SourceFile], routes: &[Route], pages: &'a [Page]) -> 
     }
     let mut fitting: Vec<Vec<&Page>> = vec![Vec::new(); files.len()];
     for page in pages {
-        let markup = endings(&page.route).find_map(|ending| by_ending.get(ending));
+        let best = |language, route| endings(route).find_map(|end| by_ending.get(&(language, end)));
+        let translation = page.route.split_first().and_then(|(top, rest)| best(Some(top), rest));
+        let markup = translation.or_else(|| best(None, &page.route));
         // HTML must fit in full, or an old build in the project would count as a source.
         let html = html_by_route.get(&page.route[..]);
         let candidates = markup.into_iter().chain(html).filter(|tied| tied.len() <= MAX_CANDIDATES);
         for &index in candidates.flatten() {
-            let shared = |page: &Page| shared_ending(&routes[index], &page.route);
+            let shared = |page: &Page| shared_ending(&files[index].route, &page.route);
             match fitting[index].first().map(|other| shared(page).cmp(&shared(other))) {
                 Some(Ordering::Less) => {}
                 Some(Ordering::Greater) => fitting[index] = vec![page],
@@ -108,17 +138,12 @@ fn endings(route: &[String]) -> impl Iterator<Item = &[String]> {
 
 /// `docs/index.md` shares no name with `v2/index.html`. But if `docs/a.md` is built into `v2/a.html`,
 /// then that is its page.
-fn add_top_index_pages<'a>(
-    files: &[SourceFile],
-    routes: &[Route],
-    pages: &'a [Page],
-    fitting: &mut [Vec<&'a Page>],
-) {
+fn add_top_index_pages<'a>(files: &[SourceFile], pages: &'a [Page], fitting: &mut [Vec<&'a Page>]) {
     let page_at: HashMap<&[String], &Page> =
         pages.iter().map(|page| (&page.route[..], page)).collect();
     let mut top_pages: HashMap<&[String], Vec<&Page>> = HashMap::default();
     let mut seen = HashSet::default();
-    for (route, pages) in routes.iter().zip(&*fitting) {
+    for (SourceFile { route, .. }, pages) in files.iter().zip(&*fitting) {
         for page in pages {
             let Roots { of_sources, of_pages } = Roots::of(route, &page.route);
             if of_sources.len() < route.len() && seen.insert((of_sources, of_pages)) {
@@ -130,7 +155,7 @@ fn add_top_index_pages<'a>(
     for (index, pages) in fitting.iter_mut().enumerate() {
         let file = &files[index];
         if pages.is_empty() && file.is_index() && file.syntax != Syntax::Html {
-            let top = top_pages.get(&routes[index][..]).into_iter().flatten();
+            let top = top_pages.get(&file.route[..]).into_iter().flatten();
             // A project's own README.md may have taken the root page.
             pages.extend(top.filter(|page| page.route.is_empty() || !taken.contains(&page.id)));
         }

@@ -8,7 +8,7 @@ use super::SourceFiles;
 use super::file::{SourceFile, SourceLink};
 use super::page_path::{Ending, PagePath};
 use super::pages::Roots;
-use super::route::route;
+use super::route::{Route, route, split_language};
 use super::syntax::{Syntax, without_markup_extension};
 use super::trace::Pairing;
 use super::url_parts::UrlParts;
@@ -96,15 +96,9 @@ impl DeadLink<'_> {
         let directory = if href.is_page_relative() {
             source.directory()
         } else {
-            let source_route = route(&self.file.path_in_directory);
-            let page_route = route(&self.graph.source().path(self.page));
-            source.directory().get(..Roots::of(&source_route, &page_route).of_sources.len())?
+            source.directory().get(..self.root_of(self.file, self.page).len())?
         };
-        let target = only(self.sources.files_of(new_page).filter(|file| {
-            // Not the project's README.md, if the site has an index of its own.
-            file.syntax != Syntax::Html && self.shares_root_with(file, new_page)
-        }))?;
-        let target = PagePath::of_file(&target.path_in_directory);
+        let target = self.source_of(new_page)?;
         if PagePath::of_url(href.path).resolved_in(directory).as_ref() == Some(&target) {
             // The link names the right file, so this generator does not turn such links into URLs.
             return self.path_for_browser(new_url);
@@ -113,15 +107,26 @@ impl DeadLink<'_> {
         (href.is_page_relative() || path.ups == 0).then_some(path)
     }
 
-    /// Whether `other`, which `other_page` is built from, is in the same tree of sources as this file.
-    fn shares_root_with(&self, other: &SourceFile, other_page: FileId) -> bool {
-        let root = |file: &SourceFile, page: FileId| {
-            let source_route = route(&file.path_in_directory);
-            let page_route = route(&self.graph.source().path(page));
-            Roots::of(&source_route, &page_route).of_sources.to_vec()
-        };
-        self.sources.files_of(other_page).count() == 1
-            || root(self.file, self.page) == root(other, other_page)
+    /// The path by which this file would name the source of `page`.
+    fn source_of(&self, page: FileId) -> Option<PagePath> {
+        let candidates = || self.sources.files_of(page).filter(|file| file.syntax != Syntax::Html);
+        // The project's README.md fits the root page too, but is in another tree.
+        let own_root = self.root_of(self.file, self.page);
+        let in_same_tree = candidates().filter(|file| self.root_of(file, page) == own_root);
+        let file = only(candidates()).or_else(|| only(in_same_tree))?;
+        let path = &file.path_in_directory;
+        let written = without_markup_extension(UrlParts::of(&self.link.href).path)?;
+        if file.language.is_none() || split_language(written).is_some() {
+            return Some(PagePath::of_file(path));
+        }
+        // Links name `page.md`, and the generator picks `page.fr.md`.
+        let (stem, extension) = path.rsplit_once('.')?;
+        Some(PagePath::of_file(&format!("{}.{extension}", split_language(stem)?.0)))
+    }
+
+    /// The route of the directory of sources that stands for the root of `page`'s part of the site.
+    fn root_of(&self, file: &SourceFile, page: FileId) -> Route {
+        Roots::of(&file.route, &route(&self.graph.source().path(page))).of_sources.to_vec()
     }
 
     /// For a link that reaches the browser as it is written.

@@ -6,6 +6,7 @@ use linkproof_site::decoded_path;
 
 use super::syntax::Syntax;
 use super::url_parts::UrlParts;
+use crate::wording::up_to;
 
 /// The names in a path as they appear in a URL: in lower case, and without `index`, a page's
 /// extension or a leading number. `Guide/02-setup.md` and `guide/setup/index.html` have one route.
@@ -32,6 +33,14 @@ fn without_number(name: &str) -> &str {
     let rest = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '_');
     let has_separator = name[..name.len() - rest.len()].ends_with(['-', '_']);
     if has_separator && !rest.is_empty() { rest } else { name }
+}
+
+/// The `fr` or `zh-cn` that ends `name`, as in Hugo's `page.fr.md`, and what comes before it.
+pub(super) fn split_language(name: &str) -> Option<(&str, &str)> {
+    let (stem, tag) = name.rsplit_once('.')?;
+    let language = up_to(tag, &['-', '_']);
+    let is_language = language.len() == 2 && language.bytes().all(|b| b.is_ascii_alphabetic());
+    is_language.then_some((stem, tag))
 }
 
 /// How many names two routes share at their ends.

@@ -273,23 +273,28 @@ fn possible_targets(href: &str, file: &SourceFile, page_route: &[String]) -> Vec
     if !parts.origin.is_empty() {
         return Vec::new();
     }
-    let source_route = route(&file.path_in_directory);
-    let roots = Roots::of(&source_route, page_route);
+    let roots = Roots::of(&file.route, page_route);
     let in_site = |in_sources: &[String]| {
         Some([roots.of_pages, in_sources.strip_prefix(roots.of_sources)?].concat())
     };
-    let routes = if parts.path.is_empty() {
-        vec![Some(page_route.to_vec())]
+    let mut routes = Vec::new();
+    if parts.path.is_empty() {
+        routes.push(page_route.to_vec());
     } else if parts.is_page_relative() {
         let source = PagePath::of_file(&file.path_in_directory);
         let resolved = PagePath::of_url(parts.path).resolved_in(source.directory());
-        vec![resolved.and_then(|path| in_site(&route(&path.written_with(str::to_owned))))]
-    } else {
+        routes.extend(resolved.and_then(|path| in_site(&route(&path.written_with(str::to_owned)))));
+    }
+    // Hugo's `ref` and Antora's `xref` start from the root without a slash.
+    let may_start_at_root = parts.path.contains('/') && !parts.path.starts_with('.');
+    if may_start_at_root {
         let from_root = route(&decoded_path(parts.path));
-        vec![Some([roots.of_pages, &from_root].concat()), in_site(&from_root), Some(from_root)]
-    };
+        routes.push([roots.of_pages, &from_root].concat());
+        routes.extend(in_site(&from_root));
+        routes.push(from_root);
+    }
     let fragment = decoded_path(parts.fragment);
-    routes.into_iter().flatten().map(|route| (route, fragment.to_string())).collect()
+    routes.into_iter().map(|route| (route, fragment.to_string())).collect()
 }
 
 /// Generators percent-encode a link that they otherwise leave alone.
