@@ -54,6 +54,7 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
     let (options, policy) = (&settings.options, &settings.policy);
     let mut log = RunLog::new(observer);
     let baseline = BaselineFile::open(settings)?;
+    read::refuse_missing_sources(options)?;
     let site = &read::site(options, &mut log)?;
 
     let (graph, notes) = match as_url(site) {

@@ -66,6 +66,15 @@ pub(super) fn directory_options(settings: &Settings) -> DirectoryOptions {
     }
 }
 
+/// The sources are read after the site, but a mistyped directory should not wait for that.
+pub(super) fn refuse_missing_sources(options: &Options) -> Result<(), Error> {
+    let Some(directory) = &options.sources else { return Ok(()) };
+    match std::fs::read_dir(Path::new(".").join(directory)) {
+        Ok(_) => Ok(()),
+        Err(cause) => Err(Error::Read { path: directory.clone(), cause }),
+    }
+}
+
 pub(super) fn sources(
     options: &Options,
     site: &Path,

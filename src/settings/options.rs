@@ -73,7 +73,7 @@ pub struct Options {
     /// Extra attribute that holds a URL, such as data-src; repeatable
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub url_attribute: Vec<String>,
-    /// Directory of Markdown, MDX or reStructuredText sources, to report each link's source line
+    /// Directory of the site's source files, to report each link's source line
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub sources: Option<PathBuf>,
     /// Skip the links on matching pages, but still check links to them; repeatable

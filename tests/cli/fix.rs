@@ -92,6 +92,51 @@ fn edits_nothing_on_a_guess() {
     }
 }
 
+/// `guide/intro.md` moved to `start/here/intro.md`, and so did `tools`. `loging` was removed.
+#[test]
+fn follows_what_moved_since_the_previous_build() {
+    let links = [
+        ("../api.md#open-it", "../../api.md#open-a-file"),
+        ("../tools.md#use", "../../kit/tools.md#use"),
+        ("/tools.md", "/kit/tools.md"),
+        ("/tools/#use", "/kit/tools/#use"),
+        ("../../tools/", "../../../kit/tools/"),
+        ("../../api/", "../../../api/"),
+        ("../img/a.png", "../../img/a.png"),
+        ("/api/#open-it", "/api/#open-a-file"),
+        ("../loging.md", "../loging.md"),
+        ("/loging/", "/loging/"),
+    ];
+    let project = Project::empty();
+    let page = |title: &str, body: &str| {
+        format!("<title>{title}</title><h1 id={title}>{title}</h1><p>All about {title}.</p>{body}")
+    };
+    let api = |id: &str, text: &str| {
+        let sections = format!("<h2 id=a>A</h2><h2 id={id}>{text}</h2><p>It opens.<h2 id=z>Z</h2>");
+        page("api", &sections)
+    };
+    let tools = page("tools", "<h2 id=use>Use</h2>");
+    project
+        .write("docs/start/here/intro.md", links.map(|(old, _)| format!("[a]({old})\n")).concat());
+    project.write("docs/api.md", "").write("docs/kit/tools.md", "").write("docs/logging.md", "");
+    for build in ["old", "public"] {
+        project.write(&format!("{build}/index.html"), page("home", ""));
+        project.write(&format!("{build}/logging/index.html"), page("logging", ""));
+        project.write(&format!("{build}/img/a.png"), "");
+    }
+    let intro = page("intro", &links.map(|(old, _)| link_to(old)).concat());
+    project.write("old/guide/intro/index.html", &intro);
+    project.write("public/start/here/intro/index.html", &intro);
+    project.write("old/tools/index.html", &tools).write("public/kit/tools/index.html", &tools);
+    project.write("old/api/index.html", api("open-it", "Open it"));
+    project.write("public/api/index.html", api("open-a-file", "Open a file"));
+    project.write("old/loging/index.html", page("lodgings", ""));
+
+    fix(&project, &["--since", "old"]);
+    let fixed = links.map(|(_, new)| format!("[a]({new})\n")).concat();
+    assert_eq!(project.read("docs/start/here/intro.md"), fixed);
+}
+
 #[test]
 fn leaves_out_the_base_that_the_generator_adds() {
     let project = project("[a](/guide/instal/)", &link_to("/docs/guide/instal/"));

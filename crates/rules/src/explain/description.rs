@@ -60,7 +60,7 @@ impl Findings {
             first.filter(|first| first.index == index).map(|first| first.rank)
         };
         let wanted = indices.iter().filter(|&&index| rank_of(index).is_some());
-        let helper = Helper::new(graph, wanted.map(|&index| &self.list[index]));
+        let helper = Helper::new(graph, self.moves(), wanted.map(|&index| &self.list[index]));
         let is_on_one_page = sources.map(|_| self.groups_on_one_page()).unwrap_or_default();
         let bare = |&index: &usize| Description::bare(&self.list[index], graph);
         let mut described: Vec<_> = indices.par_iter().map(bare).collect();

@@ -4,17 +4,19 @@
 
 use foldhash::HashMap;
 use linkproof_site::{
-    Answer, Fault, FileId, Graph, LinkForm, LinkPlace, candidate_files, decoded_path,
+    Answer, Fault, FileId, Graph, LinkForm, LinkPlace, candidate_files, decoded_path, page_name,
 };
 use url::Url;
 
 use super::anchor_holders::holders;
 use super::file_search::{FileSearch, Likeness, Match, files_under};
 use super::forgotten_scheme;
-use super::link_bases::{page_of_source, source_link_readings};
+use super::link_bases::{LinkingPage, Reading, page_of_source};
+use super::moved::{link_to, moved_page};
 use super::sources::without_markup_extension;
 use super::suggestion::{Change, Help};
 use crate::findings::Finding;
+use crate::since::moves::Moves;
 use crate::spelling::{difference, folded, is_invisible, is_surely_typo, nearest, only};
 use crate::wording::name_of;
 
@@ -27,6 +29,7 @@ const FEW_NAMES: usize = 300;
 
 pub(super) struct Helper<'a> {
     graph: &'a Graph,
+    moves: &'a Moves,
     files: FileSearch<'a>,
     /// Each missing anchor that some page has, with that page if it is the only one.
     holders: HashMap<&'a str, Option<FileId>>,
@@ -34,14 +37,18 @@ pub(super) struct Helper<'a> {
 
 impl<'a> Helper<'a> {
     /// `wanted` is each finding that help will be asked for.
-    pub(super) fn new(graph: &'a Graph, wanted: impl Iterator<Item = &'a Finding>) -> Self {
+    pub(super) fn new(
+        graph: &'a Graph,
+        moves: &'a Moves,
+        wanted: impl Iterator<Item = &'a Finding>,
+    ) -> Self {
         let missing = wanted.filter_map(|finding| match &finding.cause.fault {
             Some(Fault::MissingAnchor(_, name)) => Some(&**name),
             _ => None,
         });
         let is_telling = |name: &&str| name.len() > 3 && name.contains(char::is_alphabetic);
         let holders = holders(graph, &missing.filter(is_telling).collect());
-        Self { graph, files: FileSearch::new(graph), holders }
+        Self { graph, moves, files: FileSearch::new(graph), holders }
     }
 
     /// What holds for every finding of this one's cause. `rank` counts the causes before it.
@@ -77,7 +84,7 @@ impl<'a> Helper<'a> {
         is_in_index: Option<bool>,
     ) -> Option<Help> {
         self.fragment_under_base(finding, href)
-            .or_else(|| self.source_link(finding, href.trim(), most_names(rank), is_in_index))
+            .or_else(|| self.relative_link(finding, href.trim(), most_names(rank), is_in_index))
     }
 
     /// The page's base leads a bare fragment off the page. Taking out the base may be the better cure.
@@ -98,26 +105,60 @@ impl<'a> Helper<'a> {
         Some(Help::guess(text, Change::Path(address)))
     }
 
-    /// A relative link to a source file, which the generator left as it was.
-    fn source_link(
+    /// A link that is relative to its source file, or to where its page used to be.
+    fn relative_link(
         &self,
         finding: &Finding,
         href: &str,
         most_names: usize,
         is_in_index: Option<bool>,
     ) -> Option<Help> {
-        if !finding.cause.fault.as_ref()?.is_dead_path() || !self.graph.is_page(finding.file) {
+        let is_relative = self.graph.link(finding.link()?.link).form == LinkForm::PageRelative;
+        let is_dead = finding.cause.fault.as_ref()?.is_dead_path();
+        if !is_relative || !is_dead || !self.graph.is_page(finding.file) {
             return None;
         }
-        let readings = source_link_readings(self.graph, finding.file, href, is_in_index);
-        let matches = readings.iter().filter_map(|reading| {
-            Some((self.files.find(&reading.path, most_names)?, reading.is_certain))
-        });
-        let (found, is_certain) = matches.min_by_key(|(found, is_certain)| {
-            let is_same_page = matches!(found.likeness, Likeness::SamePage);
-            (!(*is_certain && found.likeness.is_certain()), !is_same_page)
-        })?;
-        Some(self.source_file(finding, &found)?.certain_if(is_certain))
+        let source = self.graph.source();
+        let page = LinkingPage {
+            path: &source.path(finding.file),
+            index_files: source.index_files(),
+            old_name: self.moves.old_path_of(finding.file),
+            is_built_from_index: is_in_index,
+        };
+        let helps: Vec<_> = (page.readings(href).iter())
+            .filter_map(|reading| self.for_reading(finding, reading, most_names))
+            .collect();
+        let mut certain_changes = helps.iter().filter_map(Help::certain_change);
+        let first_change = certain_changes.next();
+        let is_unanimous = certain_changes.all(|other| Some(other) == first_change);
+        // Help without a suggestion says that the link's target is gone, and comes before any guess.
+        let is_final = |help: &&Help| help.certain_change().is_some() || help.suggestion.is_none();
+        let best = helps.iter().find(is_final).or(helps.first())?;
+        Some(best.clone().certain_if(is_unanimous))
+    }
+
+    fn for_reading(&self, finding: &Finding, reading: &Reading, most_names: usize) -> Option<Help> {
+        let name = page_name(&reading.path, self.graph.source().index_files());
+        let fragment = self.graph.link(finding.link()?.link).fragment;
+        let mut help = if let Some(placement) = self.moves.page(name) {
+            moved_page(self.graph, self.moves, placement, fragment)?
+        } else if self.moves.had_page(name) {
+            let text = format!("it led to \"/{name}\" in the site, which was removed");
+            return reading.is_certain.then(|| Help::without_suggestion(&text));
+        } else if reading.is_before_move {
+            let file = self.files.same_page(&reading.path)?;
+            let (shown, change) = link_to(self.graph, self.moves, file, fragment)?;
+            Help::certain(
+                format!("this page moved; from its old place, the link led to \"{shown}\""),
+                change,
+            )
+        } else {
+            self.source_file(finding, &self.files.find(&reading.path, most_names)?)?
+        };
+        if let Some(suggestion) = &mut help.suggestion {
+            suggestion.is_from_source_directory = reading.is_from_source_directory;
+        }
+        Some(help.certain_if(reading.is_certain))
     }
 
     fn anchor(&self, file: FileId, name: &str, most_names: usize) -> Option<Help> {

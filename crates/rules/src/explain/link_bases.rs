@@ -1,47 +1,85 @@
-//! What a dead relative link may have been meant to start from, other than its page's URL.
+//! What a dead relative link was meant to start from, if not from its page's URL: the directory of
+//! its source file, or where the page was before it moved.
 
-use linkproof_site::{FileId, Graph, decoded_path, page_name};
+use linkproof_site::{decoded_path, page_name};
 
 use super::file_search::split_name;
 use super::sources::{is_index_name, without_markup_extension};
 use crate::wording::up_to;
 
-/// The path from the site's root that a link names, if it starts from some directory.
-pub(super) struct Reading {
-    pub(super) path: String,
-    /// Whether the link's source file is known to be in that directory.
-    pub(super) is_certain: bool,
+/// The page that a link is on.
+pub(super) struct LinkingPage<'a> {
+    /// Its file's path from the site's root.
+    pub(super) path: &'a str,
+    pub(super) index_files: &'a [String],
+    /// Its [`page_name`] in the previous deploy, if it moved.
+    pub(super) old_name: Option<&'a str>,
+    /// Whether its source is its directory's index, if the source is known.
+    pub(super) is_built_from_index: Option<bool>,
 }
 
-/// The readings of a link to a source file, such as `../setup.md`, the likeliest first. A generator
-/// that cannot find the file leaves the link as it is, and so relative to the source, not the page.
-///
-/// `is_in_index` is whether the source is its directory's index, if the source is known.
-pub(super) fn source_link_readings(
-    graph: &Graph,
-    page: FileId,
-    href: &str,
-    is_in_index: Option<bool>,
-) -> Vec<Reading> {
-    let written = decoded_path(up_to(href, &['?', '#']));
-    let Some(stem) = without_markup_extension(&written) else { return Vec::new() };
-    if written.starts_with('/') || written.contains(':') {
-        return Vec::new();
+/// What a link names, if it starts from one directory.
+pub(super) struct Reading {
+    /// A decoded path from the site's root.
+    pub(super) path: String,
+    /// Whether the link is known to start there, now or before its page moved.
+    pub(super) is_certain: bool,
+    pub(super) is_before_move: bool,
+    pub(super) is_from_source_directory: bool,
+}
+
+impl LinkingPage<'_> {
+    /// The readings of `href`, which is page-relative. The likeliest come first.
+    pub(super) fn readings(&self, href: &str) -> Vec<Reading> {
+        let written = decoded_path(up_to(href, &['?', '#']));
+        if written.is_empty() {
+            return Vec::new();
+        }
+        let name = page_name(self.path, self.index_files);
+        let mut readings = Vec::new();
+        if let Some(stem) = without_markup_extension(&written) {
+            // A generator that cannot find a source file leaves the link to it as it is.
+            for name in self.old_name.into_iter().chain([name]) {
+                readings.extend(self.in_source_directory(name, page_of_source(stem)));
+            }
+        } else if let Some(old_name) = self.old_name {
+            let directory = if self.is_directory() { old_name } else { split_name(old_name).0 };
+            readings.extend(joined(directory, &written).map(|path| Reading {
+                path,
+                is_certain: true,
+                is_before_move: true,
+                is_from_source_directory: false,
+            }));
+            // MkDocs also takes pictures and downloads from the source's directory.
+            let is_page = !split_name(&written).1.contains('.') || written.ends_with(".html");
+            if !is_page && self.is_directory() && self.is_built_from_index != Some(true) {
+                readings.extend(self.in_source_directory(old_name, &written).next());
+            }
+        }
+        readings
     }
-    let source = graph.source();
-    let path = source.path(page);
-    let name = page_name(&path, source.index_files());
-    let (own_directory, parent) = (split_name(&path).0, split_name(name).0);
-    let directories = match is_in_index {
-        _ if own_directory == parent => vec![(parent, true)],
-        Some(true) => vec![(own_directory, true), (parent, false)],
-        Some(false) => vec![(parent, true), (own_directory, false)],
-        None => vec![(parent, false), (own_directory, false)],
-    };
-    let reading = |(directory, is_certain)| {
-        Some(Reading { path: joined(directory, page_of_source(stem))?, is_certain })
-    };
-    directories.into_iter().filter_map(reading).collect()
+
+    /// `a/b/` is built from `a/b.md` or from `a/b/index.md`.
+    fn in_source_directory(&self, name: &str, relative: &str) -> impl Iterator<Item = Reading> {
+        let parent = split_name(name).0;
+        let directories = match self.is_built_from_index {
+            _ if !self.is_directory() || name.is_empty() => vec![(parent, true)],
+            Some(true) => vec![(name, true), (parent, false)],
+            Some(false) => vec![(parent, true), (name, false)],
+            None => vec![(parent, false), (name, false)],
+        };
+        let is_before_move = Some(name) == self.old_name;
+        directories.into_iter().filter_map(move |(directory, is_certain)| {
+            let path = joined(directory, relative)?;
+            Some(Reading { path, is_certain, is_before_move, is_from_source_directory: true })
+        })
+    }
+
+    /// Whether its URL is that of a directory.
+    fn is_directory(&self) -> bool {
+        let (_, file_name) = split_name(self.path);
+        file_name.is_empty() || self.index_files.iter().any(|index| index == file_name)
+    }
 }
 
 /// `a/` for `a/README`, which is a source's path without its extension.

@@ -1,7 +1,9 @@
 //! Help for a broken link to something that the previous deploy had.
 
-use linkproof_site::{Fault, Graph, decoded_path, page_name};
+use linkproof_site::{Fault, FileId, Graph, LinkForm, decoded_path, page_name};
 
+use super::link_bases::page_of_source;
+use super::sources::without_markup_extension;
 use super::suggestion::{Change, Help};
 use crate::findings::Finding;
 use crate::since::moves::{Moves, Placement};
@@ -24,7 +26,11 @@ pub(super) fn help_with_moves(
         {
             let path =
                 decoded_path(graph.site_url().relative_path(url.path()).unwrap_or(url.path()));
-            let name = page_name(&path, graph.source().index_files());
+            let name = match without_markup_extension(&path) {
+                Some(stem) if link.form != LinkForm::PageRelative => page_of_source(stem),
+                _ => &path,
+            };
+            let name = page_name(name, graph.source().index_files());
             let help =
                 moves.page(name).and_then(|page| moved_page(graph, moves, page, link.fragment));
             (help, moves.had_page(name))
@@ -51,23 +57,33 @@ fn renamed_anchor(placed: &Placement) -> Option<Help> {
     })
 }
 
-fn moved_page(
+pub(super) fn moved_page(
     graph: &Graph,
     moves: &Moves,
     page: &Placement,
     fragment: Option<&str>,
 ) -> Option<Help> {
-    let path = graph.source().url(page.file)?.path().to_owned();
-    let renamed = fragment.and_then(|written| moves.anchor(page.file, &decoded_path(written)));
-    let (shown, change) = match renamed {
-        Some(Placement { anchor: Some(anchor), is_certain: true, .. }) => {
-            (format!("{path}#{anchor}"), Change::PathAndAnchor { path, anchor: anchor.clone() })
-        }
-        _ => (path.clone(), Change::Path(path)),
-    };
+    let (shown, change) = link_to(graph, moves, page.file, fragment)?;
     Some(if page.is_certain {
         Help::certain(format!("it moved to \"{shown}\""), change)
     } else {
         Help::guess(format!("did it move to \"{shown}\"?"), change)
+    })
+}
+
+/// How to show and to make a link to `file`. Its `fragment` changes too, if that was renamed.
+pub(super) fn link_to(
+    graph: &Graph,
+    moves: &Moves,
+    file: FileId,
+    fragment: Option<&str>,
+) -> Option<(String, Change)> {
+    let path = graph.source().url(file)?.path().to_owned();
+    let renamed = fragment.and_then(|written| moves.anchor(file, &decoded_path(written)));
+    Some(match renamed.filter(|placed| placed.file == file) {
+        Some(Placement { anchor: Some(anchor), is_certain: true, .. }) => {
+            (format!("{path}#{anchor}"), Change::PathAndAnchor { path, anchor: anchor.clone() })
+        }
+        _ => (path.clone(), Change::Path(path)),
     })
 }

@@ -66,6 +66,11 @@ impl Help {
         Self { text, suggestion: Some(suggestion) }
     }
 
+    pub(super) fn certain_change(&self) -> Option<&Change> {
+        let suggestion = self.suggestion.as_ref()?;
+        suggestion.is_certain.then_some(&suggestion.change)
+    }
+
     /// The same help, with its suggestion made a guess unless `is_certain`.
     pub(super) fn certain_if(mut self, is_certain: bool) -> Self {
         if let Some(suggestion) = &mut self.suggestion {
