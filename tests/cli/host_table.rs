@@ -17,11 +17,12 @@ fn cell_of(link: &Value) -> String {
 }
 
 /// The config file that a row's settings stand for.
-fn config_for(host: &str, settings: &str) -> (&'static str, Value) {
+fn config_for(host: &str, settings: &str) -> (&'static str, String) {
     let last_word = settings.rsplit(' ').next().filter(|word| !word.is_empty());
     let slash = last_word.and_then(|word| word.parse::<bool>().ok());
     let style = json!({"cleanUrls": settings.contains("clean"), "trailingSlash": slash});
-    match host {
+    let (name, config) = match host {
+        "apache" => return ("public/.htaccess", format!("Options {settings}")),
         "firebase" => ("firebase.json", json!({"hosting": style})),
         "azure" => ("staticwebapp.config.json", json!({"trailingSlash": last_word})),
         "cloudflare-workers" => {
@@ -29,7 +30,8 @@ fn config_for(host: &str, settings: &str) -> (&'static str, Value) {
             ("wrangler.json", json!({"assets": {"html_handling": handling}}))
         }
         _ => ("vercel.json", style),
-    }
+    };
+    (name, config.to_string())
 }
 
 #[test]
@@ -48,7 +50,7 @@ fn every_cell() {
         let project = Project::with_site(&files.map(|path| (path, "")));
         let (host, settings) = row[0].split_once(' ').unwrap_or((row[0], ""));
         let (name, config) = config_for(host.trim_end_matches(','), settings);
-        project.write(name, config.to_string());
+        project.write(name, config);
         let graph =
             project.write("public/0.html", &links).graph(&["--host", host.trim_end_matches(',')]);
         let found: Vec<_> =

@@ -117,12 +117,16 @@ impl<'a> DeadLinks<'a> {
         if host.appends_html() || !self.urls.iter().any(lacks_only_html) {
             return None;
         }
+        if host == Host::Apache {
+            let mended = self.urls.iter().filter(|dead| lacks_only_html(dead));
+            return Some(format!(
+                "{} only because \".html\" is left off; \"Options +MultiViews\" in .htaccess would serve them",
+                links_fail(mended.map(|dead| dead.links).sum())
+            ));
+        }
         let other = Host::ALL.into_iter().find(|host| host.appends_html())?;
         let trial = Trial::of_gain(self.graph, &Setting::Host(other), &self.reported)?;
-        let count = match trial.mended {
-            1 => "1 link fails".to_owned(),
-            links => format!("{links} links fail"),
-        };
+        let count = links_fail(trial.mended);
         Some(format!(
             "{count} only because \".html\" is left off; --host {} would serve them{}, as would any host that adds it",
             other.name(),
@@ -173,6 +177,10 @@ impl<'a> DeadLinks<'a> {
         let directory = format!("{}/", decoded_path(served.as_deref().unwrap_or(name)));
         files_under(source, &directory).next().is_some()
     }
+}
+
+fn links_fail(count: usize) -> String {
+    if count == 1 { "1 link fails".to_owned() } else { format!("{count} links fail") }
 }
 
 fn losses(trial: Trial) -> String {

@@ -128,8 +128,13 @@ impl FileIndex {
 
     /// Whether any file lies under `directory`, which ends in `/`.
     pub(crate) fn has_directory(&self, directory: &[u8]) -> bool {
-        let next = self.paths.partition_point(|path| path.as_encoded_bytes() < directory);
-        self.paths.get(next).is_some_and(|path| path.as_encoded_bytes().starts_with(directory))
+        self.starting_with(directory).next().is_some()
+    }
+
+    /// The files whose paths start with `start`, in order.
+    pub(crate) fn starting_with(&self, start: &[u8]) -> impl Iterator<Item = FileId> {
+        let first = self.paths.partition_point(|path| path.as_encoded_bytes() < start) as u32;
+        (first..self.len()).map(FileId).take_while(move |&file| self.path(file).starts_with(start))
     }
 
     pub(crate) fn is_mounted(&self, file: FileId) -> bool {

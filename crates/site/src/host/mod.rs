@@ -1,6 +1,7 @@
 //! How static hosts answer a request. Each host is one file with a [`Profile`], and one [`Server`]
 //! follows whichever profile it is given.
 
+mod apache;
 mod azure;
 mod cloudflare;
 mod file_names;
@@ -69,6 +70,8 @@ hosts! {
     Firebase => firebase::PROFILE,
     /// Azure Static Web Apps.
     Azure => azure::PROFILE,
+    /// Apache httpd, with `.htaccess`.
+    Apache => apache::PROFILE,
 }
 
 impl Host {

@@ -1,0 +1,93 @@
+//! What holds in each directory, once its `.htaccess` is laid over those above it.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::options::Options;
+use super::redirect::Redirects;
+use super::rewrite::RewriteConfig;
+use super::scope::{Scope, Truth};
+
+#[derive(Clone)]
+pub(super) struct DirectoryConfig {
+    pub(super) options: Options,
+    pub(super) index_files: Arc<[String]>,
+    /// `DirectorySlash`
+    pub(super) adds_slash: bool,
+    /// `FallbackResource`
+    pub(super) fallback: Option<String>,
+    /// `AcceptPathInfo`
+    pub(super) accepts_path_info: bool,
+    pub(super) rewrite: RewriteConfig,
+    /// Those of each `.htaccess`, the outermost first.
+    pub(super) redirects: Vec<Arc<Redirects>>,
+    /// Whether everyone is refused.
+    pub(super) is_denied: FileSetting,
+}
+
+impl DirectoryConfig {
+    /// What holds where no `.htaccess` says otherwise.
+    pub(super) fn of_server(index_files: &[String]) -> Self {
+        Self {
+            options: Options::OF_SERVER,
+            index_files: index_files.into(),
+            adds_slash: true,
+            fallback: None,
+            accepts_path_info: false,
+            rewrite: RewriteConfig::default(),
+            redirects: Vec::new(),
+            is_denied: FileSetting::default(),
+        }
+    }
+}
+
+/// A switch that `<Files>` sections may set for some of a directory's files.
+#[derive(Clone, Default)]
+pub(super) struct FileSetting {
+    for_directory: bool,
+    /// These beat the directory's value, wherever that is set. The last match counts.
+    by_name: Arc<Vec<(Scope, bool)>>,
+}
+
+impl FileSetting {
+    pub(super) fn set(&mut self, scope: &Scope, value: bool) {
+        if scope.file_name.is_some() {
+            Arc::make_mut(&mut self.by_name).push((scope.clone(), value));
+        } else {
+            self.for_directory = value;
+        }
+    }
+
+    pub(super) fn is_on_for(&self, name: &str) -> bool {
+        let last_match = self.by_name.iter().rev().find(|(scope, value)| match scope.holds(name) {
+            Truth::Unknown => !value,
+            truth => truth == Truth::Yes,
+        });
+        last_match.map_or(self.for_directory, |&(_, value)| value)
+    }
+}
+
+/// The config of every directory of a site.
+pub(super) struct Configs {
+    of_server: DirectoryConfig,
+    /// Those with a `.htaccess`, by their decoded URL path, which ends in `/`.
+    by_directory: HashMap<String, DirectoryConfig>,
+}
+
+impl Configs {
+    pub(super) fn new(of_server: DirectoryConfig) -> Self {
+        Self { of_server, by_directory: HashMap::default() }
+    }
+
+    pub(super) fn insert(&mut self, directory: String, config: DirectoryConfig) {
+        self.by_directory.insert(directory, config);
+    }
+
+    /// The config for a decoded URL path. A directory's ends in `/`.
+    pub(super) fn at(&self, path: &str) -> &DirectoryConfig {
+        let mut directories = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
+        let nearest = directories.find_map(|directory| self.by_directory.get(directory));
+        nearest.unwrap_or(&self.of_server)
+    }
+}
