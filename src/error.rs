@@ -45,6 +45,10 @@ pub enum Error {
     UnusablePreviousDeploy { old: String, cause: String },
     #[error("{} exists, and is left as it is; without --output the rules are printed", .0.display())]
     RulesFileExists(PathBuf),
+    #[error("the target is neither a file of the site nor a valid URL: {0}")]
+    InvalidTarget(url::ParseError),
+    #[error("{} is a source file, and only built pages are read; check the built site, with --sources to see the source lines", .0.display())]
+    SourceDocument(PathBuf),
     #[error("every page is excluded, so nothing was checked")]
     AllPagesExcluded,
     #[error(transparent)]

@@ -70,7 +70,7 @@ pub use linkproof_rules::{
     Redirects, Rule, SourcePlace, Suggestion, TextGlob, Unplaced,
 };
 pub use linkproof_site::{
-    DirectoryNotice, Guess, Host, Mount, PathPrefix, Progress, SiteUrl, Unreadable,
+    DirectoryNotice, Guess, Host, InboundLink, Mount, PathPrefix, Progress, SiteUrl, Unreadable,
 };
 pub use url::Url;
 
@@ -81,7 +81,7 @@ pub use fix::{FixPlan, Fixer, SkippedLink};
 pub use pipeline::notice::Notice;
 pub use pipeline::observer::{Observer, Stage};
 pub use pipeline::outcome::Outcome;
-pub use pipeline::{check, check_document, run, run_observed};
+pub use pipeline::{check, check_document, find_inbound, run, run_observed};
 pub use redirects::{WrittenRedirects, write_redirects};
 pub use settings::Settings;
 pub use settings::config::Config;

@@ -1,6 +1,7 @@
 //! A run from start to end: read the site, check external links, apply the rules and the baseline.
 
 mod baseline_file;
+mod inbound;
 mod inputs;
 #[cfg(feature = "http")]
 mod network;
@@ -81,13 +82,51 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
         return Err(Error::AllPagesExcluded);
     }
     note_unused_patterns(policy, &findings, options, &mut log);
+    for root in policy.unused_roots(&graph) {
+        log.notice(Notice::UnusedRoot(root.clone()));
+    }
     let fixed = match baseline {
         Some(baseline) => baseline.apply(&graph, policy, &mut findings, &mut log)?,
         None => Vec::new(),
     };
     let (notices, verbose) = (log.into_notices(), options.verbose);
     let inferred = notices.iter().filter_map(Notice::guess).cloned().collect();
-    Ok(Outcome { graph, findings, root, sources, fixed, notices, inferred, verbose })
+    Ok(Outcome {
+        graph,
+        findings,
+        inbound: Vec::new(),
+        root,
+        sources,
+        fixed,
+        notices,
+        inferred,
+        verbose,
+    })
+}
+
+/// Like [`run_observed`], and fills [`Outcome::inbound`] with the links to `target`: a file's path or a
+/// URL, with or without a fragment. It need not exist.
+///
+/// # Errors
+///
+/// As [`run`], or if `target` is no valid URL.
+pub fn find_inbound(
+    target: &str,
+    settings: &Settings,
+    observer: &mut dyn Observer,
+) -> Result<Outcome, Error> {
+    let mut outcome = run_observed(settings, observer)?;
+    let target = inbound::target_named(&outcome.graph, &outcome.root, target)?;
+    outcome.inbound = target.inbound_links(&outcome.graph, &outcome.findings.verdicts);
+    let mut log = RunLog::new(observer);
+    if target.is_missing(&outcome.graph) {
+        log.notice(Notice::MissingTarget);
+    }
+    if outcome.inbound.is_empty() {
+        log.notice(Notice::NoInboundLinks);
+    }
+    outcome.notices.extend(log.into_notices());
+    Ok(outcome)
 }
 
 /// Checks one document, and looks at no other file. `file` is `-` for standard input. `url` is the
@@ -95,7 +134,7 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
 ///
 /// # Errors
 ///
-/// If the file cannot be read, or the output would replace it.
+/// If the file cannot be read, is Markdown or another source format, or the output would replace it.
 pub fn check_document(
     file: &Path,
     url: Option<Url>,
@@ -109,6 +148,7 @@ pub fn check_document(
     Ok(Outcome {
         findings: linkproof_rules::check(&graph, notes, &settings.policy, None, None),
         graph,
+        inbound: Vec::new(),
         root: String::new(),
         sources: None,
         fixed: Vec::new(),

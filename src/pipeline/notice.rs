@@ -37,6 +37,12 @@ pub enum Notice {
     UnusedIgnore { ignore: Box<Ignore>, checked_external: bool },
     #[error("the exclude \"{0}\" matched nothing; it is relative to the site")]
     UnusedExclude(PathGlob),
+    #[error("the extra root \"{0}\" matched nothing; it is relative to the site")]
+    UnusedRoot(PathGlob),
+    #[error("the site has no such page, file or anchor")]
+    MissingTarget,
+    #[error("nothing links to the target")]
+    NoInboundLinks,
     #[error(
         "--host, --mount, --header and --index-file do not apply to a crawl, which asks the real server"
     )]

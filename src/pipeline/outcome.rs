@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use linkproof_report::{Report, ReportFormat, RunStatus};
 use linkproof_rules::{BaselineEntry, Description, Findings, Redirects, SourceFiles};
-use linkproof_site::{Graph, Guess, Unreadable};
+use linkproof_site::{Graph, Guess, InboundLink, Unreadable};
 
 use super::notice::Notice;
 
@@ -14,6 +14,8 @@ pub struct Outcome {
     pub graph: Graph,
     /// The findings that no ignore and no baseline took out.
     pub findings: Findings,
+    /// The links to the target of [`find_inbound`](crate::find_inbound).
+    pub inbound: Vec<InboundLink>,
     pub(super) root: String,
     pub(crate) sources: Option<SourceFiles>,
     pub(super) fixed: Vec<BaselineEntry>,
@@ -73,6 +75,7 @@ impl Outcome {
             sources: self.sources.as_ref(),
             fixed: &self.fixed,
             inferred: &self.inferred,
+            inbound: &self.inbound,
             verbose: self.verbose,
             ..Report::new(&self.graph, &self.findings)
         }

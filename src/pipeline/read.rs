@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
-use linkproof_rules::{PageNotes, SourceFiles};
+use linkproof_rules::{PageNotes, SourceFiles, without_markup_extension};
 use linkproof_site::{
     Directory, DirectoryNotice, DirectoryOptions, Graph, Headers, LoneDocument, ReadOptions,
     find_build_directory,
@@ -104,7 +104,11 @@ pub(super) fn document(
     };
     let bytes = bytes.map_err(|cause| Error::Read { path: file.to_owned(), cause })?;
     let name = file.to_string_lossy().into_owned();
-    let document = LoneDocument::new(name, bytes, url, response_headers(options));
+    let headers = response_headers(options);
+    if headers.format().is_none() && without_markup_extension(&name).is_some() {
+        return Err(Error::SourceDocument(file.to_owned()));
+    }
+    let document = LoneDocument::new(name, bytes, url, headers);
     Ok(linkproof_rules::read(Box::new(document), read_options(options), &settings.policy))
 }
 

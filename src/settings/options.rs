@@ -80,6 +80,10 @@ pub struct Options {
     #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
     #[serde(deserialize_with = "values::parsed_list")]
     pub exclude: Vec<PathGlob>,
+    /// Files that visitors reach with no link, for orphan-page and unused-file; repeatable
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
+    #[serde(deserialize_with = "values::parsed_list")]
+    pub extra_root: Vec<PathGlob>,
     /// Ignore findings on matching links; repeatable
     #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
     #[serde(deserialize_with = "values::parsed_list")]
@@ -174,6 +178,7 @@ impl Options {
             url_attribute: [config.url_attribute, self.url_attribute].concat(),
             sources: self.sources.or(config.sources),
             exclude: [config.exclude, self.exclude].concat(),
+            extra_root: [config.extra_root, self.extra_root].concat(),
             ignore_url: [config.ignore_url, self.ignore_url].concat(),
             ignore: [config.ignore, self.ignore].concat(),
             rules,
@@ -209,6 +214,7 @@ impl Options {
         let by_url = |glob: &TextGlob| Ignore { url: Some(glob.clone()), ..Ignore::default() };
         let ignores = self.ignore.iter().cloned().chain(self.ignore_url.iter().map(by_url));
         Policy::new(self.rule_levels(), self.exclude.clone(), ignores.collect())
+            .with_roots(self.extra_root.clone())
     }
 
     /// A named rule wins over `warnings`. Of two levels for one rule, the more severe wins.

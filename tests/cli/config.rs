@@ -145,7 +145,7 @@ fn a_mistake_is_named_with_its_line_and_the_nearest_spelling() {
         ("site = 1", "linkproof.toml:1: expected a string, in quotes"),
         ("rules = 'all'", "linkproof.toml:1: expected a table of keys and values"),
         ("ignore = ['/a']", "linkproof.toml:1: expected a table of keys and values"),
-        ("format = 'pdf'", "linkproof.toml:1: unknown value, expected one of `text`, `json`"),
+        ("format = 'pdf'", "linkproof.toml:1: unknown value, expected one of `text`, `short`"),
         ("timeout = '0s'", "--timeout must be more than 0"),
         ("exclude = [\n'a[']", "linkproof.toml:2: the glob \"a[\" is malformed"),
         ("host = ", "linkproof.toml:1: "),

@@ -70,7 +70,7 @@ fn a_pages_own_url_is_the_one_that_its_host_settles_on() {
 }
 
 #[test]
-fn a_missing_extension_names_the_hosts_first_and_once() {
+fn a_missing_extension_names_the_hosts_once() {
     let project = Project::with_site(&[
         ("index.html", "<a href=a></a><a href=b></a>"),
         ("a.html", ""),
@@ -78,21 +78,20 @@ fn a_missing_extension_names_the_hosts_first_and_once() {
     ]);
     let report = project.check(&[]).stdout;
     assert!(
-        report.starts_with(
-            "note: 2 links fail only because \".html\" is left off; --host github-pages"
-        ),
+        report
+            .contains("note: 2 links fail only because \".html\" is left off; --host github-pages"),
         "{report}"
     );
     assert_eq!(report.matches("--host").count(), 1);
 }
 
 #[test]
-fn a_sub_path_that_would_mend_many_links_is_named_first() {
+fn a_sub_path_that_would_mend_many_links_is_named() {
     let project = Project::with_site(&[
         ("index.html", "<a href=/repo/></a><a href=/repo/a.html></a>"),
         ("a.html", "<a href=/repo/></a>"),
     ]);
-    assert!(project.check(&[]).stdout.lines().next().unwrap().ends_with("pass --site-url /repo/"));
+    assert!(project.check(&[]).stdout.contains("pass --site-url /repo/\n"));
 }
 
 #[test]

@@ -11,9 +11,11 @@ mod formats;
 mod graph;
 mod help;
 mod host_table;
+mod inbound;
 #[cfg(unix)]
 mod linked_files;
 mod manual;
+mod mistakes;
 mod mounts;
 #[cfg(feature = "http")]
 mod network;
@@ -25,3 +27,5 @@ mod repository_paths;
 mod resolution;
 mod since;
 mod sources;
+mod summary;
+mod unreached;

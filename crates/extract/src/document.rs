@@ -145,6 +145,8 @@ pub enum Role {
     Hyperlink,
     /// The browser loads it for the page.
     Resource,
+    /// An icon for a tab, a bookmark or a home screen. The page looks the same without it.
+    Icon,
     /// The `href` of SVG's `use`. It needs the element that it names, from the page's own origin.
     SvgUse,
     /// Any other reference to an SVG element, such as a gradient, a clip path or a filter.
@@ -182,7 +184,12 @@ impl Role {
     pub fn is_resource(self) -> bool {
         matches!(
             self,
-            Self::Resource | Self::SvgUse | Self::SvgReference | Self::Font | Self::Manifest
+            Self::Resource
+                | Self::Icon
+                | Self::SvgUse
+                | Self::SvgReference
+                | Self::Font
+                | Self::Manifest
         )
     }
 }

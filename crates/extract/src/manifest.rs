@@ -26,11 +26,11 @@ pub(crate) fn read<'a>(
     };
     add(&manifest, "manifest", "start_url", Role::Hyperlink);
     for images in ["icons", "screenshots"] {
-        objects(&manifest, images).for_each(|image| add(&image, images, "src", Role::Resource));
+        objects(&manifest, images).for_each(|image| add(&image, images, "src", Role::Icon));
     }
     for shortcut in objects(&manifest, "shortcuts") {
         add(&shortcut, "shortcuts", "url", Role::Hyperlink);
-        objects(&shortcut, "icons").for_each(|icon| add(&icon, "icons", "src", Role::Resource));
+        objects(&shortcut, "icons").for_each(|icon| add(&icon, "icons", "src", Role::Icon));
     }
     links.sort_by_key(|link| link.span);
     Ok(Document { links, ..Document::default() })

@@ -58,19 +58,21 @@ impl<'a> Annotator<'a> {
         Self { report, repository: Repository::find(Path::new(report.root)) }
     }
 
-    /// Up to `most` findings. Errors come first, and within a level one finding of each cause comes
-    /// before any repeat, since CI systems show only the first few.
+    /// Up to `most` findings. CI systems show only the first few, so errors come first. Within a level
+    /// comes one finding of each mistake, then one of each further message, then the rest.
     pub(crate) fn most_important_first(&self, most: usize) -> Vec<Annotated<'a>> {
         let Report { graph, findings, sources, .. } = *self.report;
         let all = findings.all();
         let mut seen: HashMap<_, usize> = HashMap::default();
         let mut ranked = Vec::new();
-        for group in findings.groups() {
-            for (rank, index) in group.into_iter().enumerate() {
-                let Finding { cause, file, level, .. } = &all[index];
-                let entry = seen.entry((cause.rule, *file, &cause.subject));
-                let repeat = *entry.and_modify(|count| *count += 1).or_default();
-                ranked.push(((*level, rank > 0), index, repeat));
+        for mistake in findings.mistakes(graph) {
+            for (group_rank, group) in mistake.groups.iter().enumerate() {
+                for (rank, &index) in group.iter().enumerate() {
+                    let Finding { cause, file, level, .. } = &all[index];
+                    let entry = seen.entry((cause.rule, *file, &cause.subject));
+                    let repeat = *entry.and_modify(|count| *count += 1).or_default();
+                    ranked.push(((*level, rank > 0, group_rank > 0), index, repeat));
+                }
             }
         }
         ranked.sort_by_key(|&(importance, ..)| importance);

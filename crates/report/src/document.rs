@@ -25,9 +25,19 @@ pub(crate) struct DocumentView<'a> {
     pub(crate) url: Option<&'a str>,
     pub(crate) encoding: &'static str,
     pub(crate) title: Option<&'a str>,
+    /// Only a page of a whole site has one.
+    pub(crate) reach: Option<Reach>,
     pub(crate) base: Option<BaseView<'a>>,
     pub(crate) anchors: Vec<AnchorView<'a>>,
     pub(crate) links: Vec<LinkView<'a>>,
+}
+
+/// How well the site's links lead to a page.
+pub(crate) struct Reach {
+    /// The fewest clicks from the root page.
+    pub(crate) depth: Option<u32>,
+    /// The links to it on other pages.
+    pub(crate) incoming: u32,
 }
 
 #[derive(Serialize)]
@@ -99,11 +109,20 @@ pub(crate) struct Viewer<'a> {
     report: &'a Report<'a>,
     /// For each anchor, the links to it from other documents.
     incoming: HashMap<(FileId, &'a str), usize>,
+    /// By file.
+    depths: Vec<Option<u32>>,
+    /// By file.
+    incoming_counts: Vec<u32>,
 }
 
 impl<'a> Viewer<'a> {
     pub(crate) fn new(report: &'a Report<'a>) -> Self {
-        Self { report, incoming: report.findings.verdicts.incoming_links(report.graph) }
+        let Report { graph, findings, .. } = *report;
+        let (incoming, (depths, incoming_counts)) = rayon::join(
+            || findings.verdicts.incoming_links(graph),
+            || (graph.clicks_from(graph.root_page()), graph.incoming_counts()),
+        );
+        Self { report, incoming, depths, incoming_counts }
     }
 
     /// Writes what `render` makes of each of `files`, in order and with `separator` between them.
@@ -121,7 +140,11 @@ impl<'a> Viewer<'a> {
             let mut destinations = Destinations::default();
             for &file in chunk {
                 self.report.graph.parse_again(file, true, |page| {
-                    let view = self.view(file, page, &mut destinations);
+                    let mut view = self.view(file, page, &mut destinations);
+                    view.reach = page.format.is_page().then(|| Reach {
+                        depth: self.depths[file.0 as usize],
+                        incoming: self.incoming_counts[file.0 as usize],
+                    });
                     view.add_relations(&mut relations);
                     bytes.extend_from_slice(separator.as_bytes());
                     render(&view, &mut bytes);
@@ -208,6 +231,7 @@ impl<'a> Viewer<'a> {
             url: page.url.as_ref().map(|url| shown(url.as_str())),
             encoding: page.encoding.name(),
             title: page.document.title.as_deref(),
+            reach: None,
             base: page.base.as_ref().map(|base| BaseView {
                 url: shown(base.url.as_str()),
                 source: match base.source {

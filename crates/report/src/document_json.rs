@@ -10,6 +10,12 @@ pub(crate) fn document_members(document: &DocumentView<'_>, object: &mut JsonObj
     object.optional_string("url", document.url);
     object.string("encoding", document.encoding);
     object.optional_string("title", document.title);
+    if let Some(reach) = &document.reach {
+        if let Some(depth) = &reach.depth {
+            object.value("depth", depth);
+        }
+        object.value("incoming", &reach.incoming);
+    }
     if let Some(base) = &document.base {
         object.value("base", base);
     }

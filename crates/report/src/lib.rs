@@ -21,5 +21,4 @@ pub use formats::{Content, ReportFormat};
 pub use inert_json::InertJson;
 pub use report::Report;
 pub use run_status::RunStatus;
-pub use summary::counted;
 pub use terminal::plain;

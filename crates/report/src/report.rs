@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use linkproof_rules::{BaselineEntry, Description, Findings, SourceFiles};
-use linkproof_site::{Graph, Guess};
+use linkproof_site::{Graph, Guess, InboundLink};
 
 /// A graph, its findings, and how they came about.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ pub struct Report<'a> {
     pub fixed: &'a [BaselineEntry],
     /// The settings that the run worked out for itself.
     pub inferred: &'a [Guess],
+    /// The links to the target that the run was asked about.
+    pub inbound: &'a [InboundLink],
     /// Whether the text report shows every occurrence and every warning.
     pub verbose: bool,
 }
@@ -35,22 +37,30 @@ pub(crate) struct DescribedGroups<'a> {
 /// The findings with one rule and message.
 pub(crate) struct Group<'a> {
     pub(crate) shown: &'a [Description<'a>],
-    pub(crate) count: usize,
 }
 
 impl DescribedGroups<'_> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = Group<'_>> {
         let mut rest = &self.descriptions[..];
-        self.counts.iter().map_while(move |&count| {
-            Some(Group { shown: rest.split_off(..count.min(self.most))?, count })
-        })
+        self.counts
+            .iter()
+            .map_while(move |&count| Some(Group { shown: rest.split_off(..count.min(self.most))? }))
     }
 }
 
 impl<'a> Report<'a> {
     /// A report with nothing optional.
     pub fn new(graph: &'a Graph, findings: &'a Findings) -> Self {
-        Self { graph, findings, root: "", sources: None, fixed: &[], inferred: &[], verbose: false }
+        Self {
+            graph,
+            findings,
+            root: "",
+            sources: None,
+            fixed: &[],
+            inferred: &[],
+            inbound: &[],
+            verbose: false,
+        }
     }
 
     pub(crate) fn describe_all(&self) -> Vec<Description<'a>> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use linkproof_rules::{Finding, Level, Rule};
+use linkproof_rules::{Finding, Findings, Level, Rule, counted};
 use serde::Serialize;
 
 use crate::Report;
@@ -22,12 +22,24 @@ pub(crate) struct Summary {
     baselined: usize,
     #[serde(skip_serializing_if = "is_zero")]
     unreadable: usize,
-    /// The errors that are broken links rather than denied warnings, and their distinct causes.
+    #[serde(skip_serializing_if = "is_zero")]
+    unchecked: usize,
     #[serde(skip)]
-    broken: (usize, usize),
+    broken_errors: BrokenLinks,
+    /// Those whose rule was made a warning.
+    #[serde(skip)]
+    broken_warnings: BrokenLinks,
+    #[serde(skip)]
+    has_harmless_links: bool,
     /// The errors that are URLs of the previous deploy.
     #[serde(skip)]
     removed: usize,
+}
+
+/// The findings of one level that are broken links.
+struct BrokenLinks {
+    links: usize,
+    targets: usize,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -37,14 +49,7 @@ fn is_zero(count: &usize) -> bool {
 impl Summary {
     pub(crate) fn of(report: &Report<'_>) -> Self {
         let (totals, findings) = (report.graph.totals(), report.findings);
-        let is_removed = |finding: &Finding| {
-            finding.level == Level::Error && finding.cause.rule == Rule::RemovedPage
-        };
-        let is_broken = |finding: &Finding| {
-            finding.level == Level::Error
-                && finding.cause.rule.text().level == Level::Error
-                && !is_removed(finding)
-        };
+        let of_rule = |rule| findings.all().iter().filter(move |found| found.cause.rule == rule);
         Self {
             pages: totals.pages,
             links: totals.links,
@@ -55,63 +60,73 @@ impl Summary {
             excluded: findings.excluded_pages,
             baselined: findings.baselined,
             unreadable: report.graph.unreadable().len(),
-            removed: findings.all().iter().filter(|finding| is_removed(finding)).count(),
-            broken: (
-                findings.all().iter().filter(|finding| is_broken(finding)).count(),
-                findings.count_groups(is_broken),
-            ),
+            unchecked: findings.count_unchecked(report.graph),
+            broken_errors: BrokenLinks::of(findings, Level::Error),
+            broken_warnings: BrokenLinks::of(findings, Level::Warning),
+            has_harmless_links: of_rule(Rule::HarmlessLink).next().is_some(),
+            removed: of_rule(Rule::RemovedPage).filter(|found| found.level == Level::Error).count(),
+        }
+    }
+
+    /// What is said first, of broken links.
+    fn verdicts(&self) -> Vec<String> {
+        let mut verdicts = Vec::new();
+        if self.broken_errors.links > 0 {
+            verdicts.push(self.broken_errors.to_string());
+        }
+        match self.broken_warnings.links {
+            0 => {}
+            1 => verdicts.push(format!("{}, as a warning", self.broken_warnings)),
+            _ => verdicts.push(format!("{}, as warnings", self.broken_warnings)),
+        }
+        if !verdicts.is_empty() {
+            verdicts
+        } else if self.unreadable > 0 {
+            vec!["Incomplete".to_owned()]
+        } else {
+            let new = if self.baselined > 0 { " new" } else { "" };
+            let which = if self.has_harmless_links { " that a visitor meets" } else { "" };
+            vec![format!("No{new} broken links{which}")]
         }
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (links, targets) = self.broken;
-        let mut clauses = vec![match (links, self.baselined, self.unreadable) {
-            (0, _, 1..) => "Incomplete".to_owned(),
-            (0, 0, _) => "No broken links".to_owned(),
-            (0, ..) => "No new broken links".to_owned(),
-            _ => format!("{} in {}", counted(targets, "broken target"), counted(links, "link")),
-        }];
-        let others = [
+        let named_errors = self.broken_errors.links + self.removed;
+        let named_warnings = self.broken_warnings.links;
+        let error = if named_errors > 0 { "other error" } else { "error" };
+        let warning = if named_warnings > 0 { "other warning" } else { "warning" };
+        let counts = [
             (self.removed, "removed page", ""),
-            (
-                self.errors - links - self.removed,
-                if links + self.removed > 0 { "other error" } else { "error" },
-                "",
-            ),
-            (self.warnings, "warning", ""),
+            (self.errors - named_errors, error, ""),
+            (self.warnings - named_warnings, warning, ""),
             (self.ignored, "finding", " ignored"),
             (self.baselined, "finding", " in the baseline"),
             (self.excluded, "page", " excluded"),
+            (self.unchecked, "link", " unchecked"),
             (self.unreadable, "file", " could not be read"),
         ];
-        clauses.extend(
-            others
-                .iter()
-                .filter(|(count, ..)| *count > 0)
-                .map(|(count, noun, state)| counted(*count, noun) + state),
-        );
-        write!(
-            formatter,
-            "{}. Checked {} and {}.",
-            clauses.join("; "),
-            counted(self.pages, "page"),
-            counted(self.links, "link")
-        )
+        let mut clauses = self.verdicts();
+        for (count, noun, state) in counts.into_iter().filter(|&(count, ..)| count > 0) {
+            clauses.push(counted(count, noun) + state);
+        }
+        let (pages, links) = (counted(self.pages, "page"), counted(self.links, "link"));
+        write!(formatter, "{}. Checked {pages} and {links}.", clauses.join("; "))
     }
 }
 
-/// `1 link`, `1,204 links`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+impl BrokenLinks {
+    fn of(findings: &Findings, level: Level) -> Self {
+        let counts = |finding: &Finding| finding.level == level && finding.is_broken_link();
+        let links = findings.all().iter().filter(|finding| counts(finding)).count();
+        Self { links, targets: findings.count_groups(counts) }
+    }
 }
 
-/// `1,204`.
-pub(crate) fn grouped(count: usize) -> String {
-    if count < 1000 {
-        count.to_string()
-    } else {
-        format!("{},{:03}", grouped(count / 1000), count % 1000)
+impl fmt::Display for BrokenLinks {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let targets = counted(self.targets, "broken target");
+        write!(formatter, "{targets} in {}", counted(self.links, "link"))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use linkproof_extract::Position;
+
 /// `text` with its control and bidirectional characters written as escapes, so that it stays on
 /// one line and cannot steer a terminal.
 pub fn plain(text: &str) -> Cow<'_, str> {
@@ -14,6 +16,14 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         .collect();
     // GitHub's and Azure's runners obey these anywhere in a line.
     Cow::Owned(escaped.replace("##[", "##\\[").replace("##vso[", "##vso\\["))
+}
+
+/// `PATH:LINE:COLUMN`, to start a line with. What has no position is at the start of its file.
+pub(crate) fn line_start(path: &str, position: Option<Position>) -> String {
+    let Position { line, column } = position.unwrap_or(Position { line: 1, column: 1 });
+    // GitHub's runner obeys a line that starts with `::`.
+    let guard = if path.trim_start().starts_with(':') { "./" } else { "" };
+    format!("{guard}{}:{line}:{column}", plain(path))
 }
 
 /// A control, a line or paragraph separator, or one of Unicode's `Bidi_Control` characters.

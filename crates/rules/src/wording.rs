@@ -1,4 +1,4 @@
-//! How messages name files and URLs.
+//! How messages name files, URLs and numbers.
 
 use linkproof_site::{FileId, Graph};
 
@@ -11,4 +11,18 @@ pub(crate) fn name_of(graph: &Graph, file: FileId) -> String {
 /// `text` before the first of `ends`.
 pub(crate) fn up_to<'a>(text: &'a str, ends: &[char]) -> &'a str {
     &text[..text.find(ends).unwrap_or(text.len())]
+}
+
+/// `1 link`, `1,204 links`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `1,204`.
+pub fn grouped(count: usize) -> String {
+    if count < 1000 {
+        count.to_string()
+    } else {
+        format!("{},{:03}", grouped(count / 1000), count % 1000)
+    }
 }

@@ -38,6 +38,7 @@ pub use host::{Evidence, Host, HostNotice, Pipeline, RedirectSyntax, candidate_f
 pub use judge::external::{
     ExternalAnswer, ExternalFault, ExternalFragment, ExternalPage, ExternalRefresh, ExternalRequest,
 };
+pub use judge::inbound::{InboundLink, InboundTarget};
 pub use judge::integrity::{IntegrityMismatch, integrity_mismatches};
 pub use judge::verdict::{Fault, Verdict};
 pub use judge::visitor::{Visit, Visitor};

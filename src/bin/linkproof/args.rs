@@ -35,6 +35,9 @@ pub(crate) enum Command {
     /// Write the redirects for what moved since the previous deploy
     #[command(mut_args = without(&NOT_REDIRECTS_FLAGS), mut_arg("output", |arg| arg.value_name("PATH").help(REDIRECTS_OUTPUT)))]
     Redirects(Flags),
+    /// List every link to a page, a file or page#anchor
+    #[command(mut_args = without(&NOT_INBOUND_FLAGS), mut_arg("format", formats_of(Content::Inbound)), after_help = INBOUND_EXIT_STATUSES)]
+    Inbound(InboundArgs),
     /// List one document's base, links and anchors
     #[command(mut_args = only(&LINKS_FLAGS), mut_arg("format", formats_of(Content::Document)))]
     Links(LinksArgs),
@@ -74,6 +77,24 @@ const NOT_FIX_FLAGS: [&str; 8] = [
     "cache",
     "cache_max_age",
 ];
+const NOT_INBOUND_FLAGS: [&str; 14] = [
+    "graph",
+    "baseline",
+    "update_baseline",
+    "since",
+    "sources",
+    "extra_root",
+    "ignore_url",
+    "deny",
+    "warn",
+    "allow",
+    "external",
+    "no_external",
+    "cache",
+    "cache_max_age",
+];
+const INBOUND_EXIT_STATUSES: &str =
+    "Exit status: 0 if the list is complete, even if it is empty, 2 if it is not.";
 const LINKS_FLAGS: [&str; 14] = [
     "file",
     "url",
@@ -116,6 +137,14 @@ pub(crate) struct FixArgs {
     /// Print the edits as a unified diff, and change no file
     #[arg(long, help_heading = None)]
     pub(crate) diff: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct InboundArgs {
+    /// A file's path or a URL, with or without #anchor; it need not exist
+    pub(crate) target: String,
+    #[command(flatten)]
+    pub(crate) flags: Flags,
 }
 
 #[derive(Args)]

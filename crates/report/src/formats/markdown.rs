@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use linkproof_rules::advice;
+use linkproof_rules::{Mistake, advice, counted, grouped};
 
-use crate::formats::text::source_location;
-use crate::summary::{Summary, counted, grouped};
+use super::overview::{FolderRow, Overview, RuleRow};
+use super::text::source_location;
+use crate::summary::Summary;
 use crate::{Report, plain};
 
 /// With [`MAX_CELL`], this keeps the report under the 1 MiB that a job summary may have.
@@ -17,29 +18,48 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     for advice in advice(report.graph, report.findings) {
         writeln!(out, "\n> {}", code(&advice))?;
     }
-    let groups = report.findings.groups();
-    if !groups.is_empty() {
-        writeln!(out, "\n| Level | Rule | Finding | First place | Count |\n|---|---|---|---|--:|")?;
-    }
-    for group in report.describe_groups(&groups[..groups.len().min(MAX_ROWS)], 1).iter() {
-        let first = &group.shown[0];
-        let cause = &first.finding.cause;
-        let help = first.help.as_ref().map_or(String::new(), |help| format!("<br>{}", code(help)));
-        let place = code(&source_location(first).unwrap_or_else(|| report.location(first)));
-        writeln!(
-            out,
-            "| {} | {} | {}{help} | {place} | {} |",
-            first.finding.level,
-            cause.rule,
-            code(&cause.message),
-            grouped(group.count)
-        )?;
-    }
-    if groups.len() > MAX_ROWS {
-        writeln!(out, "\nAnd {}.", counted(groups.len() - MAX_ROWS, "more cause"))?;
+    let mistakes = report.findings.mistakes(report.graph);
+    write_mistakes(report, &mistakes[..mistakes.len().min(MAX_ROWS)], out)?;
+    if mistakes.len() > MAX_ROWS {
+        writeln!(out, "\nAnd {} more.", grouped(mistakes.len() - MAX_ROWS))?;
+        write_overview(Overview::of(report, &mistakes), out)?;
     }
     write_list("Could not be read", &report.graph.unreadable(), out)?;
     write_list("Fixed since the baseline", report.fixed, out)
+}
+
+fn write_mistakes(
+    report: &Report<'_>,
+    mistakes: &[Mistake],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if !mistakes.is_empty() {
+        writeln!(out, "\n| Level | Rule | Finding | First place | Count |\n|---|---|---|---|--:|")?;
+    }
+    let first_groups: Vec<_> = mistakes.iter().map(|mistake| &mistake.groups[0]).collect();
+    for (mistake, group) in mistakes.iter().zip(report.describe_groups(&first_groups, 1).iter()) {
+        let (Mistake { level, rule, .. }, first) = (mistake, &group.shown[0]);
+        let help = first.help.as_ref().map_or(String::new(), |help| format!("<br>{}", code(help)));
+        let place = code(&source_location(first).unwrap_or_else(|| report.location(first)));
+        let (message, extent) = (code(&mistake.message), mistake.extent());
+        writeln!(out, "| {level} | {rule} | {message}{help} | {place} | {extent} |")?;
+    }
+    Ok(())
+}
+
+fn write_overview(overview: Overview, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\n| Level | Rule | Entries | Findings |\n|---|---|--:|--:|")?;
+    for RuleRow { level, rule, mistakes, findings } in overview.rules {
+        writeln!(out, "| {level} | {rule} | {} | {} |", grouped(mistakes), grouped(findings))?;
+    }
+    writeln!(out, "\n| Folder | Errors | Warnings |\n|---|--:|--:|")?;
+    for FolderRow { path, errors, warnings } in overview.folders {
+        writeln!(out, "| {} | {} | {} |", code(&path), grouped(errors), grouped(warnings))?;
+    }
+    if overview.other_folders > 0 {
+        writeln!(out, "\nAnd {}.", counted(overview.other_folders, "more folder"))?;
+    }
+    Ok(())
 }
 
 fn write_list(heading: &str, items: &[impl ToString], out: &mut dyn Write) -> io::Result<()> {

@@ -4,12 +4,15 @@ pub(crate) mod dot;
 pub(crate) mod github;
 pub(crate) mod gitlab;
 pub(crate) mod html;
+mod inbound;
 pub(crate) mod json;
 pub(crate) mod jsonl;
 pub(crate) mod junit;
 pub(crate) mod link_list;
 pub(crate) mod markdown;
+mod overview;
 pub(crate) mod sarif;
+mod short;
 mod site_view;
 pub(crate) mod text;
 mod url_list;
@@ -25,6 +28,7 @@ const FORMATS: &[ReportFormat] = {
     use {Content::*, Syntax::*};
     &[
         ReportFormat::new(Findings, "text", Coloured, text::write),
+        ReportFormat::new(Findings, "short", Other, short::write),
         ReportFormat::new(Findings, "json", Json, json::write_findings),
         ReportFormat::new(Findings, "github", Other, github::write),
         ReportFormat::new(Findings, "sarif", Json, sarif::write),
@@ -38,6 +42,8 @@ const FORMATS: &[ReportFormat] = {
         ReportFormat::new(Graph, "urls", Other, url_list::write),
         ReportFormat::new(Document, "text", Coloured, link_list::write),
         ReportFormat::new(Document, "json", Json, json::write_document),
+        ReportFormat::new(Inbound, "text", Other, inbound::write_lines),
+        ReportFormat::new(Inbound, "json", Json, inbound::write_json),
     ]
 };
 
@@ -51,6 +57,8 @@ pub enum Content {
     Graph,
     /// The base, links, anchors and findings of a single document.
     Document,
+    /// The links to one target.
+    Inbound,
 }
 
 impl Content {

@@ -8,6 +8,7 @@ use linkproof_site::{
     links_with_uses,
 };
 
+use crate::policy::Policy;
 use crate::since::comparison::Comparison;
 
 /// What a rule's findings do to a run.
@@ -100,6 +101,11 @@ pub(crate) struct Occurrence {
 }
 
 impl Occurrence {
+    pub(crate) fn on_file(graph: &Graph, file: FileId, message: &str) -> Self {
+        let wording = Wording::about(&format!("/{}", graph.source().path(file)), message);
+        Self { file, place: Place::Document, wording }
+    }
+
     pub(crate) fn on_link(file: FileId, used: Use, message: impl Into<String>) -> Self {
         let wording = Wording { message: message.into(), subject: None, is_harmless: false };
         Self { file, place: Place::Link(used), wording }
@@ -139,6 +145,7 @@ pub(crate) struct FaultyLink<'a> {
 pub(crate) struct JudgedSite<'a> {
     pub(crate) graph: &'a Graph,
     pub(crate) verdicts: &'a Verdicts,
+    pub(crate) policy: &'a Policy,
     pub(crate) steps: &'a [Step],
 }
 

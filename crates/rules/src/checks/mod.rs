@@ -15,6 +15,8 @@ mod removals;
 mod resources;
 mod sitemaps;
 mod unreached;
+mod unused;
+mod well_known;
 
 use std::fmt;
 
@@ -74,6 +76,7 @@ rules! {
     UnknownRel: relations::UNKNOWN_REL,
     OneWayRelation: relations::ONE_WAY_RELATION,
     OrphanPage: unreached::ORPHAN_PAGE,
+    UnusedFile: unused::UNUSED_FILE,
     RedirectedLink: links::REDIRECTED_LINK,
     InsecureLink: hrefs::INSECURE_LINK,
     PageNotInSitemap: sitemaps::PAGE_NOT_IN_SITEMAP,

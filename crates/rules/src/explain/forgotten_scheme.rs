@@ -9,19 +9,22 @@ const HOST_ENDINGS: [&str; 5] = [".com", ".org", ".net", ".edu", ".gov"];
 const AMBIGUOUS_ENDINGS: [&str; 3] = [".io", ".dev", ".info"];
 const FILE_EXTENSIONS: [&str; 5] = ["js", "ts", "md", "gz", "xz"];
 
-pub(super) fn help(href: &str, files: &FileSearch<'_>) -> Option<Help> {
+/// The scheme that `href` seems to lack.
+pub(super) fn missing_scheme(href: &str) -> Option<&'static str> {
     let first = up_to(href, &['/', '?', '#']);
-    let (scheme, is_certain) = match first.split_once('@') {
+    match first.split_once('@') {
         Some((local, domain)) => {
             let is_address = is_host(domain) || is_in_country(domain);
-            if local.is_empty() || href.contains('/') || !is_address {
-                return None;
-            }
-            ("mailto:", true)
+            (is_address && !local.is_empty() && !href.contains('/')).then_some("mailto:")
         }
-        None if is_host(first) => ("https://", is_surely_host(first, href, files)),
-        None => return None,
-    };
+        None => is_host(first).then_some("https://"),
+    }
+}
+
+pub(super) fn help(href: &str, files: &FileSearch<'_>) -> Option<Help> {
+    let scheme = missing_scheme(href)?;
+    let is_certain =
+        scheme == "mailto:" || is_surely_host(up_to(href, &['/', '?', '#']), href, files);
     let text = format!("the scheme is missing; did you mean \"{scheme}{href}\"?");
     Some(Help::certain(text, Change::Scheme(scheme)).certain_if(is_certain))
 }

@@ -12,7 +12,8 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
-use linkproof_site::{FileId, Graph, LinkId, Use, Verdict, Verdicts};
+use linkproof_site::{FileId, Graph, LinkId, Node, Use, Verdict, Verdicts};
+use rayon::prelude::*;
 
 use self::cause::Cause;
 use self::status::{Status, Statuses};
@@ -44,6 +45,12 @@ impl Finding {
             Some(removal) => Cow::Borrowed(&removal.path),
             None => graph.source().path(self.file),
         }
+    }
+
+    /// Whether it says that a visitor meets a broken link, whatever level its rule was given.
+    pub fn is_broken_link(&self) -> bool {
+        let cause = &self.cause;
+        cause.rule.text().level == Level::Error && !cause.is_harmless && cause.removal.is_none()
     }
 
     /// The link that it is on, if it is on one.
@@ -113,7 +120,7 @@ impl Findings {
     }
 
     /// The indices of the findings, grouped by rule and message. The gravest rule comes first, and
-    /// within a rule the group that occurs first.
+    /// within a rule the group that occurs first. Reports show [`Self::mistakes`] instead.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let mut groups = self.slots_by(|finding| finding.group_number, Vec::new());
         for (index, finding) in self.list.iter().enumerate() {
@@ -142,6 +149,18 @@ impl Findings {
         initial: T,
     ) -> Vec<T> {
         vec![initial; self.list.iter().map(number).max().map_or(0, |last| last as usize + 1)]
+    }
+
+    /// How many links have the status [`Status::Unchecked`], other than the harmless ones.
+    pub fn count_unchecked(&self, graph: &Graph) -> usize {
+        let in_document = |(from, node): (FileId, &Node)| {
+            let unchecked = node.uses.iter().filter(|used| {
+                self.status(graph, from, used.link) == Status::Unchecked
+                    && !self.statuses.harmless.contains(&(from, used.link))
+            });
+            unchecked.count()
+        };
+        graph.documents_in_parallel().map(in_document).sum()
     }
 
     /// The state of `link` in the document `from`.

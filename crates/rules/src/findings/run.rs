@@ -30,7 +30,7 @@ pub fn check(
     let answers = external.unwrap_or(&no_answers);
     let verdicts = Verdicts::of(graph, &answers.by_url);
     let (is_excluded, mut unused_excludes) = apply_excludes(graph, policy);
-    let site = JudgedSite { graph, verdicts: &verdicts, steps: &notes.steps };
+    let site = JudgedSite { graph, verdicts: &verdicts, policy, steps: &notes.steps };
     let mut run = Run {
         site: &site,
         policy,
@@ -80,11 +80,14 @@ pub fn check(
     findings
 }
 
-/// For each file, whether it is an excluded document; and the excludes that match none.
+/// For each file, whether it is excluded; and the excludes that match none.
 fn apply_excludes(graph: &Graph, policy: &Policy) -> (Vec<bool>, Vec<usize>) {
     let mut is_excluded = vec![false; graph.source().file_count() as usize];
     let mut is_used = vec![false; policy.exclude().len()];
-    for (file, _) in graph.documents().take_while(|_| !policy.exclude().is_empty()) {
+    let can_have_findings =
+        |&file: &FileId| graph.node(file).is_some() || policy.is_on(Rule::UnusedFile);
+    for file in graph.files().take_while(|_| !policy.exclude().is_empty()).filter(can_have_findings)
+    {
         for index in policy.matching_excludes(&graph.source().path(file)) {
             (is_excluded[file.0 as usize], is_used[index]) = (true, true);
         }

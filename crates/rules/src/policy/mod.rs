@@ -5,7 +5,7 @@ pub(crate) mod glob;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use linkproof_site::decoded_path;
+use linkproof_site::{Graph, decoded_path};
 use url::{Position, Url};
 
 use self::glob::{GlobIndex, PathGlob, TextGlob};
@@ -18,6 +18,8 @@ pub struct Policy {
     levels: BTreeMap<Rule, Level>,
     exclude: Vec<PathGlob>,
     ignores: Vec<Ignore>,
+    roots: Vec<PathGlob>,
+    root_index: GlobIndex,
     exclude_index: GlobIndex,
     url_index: GlobIndex,
     path_index: GlobIndex,
@@ -68,7 +70,33 @@ impl Policy {
             levels,
             exclude,
             ignores,
+            ..Self::default()
         }
+    }
+
+    /// Names the files that visitors reach with no link, as they reach the root page.
+    #[must_use]
+    pub fn with_roots(self, roots: Vec<PathGlob>) -> Self {
+        let root_index = GlobIndex::new(roots.iter().map(|glob| &glob.0).enumerate());
+        Self { roots, root_index, ..self }
+    }
+
+    pub(crate) fn is_root(&self, path: &str) -> bool {
+        self.matching_roots(path).next().is_some()
+    }
+
+    /// The globs of roots that match no file of `graph`.
+    pub fn unused_roots(&self, graph: &Graph) -> Vec<&PathGlob> {
+        let mut unused: Vec<_> = self.roots.iter().map(Some).collect();
+        for file in graph.files().take_while(|_| !self.roots.is_empty()) {
+            self.matching_roots(&graph.source().path(file))
+                .for_each(|number| unused[number] = None);
+        }
+        unused.into_iter().flatten().collect()
+    }
+
+    fn matching_roots(&self, path: &str) -> impl Iterator<Item = usize> {
+        self.root_index.candidates(path).filter(|&number| self.roots[number].matches(path))
     }
 
     /// The level of `rule`.

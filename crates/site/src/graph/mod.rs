@@ -181,7 +181,7 @@ impl Graph {
     }
 
     /// Calls `look` with the bytes of `file`. One that cannot be read joins [`Self::unreadable`].
-    pub(crate) fn with_bytes<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
+    pub fn with_bytes<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
         let seen = self.source().read(file, &mut self.lend_buffer()).map(look);
         seen.map_err(|error| self.reader.note_unreadable(file, error.to_string())).ok()
     }

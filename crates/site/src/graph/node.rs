@@ -122,6 +122,11 @@ impl Node {
         &self.rare_facts().font_faces
     }
 
+    /// Whether it has links that [`Self::uses`] leaves out.
+    pub(crate) fn has_links_to_own_anchors(&self) -> bool {
+        self.link_count as usize > self.uses.len()
+    }
+
     pub(crate) fn rare_facts(&self) -> &RareFacts {
         static NONE: LazyLock<RareFacts> = LazyLock::new(RareFacts::default);
         self.rare_facts.as_deref().unwrap_or(&NONE)

@@ -2,6 +2,9 @@
 
 use std::collections::VecDeque;
 
+use linkproof_extract::{Format, Role};
+use rayon::prelude::*;
+
 use super::Graph;
 use super::link::ResolvedLink;
 use super::node::Node;
@@ -21,6 +24,31 @@ impl Graph {
             is_linked
         });
         by_file[file.index()]
+    }
+
+    /// For each file, by its id: how many links on other pages lead to it.
+    pub fn incoming_counts(&self) -> Vec<u32> {
+        let files: Vec<_> =
+            self.link_ids().map(|id| self.file_reached_by(&self.link(id))).collect();
+        let mut counts = vec![0; self.nodes.len()];
+        for (from, node) in self.documents().filter(|(_, node)| node.format.is_page()) {
+            for to in node.uses.iter().filter_map(|used| files[used.link.index()]) {
+                counts[to.index()] += u32::from(to != from);
+            }
+        }
+        counts
+    }
+
+    /// For each file, by its id: the fewest clicks that take a visitor from one of `roots` to it.
+    /// A frame, a redirect page's refresh and a link to a translation each count as a click.
+    pub fn clicks_from(&self, roots: impl IntoIterator<Item = FileId>) -> Vec<Option<u32>> {
+        self.distances_from(roots, |node, link| {
+            (node.format.is_page() || node.format == Format::Svg)
+                && matches!(
+                    link.role,
+                    Role::Hyperlink | Role::Refresh | Role::Resource | Role::Translation
+                )
+        })
     }
 
     /// For each file, by its id: the fewest links from one of `roots` to it. Only the links that

@@ -3,6 +3,7 @@
 pub(crate) mod external;
 mod follow;
 mod fragment;
+pub(crate) mod inbound;
 pub(crate) mod integrity;
 mod quirks;
 mod typos;

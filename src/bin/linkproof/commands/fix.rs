@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal};
 
 use linkproof::{Error, FixPlan, Fixer, Output, RunStatus, Settings};
-use linkproof_report::{counted, plain};
+use linkproof_report::plain;
+use linkproof_rules::counted;
 
 use super::start_threads;
 use crate::args::FixArgs;

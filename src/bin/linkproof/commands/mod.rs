@@ -3,6 +3,7 @@
 mod check;
 mod fix;
 mod generate;
+mod inbound;
 mod links;
 mod redirects;
 mod resolve;
@@ -26,6 +27,7 @@ pub(crate) fn run(command: Command) -> anyhow::Result<RunStatus> {
         Command::Graph(flags) => check::graph(flags),
         Command::Fix(args) => fix::run(args),
         Command::Redirects(flags) => redirects::run(flags),
+        Command::Inbound(args) => inbound::run(args),
         Command::Links(args) => links::run(args),
         Command::Resolve(args) => resolve::run(&args),
         Command::Rules(args) => rules::run(&args),

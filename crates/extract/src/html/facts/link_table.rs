@@ -105,18 +105,16 @@ pub(crate) fn link_element_role(rel: &str, media_type: Option<&str>, has_hreflan
             .iter()
             .any(|feed| media_type.trim().eq_ignore_ascii_case(feed))
     };
-    if has(&[
-        "stylesheet",
+    if has(&["stylesheet", "preload", "modulepreload", "prefetch"]) {
+        Role::Resource
+    } else if has(&[
         "icon",
         "apple-touch-icon",
         "apple-touch-icon-precomposed",
         "apple-touch-startup-image",
         "mask-icon",
-        "preload",
-        "modulepreload",
-        "prefetch",
     ]) {
-        Role::Resource
+        Role::Icon
     } else if has(UNFETCHED_TYPES) {
         Role::Unchecked
     } else if has(&["canonical"]) {

@@ -28,7 +28,7 @@ use self::file::SourceFile;
 use self::listing::Listing;
 use self::pages::PageSources;
 pub(super) use self::route::is_index_name;
-pub(super) use self::syntax::without_markup_extension;
+pub use self::syntax::without_markup_extension;
 use self::trace::LinkIndex;
 
 /// The files that a site was built from.

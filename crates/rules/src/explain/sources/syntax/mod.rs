@@ -69,7 +69,7 @@ impl Syntax {
 }
 
 /// `path` without its extension, if that is of a language that generators turn into HTML.
-pub(crate) fn without_markup_extension(path: &str) -> Option<&str> {
+pub fn without_markup_extension(path: &str) -> Option<&str> {
     match Syntax::of(Path::new(path))? {
         Syntax::Html => None,
         _ => path.rsplit_once('.').map(|(stem, _)| stem),

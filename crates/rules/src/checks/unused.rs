@@ -1,0 +1,106 @@
+//! Files that nothing asks for.
+
+use foldhash::HashMap;
+use linkproof_extract::Format;
+use linkproof_site::{FileId, Graph, decoded_path};
+use rayon::prelude::*;
+
+use super::definition::{Check, Definition, JudgedSite, Level, Occurrence, RuleText};
+use super::well_known::is_asked_for_by_name;
+
+pub(super) const UNUSED_FILE: Definition = Definition {
+    text: RuleText {
+        name: "unused-file",
+        level: Level::Off,
+        summary: "A file, other than a page, that nothing loads or links to.",
+        explanation: "It is deployed for nobody. A file is used if a page or a used file links to it, \
+            if a used script or JSON file holds its name, or if it is the source map or a compressed \
+            copy of a used file. Files that hosts, crawlers and browsers ask for by name are used, and \
+            so are search indexes and those that `--extra-root` names. A script that puts a name together is \
+            not understood, so look before you delete.",
+        example: "images/old-logo.png",
+    },
+    checks: &[Check::Site(unused_file)],
+};
+
+/// A host serves a compressed copy in a file's place, and a debugger asks for its source map.
+const COMPANION_ENDINGS: [&str; 4] = [".gz", ".br", ".zst", ".map"];
+const SCRIPT_ENDINGS: [&str; 4] = [".js", ".mjs", ".cjs", ".json"];
+
+fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
+    let (graph, source) = (site.graph, site.graph.source());
+    let is_root = |file: FileId| {
+        let path = source.path(file);
+        let needs_link = graph
+            .node(file)
+            .is_none_or(|node| matches!(node.format, Format::Css | Format::Svg | Format::Manifest));
+        !needs_link || is_asked_for_by_name(&path) || site.policy.is_root(&path)
+    };
+    let mut is_used: Vec<_> = graph.files().map(is_root).collect();
+    let mut by_name: HashMap<String, Vec<FileId>> = HashMap::default();
+    for file in graph.files().filter(|file| !is_used[file.0 as usize]) {
+        let name = source.path(file).rsplit('/').next().unwrap_or_default().to_owned();
+        by_name.entry(name).or_default().push(file);
+    }
+    let mut reached: Vec<_> = graph.files().filter(|file| is_used[file.0 as usize]).collect();
+    while !reached.is_empty() {
+        let names: Vec<_> = reached
+            .par_iter()
+            .flat_map_iter(|&file| names_in_scripts(graph, file, &by_name))
+            .collect();
+        let mut next: Vec<_> = reached
+            .par_iter()
+            .flat_map_iter(|&file| linked_files(graph, file).chain(companions(graph, file)))
+            .filter(|file| !is_used[file.0 as usize])
+            .collect();
+        next.extend(names.iter().filter_map(|name| by_name.remove(name)).flatten());
+        next.retain(|file| !std::mem::replace(&mut is_used[file.0 as usize], true));
+        reached = next;
+    }
+    let unused = graph.files().filter(|file| !is_used[file.0 as usize]);
+    unused
+        .map(|file| Occurrence::on_file(graph, file, "nothing loads or links to this file"))
+        .collect()
+}
+
+fn linked_files(graph: &Graph, file: FileId) -> impl Iterator<Item = FileId> {
+    let uses = graph.node(file).map_or(&[][..], |node| &node.uses);
+    uses.iter().filter_map(|used| graph.file_of(graph.link(used.link).target))
+}
+
+fn companions(graph: &Graph, file: FileId) -> impl Iterator<Item = FileId> {
+    let (source, path) = (graph.source(), graph.source().path(file));
+    COMPANION_ENDINGS.iter().filter_map(move |ending| source.file_at(&[&path, *ending].concat()))
+}
+
+/// Those of the `wanted` names that `file` holds, if it is a script, or that its scripts hold.
+fn names_in_scripts(
+    graph: &Graph,
+    file: FileId,
+    wanted: &HashMap<String, Vec<FileId>>,
+) -> Vec<String> {
+    let names_in = |script: &str| -> Vec<String> {
+        let words = script.split(|next: char| !next.is_alphanumeric() && !"._-@~+%".contains(next));
+        let names = words.filter(|word| word.contains('.')).map(decoded_path);
+        names.filter(|name| wanted.contains_key(&**name)).map(String::from).collect()
+    };
+    let path = graph.source().path(file);
+    let names = if graph.is_page(file) {
+        graph.read_text_again(file, |text| inline_scripts(text).flat_map(names_in).collect())
+    } else if SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending))
+        && graph.source().has_content(file)
+    {
+        graph.with_bytes(file, |bytes| names_in(&String::from_utf8_lossy(bytes)))
+    } else {
+        None
+    };
+    names.unwrap_or_default()
+}
+
+/// Text that only looks like a script does no harm: it can spare a file, and never accuses one.
+fn inline_scripts(html: &str) -> impl Iterator<Item = &str> {
+    html.split("<script").skip(1).filter_map(|element| {
+        let (_, content) = element.split_once('>')?;
+        content.split("</script").next()
+    })
+}

@@ -1,0 +1,207 @@
+//! The links that lead to one page, file, anchor or URL.
+
+use linkproof_extract::{LineCounter, Position};
+use rayon::prelude::*;
+use url::Url;
+
+use super::Verdicts;
+use super::verdict::Verdict;
+use crate::files::FileId;
+use crate::graph::Graph;
+use crate::graph::link::{LinkForm, LinkId, ResolvedLink, links_with_uses};
+use crate::graph::target::{MAX_REDIRECTS, Outcome, TargetId};
+use crate::host::{Host, page_name};
+use crate::url::fragment;
+use crate::url::path::decoded_path;
+
+/// What links are looked for. It need not exist.
+#[derive(Clone, Debug)]
+pub struct InboundTarget {
+    place: Place,
+    /// Percent-decoded.
+    anchor: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Place {
+    /// A file of the site, under any of its URLs.
+    File(FileId),
+    /// A URL that is dead, is redirected to another page, or is not the site's.
+    Url(Url),
+}
+
+/// One link to a [`InboundTarget`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct InboundLink {
+    /// The document that holds it.
+    pub from: FileId,
+    /// Where it is written, unless that is in a response header.
+    pub position: Option<Position>,
+    /// Its URL as written.
+    pub href: String,
+    /// Its URL as users see it.
+    pub url: Option<String>,
+    /// Its distinct link, unless it only names an anchor that its own page has.
+    pub id: Option<LinkId>,
+}
+
+impl InboundTarget {
+    /// `file`, or the anchor of it that `fragment` names.
+    pub fn of_file(file: FileId, fragment: Option<&str>) -> Self {
+        Self { place: Place::File(file), anchor: fragment.and_then(anchor_name) }
+    }
+
+    /// The file that `url` is a spelling of, or else that URL itself.
+    pub fn of_url(graph: &Graph, url: &Url) -> Self {
+        let (source, site) = (graph.source(), graph.site_url());
+        let url = site.unalias(url).unwrap_or_else(|| url.clone());
+        let is_spelling_of = |file: FileId| {
+            let (path, index_files) = (decoded_path(url.path()), source.index_files());
+            source.url(file).is_some_and(|own| {
+                page_name(&decoded_path(own.path()), index_files) == page_name(&path, index_files)
+            })
+        };
+        let anchor = url.fragment().and_then(anchor_name);
+        let mut request = url.clone();
+        request.set_fragment(None);
+        match Outcome::of_request(source, &request, LinkForm::Absolute) {
+            Outcome::File(file) if is_spelling_of(file) => {
+                Self { place: Place::File(file), anchor }
+            }
+            _ => Self { place: Place::Url(request), anchor },
+        }
+    }
+
+    /// Whether it is on the site, and a visitor would not find it.
+    pub fn is_missing(&self, graph: &Graph) -> bool {
+        match (&self.place, &self.anchor) {
+            (Place::File(_), None) => false,
+            (Place::File(file), Some(anchor)) => graph
+                .node(*file)
+                .is_some_and(|node| node.format.is_page() && !node.anchors.contains(anchor)),
+            (Place::Url(url), _) => matches!(
+                Outcome::of_request(graph.source(), url, LinkForm::Absolute),
+                Outcome::Missing | Outcome::Fallback(_)
+            ),
+        }
+    }
+
+    /// Every link to it, by path and position. Only the documents that hold one are read again.
+    pub fn inbound_links(&self, graph: &Graph, verdicts: &Verdicts) -> Vec<InboundLink> {
+        let leads_here: Vec<_> = graph
+            .link_ids()
+            .map(|id| self.is_landing(graph, verdicts.get(id)) || self.is_on_way(graph, id))
+            .collect();
+        let holders = graph.documents_in_parallel().filter(|&(file, node)| {
+            // The graph keeps no link from a page to an anchor that it has itself.
+            (self.is_file(file) && node.has_links_to_own_anchors())
+                || node.uses.iter().any(|used| leads_here[used.link.index()])
+        });
+        holders.flat_map_iter(|(file, _)| self.links_in(graph, file, &leads_here)).collect()
+    }
+
+    fn links_in(&self, graph: &Graph, from: FileId, leads_here: &[bool]) -> Vec<InboundLink> {
+        let uses = graph.node(from).map_or(&[][..], |node| &node.uses);
+        let found = graph.parse_again(from, false, |page| {
+            let mut lines = LineCounter::new(page.text);
+            let mut found = Vec::new();
+            for (written, used) in links_with_uses(page, uses) {
+                let id = used.map(|used| used.link);
+                let (link, is_inbound) = match id {
+                    Some(id) => (graph.link(id), leads_here[id.index()]),
+                    None => {
+                        let name = written.href.strip_prefix('#').unwrap_or_default();
+                        let is_inbound = self.is_file(from) && self.is_anchor(Some(name));
+                        (ResolvedLink::to_own_anchor(from, name), is_inbound)
+                    }
+                };
+                if is_inbound {
+                    let position = written.span.map(|span| lines.position(span.start));
+                    let url = graph.display_url_in(page, &link);
+                    found.push(InboundLink {
+                        from,
+                        position,
+                        href: written.href.to_string(),
+                        url,
+                        id,
+                    });
+                }
+            }
+            found.sort_by_key(|link| link.position.map(|at| (at.line, at.column)));
+            found
+        });
+        found.unwrap_or_default()
+    }
+
+    /// A script can take a link to another anchor or page than the one that it names.
+    fn is_landing(&self, graph: &Graph, verdict: &Verdict) -> bool {
+        let Verdict::Lands(file, Some(anchor)) = *verdict else { return false };
+        let name = graph.node(file).map(|node| node.anchors.name(anchor));
+        self.is_file(file) && (self.anchor.is_none() || self.anchor.as_deref() == name)
+    }
+
+    /// Whether the link asks for it, at once or after the host's redirects and redirect pages.
+    fn is_on_way(&self, graph: &Graph, id: LinkId) -> bool {
+        let mut link = graph.link(id);
+        let mut fragment = None;
+        for _ in 0..=MAX_REDIRECTS {
+            fragment = graph.final_fragment(&link).or(fragment);
+            if self.is_requested_by(graph, link.target) {
+                return self.is_anchor(fragment);
+            }
+            let page = graph.file_of(link.target).filter(|_| !link.is_within_document());
+            match page.and_then(|page| graph.node(page)?.rare_facts().refresh) {
+                Some(refresh) => link = graph.link(refresh.link),
+                None => break,
+            }
+        }
+        false
+    }
+
+    fn is_requested_by(&self, graph: &Graph, target: TargetId) -> bool {
+        match &self.place {
+            Place::File(file) => graph.file_of(target) == Some(*file),
+            Place::Url(_) if !matches!(target, TargetId::Stored(_)) => false,
+            Place::Url(wanted) => {
+                let first = graph.target_url(target);
+                let later = graph.redirect_chain(target).map(|chain| &chain.locations);
+                let mut urls = first.iter().chain(later.into_iter().flatten());
+                urls.any(|url| is_same_page(graph, url, wanted))
+            }
+        }
+    }
+
+    fn is_file(&self, file: FileId) -> bool {
+        matches!(self.place, Place::File(own) if own == file)
+    }
+
+    fn is_anchor(&self, fragment: Option<&str>) -> bool {
+        self.anchor.is_none() || self.anchor == fragment.and_then(anchor_name)
+    }
+}
+
+fn anchor_name(written: &str) -> Option<String> {
+    let name = fragment::decoded(fragment::without_directive(written));
+    (!name.is_empty()).then(|| name.into_owned())
+}
+
+/// On the site, `/a`, `/a/` and `/a/index.html` are one page. A query counts only if `wanted` has one.
+fn is_same_page(graph: &Graph, url: &Url, wanted: &Url) -> bool {
+    let (source, site) = (graph.source(), graph.site_url());
+    let unaliased = site.unalias(url);
+    let url = unaliased.as_ref().unwrap_or(url);
+    if wanted.query().is_some() && url.query() != wanted.query() {
+        return false;
+    }
+    if !site.is_on_origin(wanted) {
+        return url[..url::Position::AfterPath] == wanted[..url::Position::AfterPath];
+    }
+    let (path, wanted_path) = (decoded_path(url.path()), decoded_path(wanted.path()));
+    let name = |path: &str| match page_name(path, source.index_files()) {
+        name if source.host().is_some_and(Host::appends_html) => name.to_owned(),
+        name if path[name.len()..] == *".html" => path.to_owned(),
+        name => name.to_owned(),
+    };
+    site.is_on_origin(url) && name(&path) == name(&wanted_path)
+}
