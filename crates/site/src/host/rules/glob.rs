@@ -4,7 +4,7 @@ use linkproof_extract::trimmed_lines;
 
 use super::expression::{InvalidExpression, LetterCase, MAX_SOURCE_BYTES};
 use super::file::with_leading_slash;
-use super::index::RuleIndex;
+use super::index::{ALL_PLACES, RuleIndex};
 use super::pattern::{PatternBuilder, TrailingSlash, escape};
 use crate::encoded_path;
 
@@ -115,7 +115,7 @@ impl IgnoreList {
 
     pub(crate) fn ignores(&self, path: &[u8]) -> bool {
         let path = ["/", &encoded_path(path)].concat();
-        let last = self.0.matches_where(path, None, |_, _| true).last();
+        let last = self.0.matches_in(path, None, ALL_PLACES).last();
         last.is_some_and(|found| *found.rule == Verdict::Ignored)
     }
 }

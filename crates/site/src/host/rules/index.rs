@@ -1,5 +1,6 @@
 //! Finds the few rules that may match a request without a pass over all of them.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
@@ -9,6 +10,8 @@ use url::Url;
 use super::expression::Match;
 use super::pattern::Pattern;
 use crate::url::path::canonical_path;
+
+pub(super) const ALL_PLACES: Range<usize> = 0..usize::MAX;
 
 /// Picks rules by the texts that a request must hold to match them. Rules count up from 0.
 #[derive(Default)]
@@ -135,32 +138,38 @@ impl<R> RuleIndex<R> {
 
     /// The rules whose patterns match `url`, in order.
     pub(crate) fn matches(&self, url: &Url) -> impl Iterator<Item = Found<'_, R>> + use<'_, R> {
-        self.matches_where(canonical_path(url.path()), url.query(), |_, _| true)
+        self.matches_in(canonical_path(url.path()), url.query(), ALL_PLACES)
     }
 
-    /// The same for a canonical path, of the rules that are `wanted` by their place and content.
-    pub(super) fn matches_where<F: Fn(usize, &R) -> bool>(
+    /// The places of the rules that may match a canonical path and a query, in order.
+    pub(super) fn candidates(
+        &self,
+        path: &str,
+        query: Option<&str>,
+    ) -> impl Iterator<Item = usize> + use<'_, R> {
+        let mut fixed = self.by_path.get(&path_key(path)).into_iter().flatten().copied().peekable();
+        let others = match query {
+            Some(query) => self.prefilter.candidates(&format!("{path}?{query}")),
+            None => self.prefilter.candidates(path),
+        };
+        let mut others = others.map(|rule| self.prefiltered[rule]).peekable();
+        std::iter::from_fn(move || match (fixed.peek(), others.peek()) {
+            (Some(first), Some(second)) if second < first => others.next(),
+            _ => fixed.next().or_else(|| others.next()),
+        })
+    }
+
+    /// The rules at `places` whose patterns match a canonical path, in order.
+    pub(super) fn matches_in(
         &self,
         path: String,
         query: Option<&str>,
-        wanted: F,
-    ) -> impl Iterator<Item = Found<'_, R>> + use<'_, R, F> {
-        let mut fixed =
-            self.by_path.get(&path_key(&path)).into_iter().flatten().copied().peekable();
-        let others = match query {
-            Some(query) => self.prefilter.candidates(&format!("{path}?{query}")),
-            None => self.prefilter.candidates(&path),
-        };
-        let mut others = others.map(|rule| self.prefiltered[rule]).peekable();
-        let in_order = std::iter::from_fn(move || match (fixed.peek(), others.peek()) {
-            (Some(first), Some(second)) if second < first => others.next(),
-            _ => fixed.next().or_else(|| others.next()),
-        });
-        in_order.filter_map(move |place| {
+        places: Range<usize>,
+    ) -> impl Iterator<Item = Found<'_, R>> + use<'_, R> {
+        let Range { start, end } = places;
+        let candidates = self.candidates(&path, query).skip_while(move |&place| place < start);
+        candidates.take_while(move |&place| place < end).filter_map(move |place| {
             let (pattern, rule) = &self.rules[place];
-            if !wanted(place, rule) {
-                return None;
-            }
             match pattern.find(&path) {
                 Match::No => None,
                 Match::Maybe => Some(Found { place, rule, groups: None }),

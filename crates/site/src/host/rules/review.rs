@@ -14,6 +14,9 @@ use crate::{Answer, FileId};
 const MAX_REDIRECTS: usize = 20;
 const MAX_LOCATION_BYTES: usize = 32 << 10;
 
+/// How many earlier rules are tried against a rule, so that the review is not quadratic.
+const MAX_RIVALS: usize = 64;
+
 enum Review {
     /// The target's own link shows what is wrong with it, if anything.
     ReportAtRule,
@@ -107,8 +110,12 @@ impl RuleRouter {
             let is_file = matches!(from_files, Answer::File(_) | Answer::Redirect { .. });
             // An expression is left out, as matching it would compile it.
             let is_fixed = pattern.fixed_path().is_some() && !rule.is_conditional;
-            match self.choose(&url, &from_files, 0..place + usize::from(is_fixed)).winner {
-                Winner::Files if is_file && is_fixed => return Some("a file"),
+            let mut end = place + usize::from(is_fixed);
+            if let Some(last) = self.redirects.candidates(&example, url.query()).nth(MAX_RIVALS) {
+                end = end.min(last);
+            }
+            match self.choose(&url, &from_files, 0..end).winner {
+                Winner::Files if is_file && end > place => return Some("a file"),
                 Winner::Rule { place: winner, .. }
                     if winner < place && *earlier_rule.get_or_insert(winner) == winner => {}
                 _ => return None,

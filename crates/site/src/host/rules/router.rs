@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use url::Url;
 
 use super::expression::Match;
-use super::index::RuleIndex;
+use super::index::{ALL_PLACES, RuleIndex};
 use super::pattern::Pattern;
 use super::redirect::{Effect, Phase, RedirectRule};
 use crate::host::routes::Step;
@@ -81,7 +81,7 @@ impl Router for RuleRouter {
         if self.redirects.is_empty() {
             return self.or_fallback(files, url, from_files);
         }
-        let choice = self.choose(url, &from_files, 0..usize::MAX);
+        let choice = self.choose(url, &from_files, ALL_PLACES);
         let answer = match choice.winner {
             Winner::Files => self.or_fallback(files, url, from_files),
             Winner::Unknown => Answer::NoVerdict,
@@ -101,8 +101,8 @@ impl Router for RuleRouter {
             return true;
         }
         let path = canonical_path(&[files.site_url.root().path(), &encoded_path(path)].concat());
-        let may_win = |_, rule: &RedirectRule| rule.comes_before_files() && rule.query.is_empty();
-        self.redirects.matches_where(path, None, may_win).next().is_none()
+        let may_win = |rule: &RedirectRule| rule.comes_before_files() && rule.query.is_empty();
+        !self.redirects.matches_in(path, None, ALL_PLACES).any(|found| may_win(found.rule))
     }
 
     fn rule_sources(&self, files: &StaticFiles) -> Vec<RuleSource> {
@@ -139,9 +139,7 @@ impl RuleRouter {
         let mut skips_to_files = places.start > 0;
         let mut is_contested = false;
         let path = canonical_path(url.path());
-        for found in
-            self.redirects.matches_where(path, url.query(), |place, _| places.contains(&place))
-        {
+        for found in self.redirects.matches_in(path, url.query(), places) {
             let rule = found.rule;
             let is_too_late = match rule.phase {
                 Phase::First | Phase::BeforeFiles if skips_to_files => continue,
