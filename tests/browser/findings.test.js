@@ -28,18 +28,35 @@ test("findings are grouped by cause, with excerpt and help", async (t) => {
   ]);
 });
 
-test("causes count their links and pages", async (t) => {
+test("causes come worst first, and count their links and pages", async (t) => {
   const page = await openSite(t, {
     "a.html": `<a href="a-once.html"></a>${'<a href="b-one-page.html"></a>'.repeat(5)}`,
     "b.html": '<a href="z-two-pages.html"></a><a href="z-two-pages.html"></a>',
     "c.html": '<a href="z-two-pages.html"></a><a href="tel:none"></a><p id="x"><p id="x">',
   });
   const reaches = () => page.locator(".reach").allTextContents();
-  assert.ok((await reaches()).includes("3 links on 2 pages"));
+  assert.equal((await messages(page))[0], "/z-two-pages.html does not exist");
+  assert.equal((await reaches())[0], "3 links on 2 pages");
   await page.selectOption("#rule", "invalid-tel");
   assert.deepEqual(await reaches(), ["1 link on 1 page"]);
   await page.selectOption("#rule", "duplicate-anchor");
-  assert.deepEqual(await reaches(), ["1 place on 1 page"]);
+  assert.deepEqual(await reaches(), ["1 page"]);
+});
+
+test("one mistake with a different URL on each page is one card", async (t) => {
+  const pages = Array.from({ length: 30 }, (_, index) => [
+    `p${10 + index}.html`,
+    `<link rel="canonical" href="file:///build/p${10 + index}.html">`,
+  ]);
+  const page = await openSite(t, Object.fromEntries(pages));
+  assert.equal(await page.innerText("#tally"), "30 findings, 1 cause");
+  assert.equal(await page.innerText(".reach"), "30 links on 30 pages");
+  assert.match(await page.innerText(".card h4"), /^file:\/\/\/build\/p11\.html/);
+
+  await page.fill("#search", "p25");
+  assert.match(await page.innerText(".card h3"), /^file:\/\/\/build\/p25\.html/);
+  await page.getByRole("link", { name: "1 of 30 links on 30 pages" }).click();
+  assert.equal(await page.innerText("#tally"), "30 findings, 1 cause");
 });
 
 test("a search counts every finding, however many a cause has", async (t) => {
@@ -60,7 +77,7 @@ test("a search counts every finding, however many a cause has", async (t) => {
 test("level and rule filter the findings", async (t) => {
   const page = await openSite(t, SMALL_SITE);
   await page.selectOption("#level", "error");
-  assert.deepEqual(await messages(page), [GONE, PAPER, ANCHOR]);
+  assert.deepEqual(await messages(page), [GONE, ANCHOR, PAPER]);
   await page.selectOption("#rule", "missing-anchor");
   assert.deepEqual(await messages(page), [ANCHOR]);
   assert.match(await page.innerText("#explanation"), /top of the page/);
@@ -85,6 +102,21 @@ test("a finding names the source file that wrote its link", async (t) => {
   };
   const page = await openSite(t, files, "--sources", "docs");
   assert.match(await page.innerText(".source"), /written in docs\/intro\.md:3:/);
+});
+
+test("a mounted file is named by where it lies, and filtered by where it is served", async (t) => {
+  const files = { "index.html": "", "../reference/index.html": '<a href="gone.html">Gone</a>' };
+  const page = await openSite(t, files, "--mount", "/api=reference");
+  await page.selectOption("#folder", "api/");
+  await page.getByRole("link", { name: "../reference/index.html:1:10" }).click();
+  assert.equal(await page.textContent("#trail"), "Whole siteapi/index.html");
+});
+
+test("a removed page is named by its own path", async (t) => {
+  const files = { "index.html": "", "../old/index.html": "", "../old/guide/gone.html": "<p>Text" };
+  const page = await openSite(t, files, "--since", "old");
+  await page.selectOption("#folder", "guide/");
+  assert.equal(await page.innerText(".place"), "guide/gone.html");
 });
 
 test("a site that is mended passes, and names its fixed baseline entries", async (t) => {

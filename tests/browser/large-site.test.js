@@ -29,7 +29,7 @@ test("the report of a large site is small, and the same for any number of jobs",
 test("a large site is drawn a bounded part at a time, and all of it can be reached", async (t) => {
   const page = await openReport(t, writeReport(project(t, largeSite())));
   const assertBounded = async () => assert.ok((await page.locator("*").count()) < 2000);
-  assert.equal(await page.innerText("#tally"), "8,000 findings, 4,001 causes");
+  assert.equal(await page.innerText("#tally"), "8,000 findings, 101 causes");
   await assertBounded();
 
   await page.fill("#search", "../footer.html");
@@ -40,7 +40,7 @@ test("a large site is drawn a bounded part at a time, and all of it can be reach
   await page.fill("#search", "footer s0/p99.html");
   assert.deepEqual(await places(page), ["s0/p99.html:3:10"]);
   await page.fill("#search", "");
-  await page.getByRole("button", { name: "3,951 more causes" }).click();
+  await page.getByRole("button", { name: "51 more causes" }).click();
   assert.equal(await page.locator(".card").count(), 100);
   await page.fill("#search", "lost");
 

@@ -1,5 +1,7 @@
 //! Which page links to which, in a few bytes for each pair.
 
+use std::collections::BTreeMap;
+
 use linkproof_site::{FileId, Graph};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -38,6 +40,8 @@ impl Numbering {
 pub(super) struct PageGraph {
     /// The documents' paths, as runs of file names that share a directory.
     paths: Vec<(String, Vec<String>)>,
+    /// For each document of a mounted build, its file's path from the site's directory.
+    mounted: BTreeMap<usize, String>,
     /// The documents that are not pages.
     assets: Vec<usize>,
     /// For each document, the other pages that it links to. See [`encode_gaps`].
@@ -49,6 +53,7 @@ impl PageGraph {
         let (graph, files) = (report.graph, &numbering.files);
         Self {
             paths: paths_by_directory(graph, files),
+            mounted: mounted_paths(graph, files),
             assets: (0..files.len()).filter(|&number| !graph.is_page(files[number])).collect(),
             links: files.par_iter().map(|&file| encoded_links(report, file, numbering)).collect(),
         }
@@ -67,6 +72,15 @@ fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<Strin
         }
     }
     runs
+}
+
+fn mounted_paths(graph: &Graph, files: &[FileId]) -> BTreeMap<usize, String> {
+    let source = graph.source();
+    let mounted = files.iter().enumerate().filter_map(|(number, &file)| {
+        let mounted = source.mounted_path(&source.path(file))?;
+        Some((number, plain(&mounted.from_site).into_owned()))
+    });
+    mounted.collect()
 }
 
 fn encoded_links(report: &Report<'_>, from: FileId, numbering: &Numbering) -> String {

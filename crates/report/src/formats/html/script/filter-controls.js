@@ -50,23 +50,23 @@ function countsBy(key, site, route) {
  * @param {URLSearchParams} route
  */
 function folderCounts(site, route) {
-  const byDocument = new Uint32Array(site.paths.length);
+  /** @type {Map<string, number>} */
+  const byPath = new Map();
   for (const { places } of filteredFindings(site, route, { folder: null, file: null })) {
-    for (const { document } of places) byDocument[document] += 1;
+    for (const { path } of places) byPath.set(path, (byPath.get(path) ?? 0) + 1);
   }
   const chosen = route.get("folder") ?? "";
   /** @type {Map<string, number>} */
   const counts = new Map();
-  byDocument.forEach((count, document) => {
-    if (count === 0) return;
+  for (const [path, count] of byPath) {
     let folder = "";
-    for (const step of stepsOf(site.paths[document])) {
+    for (const step of stepsOf(path)) {
       if (!step.endsWith("/") || !chosen.startsWith(folder)) break;
       folder += step;
       counts.set(folder, (counts.get(folder) ?? 0) + count);
     }
-  });
-  return counts;
+  }
+  return new Map([...counts].sort(([left], [right]) => (left < right ? -1 : 1)));
 }
 
 /**

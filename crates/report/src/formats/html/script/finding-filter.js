@@ -3,10 +3,10 @@
 import { CHOICE_KEYS } from "./route.js";
 import { wordsOf } from "./wording.js";
 
-/** @import { Group, Place, Site } from "./report-data.js" */
+/** @import { Group, Mistake, Place, Site } from "./report-data.js" */
 
 /**
- * @typedef {object} Match A cause, with those of its places that were asked for.
+ * @typedef {object} Match A group, with those of its places that were asked for.
  * @property {Group} group
  * @property {Place[]} places
  */
@@ -38,7 +38,7 @@ export function filteredFindings(site, route, instead = {}) {
     const wanted = words.filter((word) => !heading.includes(word));
     return group.places.filter(
       (place) =>
-        isWithin(site.paths[place.document], { folder, file }) &&
+        isWithin(place.path, { folder, file }) &&
         wanted.every((word) => searchText(place).includes(word)),
     );
   });
@@ -52,13 +52,24 @@ export function filteredFindings(site, route, instead = {}) {
 export function chosenFindings(site, route) {
   const [cause, reaching] = [route.get("cause"), route.get("reaching")];
   const scope = { folder: route.get("missing-from"), file: route.get("on") };
-  return selectFindings(site, ({ message, target, places }) => {
+  return selectFindings(site, ({ message, mistake, target, places }) => {
     const reached = target?.document === undefined ? null : site.paths[target.document];
-    if (cause !== null && message !== cause) return [];
+    if (cause !== null && message !== cause && mistake.message !== cause) return [];
     if (reaching !== null && reached !== reaching) return [];
     if (scope.folder !== null && (!target || reached !== null)) return [];
-    return places.filter((place) => isWithin(site.paths[place.document], scope));
+    return places.filter((place) => isWithin(place.path, scope));
   });
+}
+
+/**
+ * The matches of each mistake together, in the same order.
+ * @param {Match[]} matches
+ */
+export function byMistake(matches) {
+  /** @type {Map<Mistake, Match[]>} */
+  const bundles = new Map(matches.map(({ group }) => [group.mistake, []]));
+  for (const match of matches) bundles.get(match.group.mistake)?.push(match);
+  return [...bundles.values()];
 }
 
 /** @param {{ places: Place[] }[]} groups */

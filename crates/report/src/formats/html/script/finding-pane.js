@@ -2,7 +2,13 @@
 
 import { byId, html } from "./elements.js";
 import { findingCard } from "./finding-card.js";
-import { chosenFindings, countFindings, filteredFindings, hasChoice } from "./finding-filter.js";
+import {
+  byMistake,
+  chosenFindings,
+  countFindings,
+  filteredFindings,
+  hasChoice,
+} from "./finding-filter.js";
 import { growingList } from "./growing-list.js";
 import { CHOICE_KEYS, FILTER_KEYS, cleared, linkTo, toFindings, watchRoute } from "./route.js";
 import { counted, grouped } from "./wording.js";
@@ -22,8 +28,9 @@ export function startFindingPane(site, explanations) {
   watchRoute([...FILTER_KEYS, ...CHOICE_KEYS], (route) => {
     const isChoice = hasChoice(route);
     const matches = isChoice ? chosenFindings(site, route) : filteredFindings(site, route);
+    const causes = byMistake(matches);
     byId("findings", HTMLElement).classList.toggle("has-choice", isChoice);
-    byId("tally", HTMLElement).textContent = tally(site, matches);
+    byId("tally", HTMLElement).textContent = tally(site, causes);
     byId("scope", HTMLElement).replaceChildren(...waysOut(route));
 
     const rules = new Set(matches.map(({ group }) => group.rule));
@@ -31,10 +38,10 @@ export function startFindingPane(site, explanations) {
     const explanation = isOneRule ? explanations[matches[0].group.rule] : "";
     byId("explanation", HTMLElement).replaceChildren(...withCodeSpans(explanation));
 
-    const firstPlaces = matches.length === 1 ? FIRST_PLACES_ALONE : 1;
+    const firstPlaces = causes.length === 1 ? FIRST_PLACES_ALONE : 1;
     byId("groups", HTMLElement).replaceChildren(
-      growingList(matches, { first: FIRST_CAUSES, noun: "cause" }, (match) =>
-        findingCard(site, match, firstPlaces),
+      growingList(causes, { first: FIRST_CAUSES, noun: "cause" }, (cause) =>
+        findingCard(site, cause, firstPlaces),
       ),
     );
   });
@@ -42,13 +49,13 @@ export function startFindingPane(site, explanations) {
 
 /**
  * @param {Site} site
- * @param {Match[]} matches
+ * @param {Match[][]} causes
  */
-function tally(site, matches) {
-  const [count, total] = [countFindings(matches), countFindings(site.groups)];
+function tally(site, causes) {
+  const [count, total] = [countFindings(causes.flat()), countFindings(site.groups)];
   if (total === 0) return "Nothing to fix.";
   const share = count < total ? `${grouped(count)} of ` : "";
-  return `${share}${counted(total, "finding")}, ${counted(matches.length, "cause")}`;
+  return `${share}${counted(total, "finding")}, ${counted(causes.length, "cause")}`;
 }
 
 /**

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Place One finding. A text that it lacks is empty.
  * @property {number} document
+ * @property {string} path The document's, or that of a page that was removed.
  * @property {string} location `path:line:column`, or the path alone.
  * @property {string} help
  * @property {string} source The location in the file that the document was generated from.
@@ -11,14 +12,22 @@
  */
 
 /**
- * @typedef {object} Group The findings of one cause.
+ * @typedef {object} Mistake One cause of findings. It has several groups if their messages differ,
+ *   as with one fault on a different URL on each page.
+ * @property {string} message
+ * @property {string} extent Such as `11 links on 9 pages`.
+ * @property {Group[]} groups
+ */
+
+/**
+ * @typedef {object} Group The findings with one rule and message.
  * @property {string} rule
  * @property {"error" | "warning"} level
  * @property {string} message
- * @property {"link" | "place"} noun What one of its findings is on.
  * @property {{ name: string, document?: number }} [target] Present if they are broken links. It has
  *   a document if only their fragment is wrong.
  * @property {Place[]} places
+ * @property {Mistake} mistake
  */
 
 /**
@@ -37,11 +46,20 @@
  * @property {string[]} advice
  * @property {string[]} unreadable
  * @property {string[]} fixed
- * @property {{ paths: [string, string[]][], assets: number[], links: string[] }} graph
- * @property {{ rules: Record<string, string>, groups: PackedGroup[], texts: string[] }} findings
+ * @property {PackedGraph} graph
+ * @property {{ rules: Record<string, string>, mistakes: PackedMistake[], texts: string[] }} findings
  */
 
-/** @typedef {Omit<Group, "places"> & { places: number[][] }} PackedGroup */
+/**
+ * @typedef {object} PackedGraph See `page_graph.rs`.
+ * @property {[string, string[]][]} paths
+ * @property {Record<number, string>} mounted
+ * @property {number[]} assets
+ * @property {string[]} links
+ */
+
+/** @typedef {Omit<Group, "places" | "mistake"> & { places: number[][] }} PackedGroup */
+/** @typedef {Omit<Mistake, "groups"> & { groups: PackedGroup[] }} PackedMistake */
 
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
@@ -49,19 +67,28 @@ const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_
  * @param {ReportData} data
  * @returns {Site}
  */
-export function unpackSite({ graph, findings: { groups, texts } }) {
+export function unpackSite({ graph, findings: { mistakes, texts } }) {
   const paths = graph.paths.flatMap(([directory, names]) => names.map((name) => directory + name));
   /** @type {(row: number[]) => Place} */
-  const unpackPlace = ([document, line, column, help, source, before, value, after]) => ({
-    document,
-    location: (paths[document] || "/") + (line > 0 ? `:${line}:${column}` : ""),
-    help: texts[help] ?? "",
-    source: texts[source] ?? "",
-    excerpt: { before: texts[before] ?? "", value: texts[value] ?? "", after: texts[after] ?? "" },
+  const unpackPlace = ([document, line, column, ...indices]) => {
+    const [help = "", source = "", before = "", value = "", after = "", ownPath = ""] = indices.map(
+      (index) => texts[index],
+    );
+    const path = ownPath || paths[document];
+    const file = ownPath || graph.mounted[document] || path || "/";
+    const location = line > 0 ? `${file}:${line}:${column}` : file;
+    return { document, path, location, help, source, excerpt: { before, value, after } };
+  };
+  const groups = mistakes.flatMap((packed) => {
+    /** @type {Mistake} */
+    const mistake = { ...packed, groups: [] };
+    for (const group of packed.groups) {
+      mistake.groups.push({ ...group, places: group.places.map(unpackPlace), mistake });
+    }
+    return mistake.groups;
   });
-  const unpacked = groups.map((group) => ({ ...group, places: group.places.map(unpackPlace) }));
   const brokenLinks = new Uint32Array(paths.length);
-  for (const { target, places } of unpacked) {
+  for (const { target, places } of groups) {
     if (target) for (const { document } of places) brokenLinks[document] += 1;
   }
   return {
@@ -69,7 +96,7 @@ export function unpackSite({ graph, findings: { groups, texts } }) {
     assets: new Set(graph.assets),
     links: graph.links.map(decodeGaps),
     brokenLinks,
-    groups: unpacked,
+    groups,
   };
 }
 
