@@ -37,6 +37,24 @@ fn a_project_is_checked_where_it_was_built() {
     assert_eq!(directory_of(&[built, ("public/logo.svg", "")]), "dist");
     assert_eq!(directory_of(&[("docs/_build/html/index.html", "")]), "docs/_build/html");
     assert_eq!(directory_of(&[("build/index.html", ""), ("build/html/index.html", "")]), "build");
+    assert_eq!(directory_of(&[("dist/shop/browser/index.html", "")]), "dist/shop/browser");
+}
+
+#[test]
+fn docs_is_the_site_only_as_a_last_resort_and_with_a_sign_that_it_is_published() {
+    let docs = ("docs/index.html", "");
+    assert_eq!(directory_of(&[docs, ("docs/.nojekyll", "")]), "docs");
+    assert_eq!(directory_of(&[docs, ("_quarto.yml", "")]), "docs");
+    assert_eq!(directory_of(&[docs, ("package.json", "{}"), ("dist/index.html", "")]), "dist");
+    assert_eq!(directory_of(&[docs, ("package.json", "{}"), ("index.html", "")]), Value::Null);
+    assert_eq!(directory_of(&[docs, ("blog/index.html", "")]), Value::Null);
+}
+
+#[test]
+fn the_templates_of_an_unbuilt_project_do_not_pass_for_its_site() {
+    let project = project_of(&[("mkdocs.yml", ""), ("overrides/main.html", "")]);
+    project.run(&["check"]).assert_refused("found mkdocs.yml but no built site");
+    assert_eq!(project.run(&["check", "."]).status, 0);
 }
 
 #[test]

@@ -46,6 +46,12 @@ pub enum OpenError {
         /// Their paths from the working directory.
         found: Vec<String>,
     },
+    /// No directory was given, and the project of a generator has no built site in a usual place.
+    #[error("found {config} but no built site; build it first, or give its directory as DIR")]
+    NotBuilt {
+        /// The name of the generator's config.
+        config: &'static str,
+    },
     /// No directory was given, and the one that the host's config names cannot be checked.
     #[error("{config} names the build directory \"{name}\", which {fault}")]
     BadBuildDirectory {

@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 use linkproof_extract::Format;
 
 use super::guess::{Clue, ClueSource, Guess, Setting};
-use super::project::{Project, real_path};
+use super::project::{Project, files_at, real_path};
 use super::read_the_docs;
 use crate::files::names::format_by_name;
 use crate::files::open_error::OpenError;
 use crate::host::Host;
 
-/// Files that make a directory a project, even if it has a page at its top.
-const PROJECT_FILES: [&str; 24] = [
+/// These make a directory a project, even if it has a page at its top. A finished site may have one too.
+const PACKAGE_FILES: [&str; 2] = ["deno.json", "package.json"];
+
+/// These make it a project too, and one that needs building.
+const GENERATOR_CONFIGS: [&str; 22] = [
     ".eleventy.js",
     "Doxyfile",
     "_config.toml",
@@ -27,7 +30,6 @@ const PROJECT_FILES: [&str; 24] = [
     "config.rb",
     "config.toml",
     "config.yaml",
-    "deno.json",
     "docfx.json",
     "eleventy.config.js",
     "hugo.json",
@@ -35,13 +37,12 @@ const PROJECT_FILES: [&str; 24] = [
     "hugo.yaml",
     "mkdocs.yaml",
     "mkdocs.yml",
-    "package.json",
     "pelicanconf.py",
     "zensical.toml",
 ];
 
 /// Where generators write by default. Each is also looked for under `docs/`.
-const BUILD_FOLDERS: [&str; 20] = [
+const BUILD_FOLDERS: [&str; 22] = [
     "_book",
     "_site",
     "book",
@@ -61,16 +62,19 @@ const BUILD_FOLDERS: [&str; 20] = [
     "build/dirhtml",
     "build/html",
     "build/site",
+    "build/web",
     "dist/client",
+    "target/site",
 ];
 
 /// The directory that the project in `working_directory` was built into, and the evidence for it.
-/// There is none if the working directory is no project, or has not been built. `index_files` may
-/// be empty for the usual names.
+/// There is none if the working directory itself is to be checked. `index_files` may be empty for
+/// the usual names.
 ///
 /// # Errors
 ///
-/// If several directories qualify, or a host's config names one that cannot be the built site.
+/// If several directories qualify, a host's config names one that cannot be the built site, or a
+/// generator's project has not been built.
 pub fn find_build_directory(
     working_directory: &Path,
     host: Option<Host>,
@@ -78,7 +82,11 @@ pub fn find_build_directory(
 ) -> Result<Option<(PathBuf, Guess)>, OpenError> {
     let project = Project::around(working_directory, working_directory)?;
     let top = &project.working_directory;
-    if has_page(top) && !PROJECT_FILES.iter().any(|name| top.join(name).is_file()) {
+    let is_at_top = |name: &&str| top.join(name).is_file();
+    let generator_config = GENERATOR_CONFIGS.into_iter().find(is_at_top);
+    let has_project_file = generator_config.is_some() || PACKAGE_FILES.iter().any(is_at_top);
+    let has_top_page = has_page(top);
+    if has_top_page && !has_project_file {
         return Ok(None);
     }
     let mut named: Vec<_> = read_the_docs::build_directory()
@@ -89,7 +97,18 @@ pub fn find_build_directory(
     if named.is_empty() {
         named = named_by_config(&project, host)?;
     }
-    let usual = usual_folders(&project, index_files);
+    let mut usual = usual_folders(&project, index_files);
+    if named.is_empty() && usual.is_empty() && !has_top_page {
+        // GitHub Pages can publish `docs`. Without a sign of that, it may be one section of a site.
+        let docs = top.join("docs");
+        let is_published =
+            has_project_file || ["docs/.nojekyll", "docs/CNAME"].iter().any(is_at_top);
+        if is_published && let Some(index) = index_page(&docs, index_files) {
+            usual.push((docs, project.clue_in(&index)));
+        } else if let Some(config) = generator_config {
+            return Err(OpenError::NotBuilt { config });
+        }
+    }
     let candidates = if named.is_empty() { &usual } else { &named };
     if candidates.len() > 1 {
         let found = candidates.iter().map(|(directory, _)| project.display(directory)).collect();
@@ -150,7 +169,9 @@ fn usual_folders(project: &Project, index_files: &[String]) -> Vec<(PathBuf, Clu
     let mut found: Vec<(PathBuf, ClueSource)> = Vec::new();
     let mut real_paths: Vec<PathBuf> = Vec::new();
     for parent in [project.working_directory.clone(), project.working_directory.join("docs")] {
-        for directory in BUILD_FOLDERS.map(|name| parent.join(name)) {
+        // Angular writes to `dist/NAME/browser`.
+        let applications = files_at(parent.join("dist")).into_iter().map(|app| app.join("browser"));
+        for directory in BUILD_FOLDERS.map(|name| parent.join(name)).into_iter().chain(applications) {
             let Some(index) = index_page(&directory, index_files) else { continue };
             let Ok(real_path) = directory.canonicalize() else { continue };
             // `build/html` may be a part of `build`, and Nuxt links `dist` to `.output/public`.

@@ -102,7 +102,7 @@ fn is_comment(line: &str) -> bool {
 }
 
 /// The entries of a directory in order, or else `path` itself.
-fn files_at(path: PathBuf) -> Vec<PathBuf> {
+pub(super) fn files_at(path: PathBuf) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(&path) else { return vec![path] };
     let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     files.sort_unstable();
