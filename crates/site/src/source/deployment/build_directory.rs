@@ -171,7 +171,8 @@ fn usual_folders(project: &Project, index_files: &[String]) -> Vec<(PathBuf, Clu
     for parent in [project.working_directory.clone(), project.working_directory.join("docs")] {
         // Angular writes to `dist/NAME/browser`.
         let applications = files_at(parent.join("dist")).into_iter().map(|app| app.join("browser"));
-        for directory in BUILD_FOLDERS.map(|name| parent.join(name)).into_iter().chain(applications) {
+        for directory in BUILD_FOLDERS.map(|name| parent.join(name)).into_iter().chain(applications)
+        {
             let Some(index) = index_page(&directory, index_files) else { continue };
             let Ok(real_path) = directory.canonicalize() else { continue };
             // `build/html` may be a part of `build`, and Nuxt links `dist` to `.output/public`.

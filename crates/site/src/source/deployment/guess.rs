@@ -47,8 +47,10 @@ pub enum ClueSource {
     CanonicalLinks,
     /// The locations that the sitemap lists.
     Sitemap,
-    /// The root-relative links of the root page.
-    RootPageLinks,
+    /// The root-relative links of a page, by its path in the site.
+    LinksOf(String),
+    /// The site has `.nojekyll`, and the links of its root page leave off `.html`.
+    LinksWithoutHtml,
     /// The environment of a build on Read the Docs.
     ReadTheDocs,
 }
@@ -109,7 +111,10 @@ impl fmt::Display for ClueSource {
             Self::Origin(name) => write!(formatter, "the origin {name}"),
             Self::CanonicalLinks => formatter.write_str("the pages' canonical links"),
             Self::Sitemap => formatter.write_str("the sitemap"),
-            Self::RootPageLinks => formatter.write_str("the root page's links"),
+            Self::LinksOf(page) => write!(formatter, "the links of {page}"),
+            Self::LinksWithoutHtml => {
+                formatter.write_str(".nojekyll and links that leave off \".html\"")
+            }
             Self::ReadTheDocs => formatter.write_str("the Read the Docs build environment"),
         }
     }

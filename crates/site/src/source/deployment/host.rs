@@ -1,12 +1,19 @@
 //! Chooses the host, by the strongest evidence that names one, and finds its config.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+
+use linkproof_extract::{Format, Options, Role};
 
 use super::guess::{Clue, ClueSource, Guess, Setting};
 use super::project::{HostConfig, Project};
 use super::read_the_docs;
 use crate::files::file_index::FileIndex;
+use crate::files::read_buffer::ReadBuffer;
+use crate::headers::Headers;
 use crate::host::Host;
+use crate::read::raw_page::outgoing_links;
+use crate::url::path::decoded_path;
 use crate::url::site_url::SiteUrl;
 
 pub(crate) struct HostChoice {
@@ -27,6 +34,7 @@ enum EvidenceKind {
     ConfigFile,
     RuleFile,
     SiteFileOrPipeline,
+    Links,
 }
 
 pub(crate) fn choose(
@@ -113,6 +121,30 @@ fn gather(
             found.push((EvidenceKind::SiteFileOrPipeline, host, project.clue_in(&path)));
         }
     }
+    if found.is_empty() && files.get(b".nojekyll").is_some() && links_omit_html(site_url, files) {
+        found.push((EvidenceKind::Links, Host::GithubPages, ClueSource::LinksWithoutHtml));
+    }
     found.sort_by_key(|&(kind, ..)| kind);
     found
+}
+
+/// Whether the root page's navigation works only on a host that adds `.html`. A link or two that
+/// lack it are mistakes.
+fn links_omit_html(site_url: &SiteUrl, files: &FileIndex) -> bool {
+    const FEWEST_PAGES: usize = 3;
+    let mut buffer = ReadBuffer::default();
+    let page = files.get(b"index.html").and_then(|page| files.read(page, &mut buffer).ok());
+    let Some(page) = page else { return false };
+    let (headers, options) = (Headers::default(), Options::default());
+    let links = outgoing_links(site_url.root(), &headers, page, Format::Html, &options);
+    let paths: BTreeSet<_> = (links.iter())
+        .filter(|(url, role)| *role == Role::Hyperlink && site_url.is_on_origin(url))
+        .filter_map(|(url, _)| site_url.relative_path(url.path()).map(decoded_path))
+        .collect();
+    let has_file = |path: String| files.get(path.as_bytes()).is_some();
+    let with_html = paths.iter().filter(|path| path.ends_with(".html")).count();
+    let without_html = (paths.iter())
+        .filter(|path| has_file(format!("{path}.html")) && !has_file(format!("{path}/index.html")))
+        .count();
+    without_html >= FEWEST_PAGES && without_html > with_html
 }

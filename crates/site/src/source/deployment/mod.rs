@@ -4,6 +4,7 @@
 pub(crate) mod build_directory;
 pub(crate) mod guess;
 pub(super) mod host;
+mod page_clues;
 pub(super) mod project;
 pub(super) mod read_the_docs;
 pub(super) mod site_url;

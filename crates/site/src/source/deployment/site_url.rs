@@ -1,10 +1,11 @@
 //! Infers where a site is published from its pages, its sitemap and its `CNAME`.
 
-use linkproof_extract::{Format, Options, Role, decode, extract};
+use linkproof_extract::{Format, Options, Role, decode};
 use rayon::prelude::*;
 use url::Url;
 
 use super::guess::{Clue, ClueSource, Guess, Setting};
+use super::page_clues::{PageClues, is_public};
 use super::project::Project;
 use super::read_the_docs;
 use crate::files::FileId;
@@ -16,7 +17,7 @@ use crate::headers::Headers;
 use crate::host::candidate_files;
 use crate::read::raw_page::outgoing_links;
 use crate::url::path::{decoded_path, file_path};
-use crate::url::site_url::{SiteUrl, is_local};
+use crate::url::site_url::SiteUrl;
 
 const SAMPLED_PAGES: usize = 8;
 const SAMPLED_LOCATIONS: usize = 64;
@@ -61,14 +62,7 @@ fn from_cname(files: &FileIndex) -> Result<Option<SiteUrl>, OpenError> {
 struct Sample<'a> {
     files: &'a FileIndex,
     index_files: &'a [String],
-    pages: Vec<Page>,
-}
-
-struct Page {
-    file: FileId,
-    canonical: Option<Url>,
-    sitemap: Option<Url>,
-    root_relative: Vec<(Url, Role)>,
+    pages: Vec<PageClues>,
 }
 
 impl<'a> Sample<'a> {
@@ -78,7 +72,7 @@ impl<'a> Sample<'a> {
         for batch in sample.shallowest_pages(4 * SAMPLED_PAGES).chunks(SAMPLED_PAGES) {
             if sample.pages.len() < SAMPLED_PAGES {
                 let pages: Vec<_> =
-                    batch.par_iter().filter_map(|&file| sample.page(file)).collect();
+                    batch.par_iter().filter_map(|&file| PageClues::read(files, file)).collect();
                 sample.pages.extend(pages);
             }
         }
@@ -120,38 +114,7 @@ impl<'a> Sample<'a> {
         if let Some(site) = self.by_sitemap().filter(says_something) {
             return Some((site, ClueSource::Sitemap));
         }
-        let site = self.by_root_relative_links().filter(says_something)?;
-        Some((site, ClueSource::RootPageLinks))
-    }
-
-    fn page(&self, file: FileId) -> Option<Page> {
-        const TOP: usize = 1 << 20;
-        let format = format_by_name(self.files.path(file))?;
-        let mut buffer = ReadBuffer::default();
-        let bytes = self.files.read_start(file, TOP, &mut buffer).ok()?;
-        let text = decode(bytes, format, None).text;
-        let document = extract(&text, format, &Options::default())
-            .ok()
-            .filter(|document| document.refresh.is_none())?;
-        let unknown = SiteUrl::default();
-        let mut page = Page { file, canonical: None, sitemap: None, root_relative: Vec::new() };
-        for link in document.links.iter().filter(|link| link.role != Role::Unchecked) {
-            let href = link.href.trim_ascii();
-            let url = || {
-                if href.starts_with('/') { unknown.root().join(href) } else { Url::parse(href) }
-                    .ok()
-                    .filter(is_public)
-            };
-            if link.role == Role::Sitemap {
-                page.sitemap = unknown.root().join(href).ok();
-            }
-            if link.role == Role::Canonical {
-                page.canonical = page.canonical.or_else(url);
-            } else if href.starts_with('/') && !href.starts_with("//") && document.base.is_none() {
-                page.root_relative.extend(url().map(|url| (url, link.role)));
-            }
-        }
-        Some(page)
+        self.by_root_relative_links()
     }
 
     /// The file that some host would serve for a URL path from the site's root.
@@ -259,25 +222,42 @@ impl<'a> Sample<'a> {
         links.into_iter().filter(is_location).map(|(url, _)| url).take(SAMPLED_LOCATIONS).collect()
     }
 
-    fn by_root_relative_links(&self) -> Option<SiteUrl> {
-        let links =
-            &self.pages.first().filter(|page| Some(page.file) == self.file_for(""))?.root_relative;
-        let urls: Vec<_> = links.iter().map(|(url, _)| url).collect();
-        let holds_all =
-            |site: &SiteUrl| urls.iter().all(|url| site.relative_path(url.path()).is_some());
-        let site = self.best(prefixes(urls.first()?).filter(holds_all), &urls)?;
-        let has_resource = links
-            .iter()
-            .any(|(url, role)| role.is_resource() && self.file_under(&site, url).is_some());
-        (has_resource && links.iter().any(|(_, role)| *role == Role::Hyperlink)).then_some(site)
+    /// Asks the root page, or the pages that stand in for it, and then the error page. That one is
+    /// shown at any depth, so it may be the only page whose links are not relative.
+    fn by_root_relative_links(&self) -> Option<(SiteUrl, ClueSource)> {
+        let ask = |page: &PageClues| {
+            let site = self.path_of_links(page).filter(|site| !self.is_contradicted(site))?;
+            let path = String::from_utf8_lossy(self.files.path(page.file));
+            Some((site, ClueSource::LinksOf(path.into_owned())))
+        };
+        let by_pages = match self.pages.first() {
+            Some(root) if Some(root.file) == self.file_for("") => ask(root),
+            _ => self.pages.iter().find_map(ask),
+        };
+        by_pages.or_else(|| ask(&PageClues::read(self.files, self.files.get(b"404.html")?)?))
     }
-}
 
-fn is_public(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
-        && !is_local(url)
-        && url.username().is_empty()
-        && url.password().is_none()
+    /// The path under which the root-relative links of `page` find more files than they leave out.
+    fn path_of_links(&self, page: &PageClues) -> Option<SiteUrl> {
+        let links = &page.root_relative;
+        let mut urls: Vec<_> = links.iter().map(|(url, _)| url).collect();
+        urls.sort_unstable_by_key(|url| url.path());
+        urls.dedup_by_key(|url| url.path());
+        // A prefix of most of them is one of the middle one.
+        let site = self.best(prefixes(urls.get(urls.len() / 2)?), &urls)?;
+        let is_inside = |url: &Url| site.relative_path(url.path()).is_some();
+        let is_found = |url: &Url| self.file_under(&site, url).is_some();
+        let found: Vec<_> = urls.iter().filter(|url| is_found(url)).collect();
+        let outside = urls.iter().filter(|url| !is_inside(url)).count();
+        // Links of one kind alone may share a mistake, such as a folder of styles that has moved.
+        let has_both_kinds = links.iter().any(|(url, role)| role.is_resource() && is_found(url))
+            && links.iter().any(|(url, role)| *role == Role::Hyperlink && is_inside(url));
+        let is_application = !page.has_internal_hyperlink
+            && found.len() > 1
+            && found.iter().any(|url| url.path().ends_with(".js"));
+        let is_supported = found.len() > outside && (has_both_kinds || is_application);
+        (is_supported && site != SiteUrl::default()).then_some(site)
+    }
 }
 
 /// Each site that `url` could be in, shortest first.
