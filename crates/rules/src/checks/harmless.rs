@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use linkproof_extract::Format;
-use linkproof_site::{ExternalFault, FileId, Graph, Node, Use, Verdict};
+use linkproof_site::{ExternalFault, FileId, Graph, Node, Use, Verdict, is_error_page};
 use rayon::prelude::*;
 
 use super::definition::{Check, Definition, JudgedSite, Level, Reasons, RuleText};
@@ -13,15 +13,17 @@ pub(super) const HARMLESS_LINK: Definition = Definition {
         level: Level::Warning,
         summary: "A dead link that no visitor meets, with the reason.",
         explanation: "It takes the place of the error. The link is in a style sheet, SVG file or manifest \
-            that no page reaches, or in a nested `404.html` that the host never serves; or it is a \
-            font source that another source stands in for, or Javadoc's import of `dejavu.css`. A page \
-            that nothing links to is still a page, since scripts make menus.",
+            that no page reaches, or in a nested error page that the host never serves; or it is a \
+            font source that another source stands in for, Javadoc's import of `dejavu.css`, or the \
+            permalink of the heading of mdBook's `404.html`. A page that nothing links to is still a \
+            page, since scripts make menus.",
         example: "vendor/unused.css:  p { background: url(gone.png) }",
     },
     checks: &[
         Check::BrokenLinks(in_unreached_files),
         Check::BrokenLinks(spare_font_sources),
         Check::BrokenLinks(javadoc_fonts),
+        Check::BrokenLinks(mdbook_error_heading),
     ],
 };
 
@@ -50,12 +52,16 @@ fn reason_if_unreached(graph: &Graph, file: FileId) -> Option<&'static str> {
         Format::Svg => Some("no page loads or links to this SVG file"),
         Format::Manifest => Some("no page loads this manifest"),
         Format::Html
-            if source.path(file).ends_with("/404.html") && !source.serves_as_error_page(file) =>
+            if is_nested_error_page(&source.path(file)) && !source.serves_as_error_page(file) =>
         {
             Some("nothing links to this error page, and the host never serves it")
         }
         _ => None,
     }
+}
+
+fn is_nested_error_page(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(_, below)| is_error_page(below))
 }
 
 /// By file, for those that need a link: how far each is from the documents that need none.
@@ -106,4 +112,15 @@ fn javadoc_fonts(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Vec<Option<
     };
     let reason = "Javadoc always imports it, and its pages fall back to other fonts";
     broken.iter().map(|used| is_import(used).then_some(reason)).collect()
+}
+
+/// mdBook gives its error page a base, which sends the link of its heading to the root page.
+fn mdbook_error_heading(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reasons {
+    let graph = site.graph;
+    let is_permalink = |&(file, used): &(FileId, Use)| {
+        graph.link(used.link).fragment == Some("document-not-found-404")
+            && is_error_page(&graph.source().path(file))
+    };
+    let reason = "it is the permalink that mdBook always gives the heading of its error page";
+    broken.iter().map(|used| is_permalink(used).then_some(reason)).collect()
 }
