@@ -306,6 +306,8 @@ pub enum Generator {
     Material,
     /// Redoc.
     Redoc,
+    /// ReSpec, which builds a specification in the browser.
+    Respec,
 }
 
 /// A fault at one place in a document.

@@ -69,7 +69,8 @@ impl<'a> Doctype<'a> {
         self.may_declare_any_entity || self.entities.contains(name)
     }
 
-    /// Whether a browser takes `&name;`.
+    /// Whether every browser takes `&name;`. Chromium skips an undeclared entity under an external
+    /// DTD, but Firefox shows an error in place of the page.
     pub(super) fn allows(&self, name: &str) -> bool {
         matches!(name, "amp" | "lt" | "gt" | "quot" | "apos")
             || self.declares(name)

@@ -27,7 +27,7 @@ enum Fragments {
 }
 
 use Fragments::{Resolved, UncheckedPrefixes};
-use Generator::{Material, Redoc, Rustdoc};
+use Generator::{Material, Redoc, Respec, Rustdoc};
 
 /// The first row that knows a fragment decides. `docs/hosts.md` lists them for users.
 const QUIRKS: &[Quirk] = &[
@@ -52,6 +52,8 @@ const QUIRKS: &[Quirk] = &[
         pages: Pages::Of(Redoc),
         fragments: UncheckedPrefixes(&["tag/", "operation/", "section/", "paths/"]),
     },
+    // Its script gives every heading and definition an id.
+    Quirk { pages: Pages::Of(Respec), fragments: UncheckedPrefixes(&[""]) },
     Quirk { pages: Pages::Any, fragments: Resolved(sanitised_id) },
     Quirk { pages: Pages::Where(|page| page.scripts.has_script), fragments: Resolved(parameters) },
     Quirk {

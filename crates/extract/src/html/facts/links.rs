@@ -16,8 +16,8 @@ use crate::html::raw_text::CDATA_START;
 use crate::html::tag::{Attribute, Tag};
 use crate::limits::MAX_SRCDOC_DEPTH;
 use crate::{
-    FontFace, Integrity, LimitExceeded, Link, LinkBase, LinkDetails, Refresh, RemarkKind, Role,
-    Span, refresh, srcset,
+    FontFace, Generator, Integrity, LimitExceeded, Link, LinkBase, LinkDetails, Refresh,
+    RemarkKind, Role, Span, refresh, srcset,
 };
 
 impl<'a> Facts<'a, '_> {
@@ -176,8 +176,13 @@ impl<'a> Facts<'a, '_> {
             self.templates.push(script);
         }
         self.document.scripts.has_script |= script_hints::is_executed(&media_type);
-        self.document.scripts.loads_type_impls |= tag.keys.has(Key::DataSelfPath)
-            && self.get(tag, Key::Src).is_some_and(|src| src.contains("type.impl/"));
+        if let Some(src) = self.get(tag, Key::Src) {
+            let hints = &mut self.document.scripts;
+            hints.loads_type_impls |= tag.keys.has(Key::DataSelfPath) && src.contains("type.impl/");
+            if src.rsplit('/').next().is_some_and(|name| name.starts_with("respec-")) {
+                hints.generator = Some(Generator::Respec);
+            }
+        }
         match json_scripts::links(media_type.trim_ascii(), script, self.text) {
             Ok(links) => links.into_iter().for_each(|link| self.push(element, None, link)),
             Err(limit) => self.refuse(limit),
