@@ -40,6 +40,32 @@ fn a_namesake_a_copy_or_a_shared_template_proves_nothing() {
 }
 
 #[test]
+fn a_page_is_not_taken_for_its_twin_in_another_version() {
+    let page = article("Guide", "guide");
+    let old = [("v1/guide.html", &page), ("v2/guide.html", &page)];
+    let mut new = vec![("v2/guide.html", &page), ("v3/guide.html", &page)];
+    assert_eq!(
+        helps(&deploys(&old, &new), "old"),
+        [r#"did "/v1/guide.html" move to "/v3/guide.html"?"#]
+    );
+    let edited = page.clone() + &prose("more");
+    new.push(("v1/manual.html", &edited));
+    assert_eq!(
+        helps(&deploys(&old, &new), "old"),
+        [r#""/v1/guide.html" moved to "/v1/manual.html""#]
+    );
+}
+
+#[test]
+fn a_download_is_known_by_its_bytes() {
+    let help = |bytes| {
+        let old = [("index.html", "<a href=a.pdf></a>"), ("a.pdf", "one")];
+        helps(&deploys(&old, &[("index.html", "<a href=b.pdf></a>"), ("b.pdf", bytes)]), "old")
+    };
+    assert_eq!([help("one"), help("two")], [[r#""/a.pdf" moved to "/b.pdf""#], [""]]);
+}
+
+#[test]
 fn with_names_alone_only_a_moved_directory_is_certain() {
     let project = deploys(NOTHING, &[("new/a.html", ""), ("new/b.html", ""), ("x/c.html", "")]);
     project.write("urls.txt", "/\n/c.html\n/old/a.html\n/old/b.html");

@@ -70,12 +70,12 @@ impl<'a> FindingView<'a> {
 }
 
 pub(crate) fn write_findings(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_head(report, out)?;
+    write_head(&SiteView::of(report), out)?;
     write_tail(report, out)
 }
 
 pub(crate) fn write_graph(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_head(report, out)?;
+    write_head(&SiteView::of_graph(report), out)?;
     let viewer = Viewer::new(report);
     let (pages, assets) = viewer.pages_and_assets();
     let mut relations = BTreeSet::new();
@@ -103,8 +103,8 @@ pub(crate) fn write_document(report: &Report<'_>, out: &mut dyn Write) -> io::Re
     })
 }
 
-fn write_head(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let site = serde_json::to_string(&SiteView::of(report))?;
+fn write_head(site: &SiteView, out: &mut dyn Write) -> io::Result<()> {
+    let site = serde_json::to_string(site)?;
     // The object stays open for the arrays.
     writeln!(out, "{},", &site[..site.len() - 1])
 }

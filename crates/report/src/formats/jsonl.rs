@@ -27,7 +27,7 @@ fn line(record: &str, fields: &impl Serialize) -> io::Result<Vec<u8>> {
 }
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(&line("site", &SiteView::of(report))?)?;
+    out.write_all(&line("site", &SiteView::of_graph(report))?)?;
     let viewer = Viewer::new(report);
     let mut relations = BTreeSet::new();
     let (pages, assets) = viewer.pages_and_assets();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use linkproof_rules::Inventory;
 use linkproof_site::{Clue, Guess, Host};
 use serde::Serialize;
 
@@ -17,6 +18,14 @@ pub(super) struct SiteView {
     host: Option<&'static str>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     inferred: BTreeMap<&'static str, ClueView>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    redirect_rules: Vec<RuleView>,
+}
+
+#[derive(Serialize)]
+struct RuleView {
+    from: String,
+    to: String,
 }
 
 #[derive(Serialize)]
@@ -38,7 +47,17 @@ impl SiteView {
             site_url: report.graph.site_url().to_string(),
             host: report.graph.source().host().map(Host::name),
             inferred: report.inferred.iter().map(entry).collect(),
+            redirect_rules: Vec::new(),
         }
+    }
+
+    /// With what a later `--since` needs beyond the pages.
+    pub(super) fn of_graph(report: &Report<'_>) -> Self {
+        let shown = |url: &str| report.graph.site_url().display(url).to_owned();
+        let rules = Inventory::working_rules(report.graph).into_iter();
+        let views =
+            rules.map(|(from, to)| RuleView { from: shown(from.as_str()), to: shown(to.as_str()) });
+        Self { redirect_rules: views.collect(), ..Self::of(report) }
     }
 }
 

@@ -85,21 +85,38 @@ pub(super) const REMOVED_ANCHOR: Definition = Definition {
     checks: &[Check::Removals(removed_anchors)],
 };
 
+/// If a page has lost more anchors than this without a trace, they share one message.
+const SINGLE_ANCHORS: usize = 3;
+
 fn removed_anchors(graph: &Graph, comparison: &Comparison) -> Vec<WordedRemoval> {
-    let worded = comparison.anchors.iter().map(|anchor| {
-        let (page, name) = (graph.site_url().display(anchor.url.as_str()), &anchor.name);
-        let message = if anchor.is_lost_in_redirect {
-            format!("{page} had anchors, and its redirect page does not pass a fragment on")
-        } else {
-            format!("the previous deploy had the anchor \"{name}\" in {page}, and it is gone")
-        };
-        let mut url = anchor.url.clone();
-        url.set_fragment(Some(name));
-        let path = graph.source().path(anchor.file).into_owned();
-        let removal = Removal { url, path, help: anchor_help(graph, anchor) };
-        WordedRemoval { file: Some(anchor.file), message, removal }
-    });
-    worded.collect()
+    let mut worded = Vec::new();
+    for anchors in comparison.anchors.chunk_by(|left, right| left.url == right.url) {
+        let page = graph.site_url().display(anchors[0].url.as_str());
+        let unplaced = anchors.iter().filter(|anchor| anchor.placement.is_none());
+        let names: Vec<_> = unplaced.map(|anchor| anchor.name.as_str()).collect();
+        let of_many = (names.len() > SINGLE_ANCHORS).then(|| {
+            let (first, more) = (names[..SINGLE_ANCHORS].join("\", \""), names.len() - SINGLE_ANCHORS);
+            format!("the previous deploy had the anchors \"{first}\" and {more} more in {page}, and they are gone")
+        });
+        for anchor in anchors {
+            let name = &anchor.name;
+            let message = match &of_many {
+                _ if anchor.is_lost_in_redirect => {
+                    format!("{page} had anchors, and its redirect page does not pass a fragment on")
+                }
+                Some(message) if anchor.placement.is_none() => message.clone(),
+                _ => format!(
+                    "the previous deploy had the anchor \"{name}\" in {page}, and it is gone"
+                ),
+            };
+            let mut url = anchor.url.clone();
+            url.set_fragment(Some(name));
+            let path = graph.source().path(anchor.file).into_owned();
+            let removal = Removal { url, path, help: anchor_help(graph, anchor) };
+            worded.push(WordedRemoval { file: Some(anchor.file), message, removal });
+        }
+    }
+    worded
 }
 
 fn anchor_help(graph: &Graph, anchor: &RemovedAnchor) -> Option<String> {

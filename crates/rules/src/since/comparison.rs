@@ -7,12 +7,13 @@ use linkproof_site::{
 use rayon::prelude::*;
 use url::Url;
 
-use super::inventory::{Content, Entry, EntryKind, Inventory, url_on};
+use super::inventory::{Content, Entry, EntryKind, Inventory, path_on, url_on};
 use super::linkable::is_generated;
 use super::moves::{Moves, Placement};
 use super::outline::Outline;
 use super::placing::anchors::match_anchors;
-use super::placing::pages::{Confidence, Deploy, match_pages};
+use super::placing::deploy::Deploy;
+use super::placing::pages::{Confidence, match_pages};
 use super::url_path::directories;
 use crate::explain::anchor_holders::holders;
 
@@ -69,7 +70,7 @@ impl Comparison {
         let removed_anchors = |asked: &Asked| removed_anchors(graph, &visitor, previous, asked);
         let anchors = remaining.par_iter().flat_map_iter(removed_anchors).collect();
         let mut comparison = Self { anchors, ..Self::default() };
-        comparison.look_for_anchors_elsewhere(graph);
+        comparison.look_for_anchors_elsewhere(graph, previous);
         for anchor in comparison.anchors.iter().filter(|anchor| !anchor.is_lost_in_redirect) {
             let of_page = comparison.moves.anchors.entry(anchor.file).or_default();
             of_page.entry(anchor.name.clone()).or_insert(anchor.placement.clone());
@@ -80,7 +81,7 @@ impl Comparison {
         comparison
     }
 
-    fn look_for_anchors_elsewhere(&mut self, graph: &Graph) {
+    fn look_for_anchors_elsewhere(&mut self, graph: &Graph, previous: &Inventory<'_>) {
         let is_unplaced =
             |anchor: &RemovedAnchor| anchor.placement.is_none() && !anchor.is_lost_in_redirect;
         let names: HashSet<_> = self
@@ -90,10 +91,19 @@ impl Comparison {
             .map(|anchor| anchor.name.clone())
             .collect();
         let holders = holders(graph, &names.iter().map(String::as_str).collect());
+        let old_anchors_of = |file| -> Option<HashSet<&str>> {
+            let path = path_on(graph.site_url(), &graph.source().url(file)?)?;
+            Some(previous.anchor_names(&previous.entries[previous.position(&path)?]).collect())
+        };
+        let mut old_anchors = HashMap::default();
         for anchor in self.anchors.iter_mut().filter(|anchor| is_unplaced(anchor)) {
-            anchor.placement = holders.get(anchor.name.as_str()).copied().flatten().map(|file| {
-                Placement { file, anchor: Some(anchor.name.clone()), is_certain: false }
-            });
+            let Some(&Some(file)) = holders.get(anchor.name.as_str()) else { continue };
+            let had =
+                old_anchors.entry(file).or_insert_with(|| old_anchors_of(file).unwrap_or_default());
+            if !had.contains(anchor.name.as_str()) {
+                let name = Some(anchor.name.clone());
+                anchor.placement = Some(Placement { file, anchor: name, is_certain: false });
+            }
         }
     }
 
@@ -223,7 +233,7 @@ fn removed_anchors(
     let is_listed = matches!(entry.content, Content::Known(_));
     let may_count =
         |name: &str| fault_of(name).is_some() && (is_listed || !is_generated(name, true));
-    if !previous.has_anchor_where(entry, may_count) {
+    if !previous.anchor_names(entry).any(may_count) {
         return Vec::new();
     }
     let outline = previous.outline(entry);

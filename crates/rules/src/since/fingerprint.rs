@@ -27,12 +27,11 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// A hash for each of `words`, with the two before it.
-pub(super) fn shingles<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = u32> {
-    words.scan([0; 2], |before: &mut [u64; 2], word| {
-        let own = hash(word);
-        let shingle = own ^ before[0].rotate_left(21) ^ before[1].rotate_left(42);
-        *before = [own, before[0]];
+/// A hash for each word, with the two before it, from the words' own hashes.
+pub(super) fn shingles(words: &[u64]) -> impl Iterator<Item = u32> {
+    words.iter().scan([0; 2], |before: &mut [u64; 2], &word| {
+        let shingle = word ^ before[0].rotate_left(21) ^ before[1].rotate_left(42);
+        *before = [word, before[0]];
         Some(shingle as u32)
     })
 }
@@ -47,15 +46,6 @@ impl FromIterator<u32> for Fingerprint {
 }
 
 impl Fingerprint {
-    /// One that shares nothing with that of other bytes.
-    pub(super) fn of_bytes(bytes: &[u8]) -> Self {
-        let hash = hash(bytes);
-        if bytes.is_empty() {
-            return Self::default();
-        }
-        Self::from_iter([hash as u32, (hash >> 32) as u32])
-    }
-
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -6,11 +6,13 @@ use linkproof_extract::{
 };
 use linkproof_site::ParsedPage;
 
-use super::fingerprint::{Fingerprint, shingles, words};
+use super::fingerprint::{Fingerprint, hash, shingles, words};
 use super::linkable::{is_generated, is_heading};
 
 /// How many words after a heading stand for its section.
 const SECTION_WORDS: usize = 100;
+/// Unrelated pages that are shorter than this can be equal.
+const MIN_PAGE_BYTES: usize = 100;
 
 /// A list or a graph knows only some of this.
 #[derive(Clone, Debug, Default)]
@@ -21,8 +23,10 @@ pub(super) struct Outline {
     pub(super) sections: Vec<Section>,
     /// Whether `sections` are in the order of the page.
     pub(super) is_in_order: bool,
-    /// Of the text outside links and navigation. For a download, of its bytes.
+    /// Of the text outside links and navigation.
     pub(super) text: Option<Fingerprint>,
+    /// A hash of the whole file, unless it is too short to be its own.
+    pub(super) digest: Option<u64>,
 }
 
 /// A place that can be linked to.
@@ -84,8 +88,14 @@ impl Outline {
             main_heading: main_heading.map(|index| text.heading_text(index)),
             sections,
             is_in_order: true,
+            digest: (page.text.len() >= MIN_PAGE_BYTES).then(|| hash(page.text)),
             text: Some(text.page_fingerprint(main_heading.map(|index| headings[index]))),
         }
+    }
+
+    pub(super) fn of_download(bytes: &[u8]) -> Self {
+        let digest = (!bytes.is_empty()).then(|| hash(bytes));
+        Self { text: Some(Fingerprint::default()), digest, ..Self::default() }
     }
 
     pub(super) fn anchor_names(&self) -> impl Iterator<Item = &str> {
@@ -106,8 +116,8 @@ impl PageText<'_> {
         &rest[..rest.partition_point(|run| run.span.start < end)]
     }
 
-    fn words(&self, run: &TextRun) -> impl Iterator<Item = &str> {
-        words(&self.html[run.span.range()])
+    fn add_word_hashes(&self, run: &TextRun, hashes: &mut Vec<u64>) {
+        hashes.extend(words(&attribute_value(self.html, run.span)).map(hash));
     }
 
     /// The index of the heading that `anchor` is on, is in, or stands just before.
@@ -158,7 +168,15 @@ impl PageText<'_> {
         let runs = self.runs(headings[index].span.end, end);
         let depth = runs.first().map_or(0, |first| first.lowest_depth);
         let own = runs.iter().take_while(|run| run.lowest_depth >= depth && !run.is_navigation);
-        shingles(own.flat_map(|run| self.words(run)).take(SECTION_WORDS)).collect()
+        let mut hashes = Vec::new();
+        for run in own {
+            self.add_word_hashes(run, &mut hashes);
+            if hashes.len() >= SECTION_WORDS {
+                hashes.truncate(SECTION_WORDS);
+                break;
+            }
+        }
+        shingles(&hashes).collect()
     }
 
     /// The main heading is left out, since it is compared as the title is. So are links, since
@@ -169,6 +187,12 @@ impl PageText<'_> {
             self.visible.runs.iter().filter(|run| {
                 !run.is_link && !run.is_navigation && !skipped.contains(&run.span.start)
             });
-        own.flat_map(|run| shingles(self.words(run))).collect()
+        let (mut all, mut hashes) = (Vec::new(), Vec::new());
+        for run in own {
+            hashes.clear();
+            self.add_word_hashes(run, &mut hashes);
+            all.extend(shingles(&hashes));
+        }
+        all.into_iter().collect()
     }
 }

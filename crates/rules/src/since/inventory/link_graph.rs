@@ -32,14 +32,21 @@ impl<'a> Inventory<'a> {
         let of_files = files.filter_map(|(index, linked)| {
             file_entry(graph, &visitor, FileId(index as u32), linked)
         });
-        let of_rules =
-            graph.source().rule_sources().into_par_iter().filter(|rule| rule.is_fixed).filter_map(
-                |RuleSource { url, .. }| {
-                    let kind = redirect(graph, &visitor.visit(&url))?;
-                    Some(Entry::at(path_on(graph.site_url(), &url)?, kind))
-                },
-            );
-        Self { graph: Some(graph), ..Self::new(of_files.chain(of_rules).collect()) }
+        let mut entries: Vec<_> = of_files.collect();
+        entries.extend(Self::working_rules(graph).into_iter().filter_map(|(from, to)| {
+            let kind = EntryKind::Redirect(path_on(graph.site_url(), &to));
+            Some(Entry::at(path_on(graph.site_url(), &from)?, kind))
+        }));
+        Self { graph: Some(graph), ..Self::new(entries) }
+    }
+
+    /// The fixed source of each of the host's rules that works, and the URL where it ends.
+    pub fn working_rules(graph: &Graph) -> Vec<(Url, Url)> {
+        let visitor = Visitor::new(graph);
+        let fixed = graph.source().rule_sources().into_par_iter().filter(|rule| rule.is_fixed);
+        let with_end =
+            |RuleSource { url, .. }| end_of(graph, visitor.visit(&url)).map(|end| (url, end));
+        fixed.filter_map(with_end).collect()
     }
 }
 
@@ -78,7 +85,7 @@ fn file_entry(graph: &Graph, visitor: &Visitor<'_>, file: FileId, linked: Linked
     let kind = match visit.end {
         Outcome::File(end) if end == file && is_page => EntryKind::Page,
         Outcome::File(end) if end == file => EntryKind::Download,
-        _ => redirect(graph, &visit)?,
+        _ => EntryKind::Redirect(path_on(graph.site_url(), &end_of(graph, visit)?)),
     };
     Some(Entry {
         path: path_on(graph.site_url(), &url)?,
@@ -90,13 +97,10 @@ fn file_entry(graph: &Graph, visitor: &Visitor<'_>, file: FileId, linked: Linked
 }
 
 /// Nothing if the redirect is dead already, or only code knows where it leads.
-fn redirect(graph: &Graph, visit: &Visit) -> Option<EntryKind> {
+fn end_of(graph: &Graph, visit: Visit) -> Option<Url> {
     match visit.end {
-        Outcome::File(end) => {
-            let url = graph.source().url(end)?;
-            Some(EntryKind::Redirect(path_on(graph.site_url(), &url)))
-        }
-        Outcome::External => Some(EntryKind::Redirect(None)),
+        Outcome::File(end) => graph.source().url(end),
+        Outcome::External => visit.last_location,
         _ => None,
     }
 }

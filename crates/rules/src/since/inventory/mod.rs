@@ -10,7 +10,6 @@ use foldhash::HashMap;
 use linkproof_site::{FileId, Graph, ReadBuffer, SiteUrl, decoded_path};
 use url::Url;
 
-use super::fingerprint::Fingerprint;
 use super::outline::Outline;
 use crate::wording::up_to;
 
@@ -121,14 +120,17 @@ impl Inventory<'_> {
         self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok()
     }
 
-    /// Whether `test` holds for an anchor of `entry`, linkable or not. This reads no file.
-    pub(super) fn has_anchor_where(&self, entry: &Entry, test: impl FnMut(&str) -> bool) -> bool {
+    /// The anchors of `entry` that are known without reading a file, linkable or not.
+    pub(super) fn anchor_names<'e>(
+        &'e self,
+        entry: &'e Entry,
+    ) -> Box<dyn Iterator<Item = &'e str> + 'e> {
         match &entry.content {
-            Content::Known(outline) => outline.anchor_names().any(test),
+            Content::Known(outline) => Box::new(outline.anchor_names()),
             Content::File(file) => {
-                let node = self.graph.and_then(|graph| graph.node(*file));
-                entry.kind == EntryKind::Page
-                    && node.is_some_and(|node| node.anchors.iter().any(test))
+                let graph = self.graph.filter(|_| entry.kind == EntryKind::Page);
+                let node = graph.and_then(|graph| graph.node(*file));
+                Box::new(node.into_iter().flat_map(|node| node.anchors.iter()))
             }
         }
     }
@@ -143,9 +145,11 @@ impl Inventory<'_> {
     fn read(&self, file: FileId, kind: &EntryKind) -> Option<Outline> {
         let graph = self.graph?;
         if *kind == EntryKind::Download {
-            let text =
-                Fingerprint::of_bytes(graph.source().read(file, &mut ReadBuffer::default()).ok()?);
-            return Some(Outline { text: Some(text), ..Outline::default() });
+            return graph
+                .source()
+                .read(file, &mut ReadBuffer::default())
+                .ok()
+                .map(Outline::of_download);
         }
         graph.parse_again(file, true, |page| {
             Outline::of_page(page, |name| self.incoming.contains_key(&(file, name)))

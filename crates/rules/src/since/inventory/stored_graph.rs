@@ -24,8 +24,14 @@ struct Record {
     version: Option<u64>,
     site_url: Option<String>,
     host: Option<String>,
-    rule_sources: Vec<String>,
+    redirect_rules: Vec<RuleRecord>,
     summary: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct RuleRecord {
+    from: String,
+    to: String,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +83,7 @@ struct Page {
     linked_files: Vec<String>,
     /// For a redirect page, the file where it leads.
     redirects_to: Option<String>,
+    is_dead_redirect: bool,
 }
 
 impl<'de> Deserialize<'de> for Page {
@@ -110,6 +117,9 @@ impl<'de> Deserialize<'de> for Page {
             outline: Outline { title, sections, is_in_order: true, ..Outline::default() },
             linked_files: linked_files.into_iter().map(str::to_owned).collect(),
             redirects_to: redirects_to.map(|link| link.file.to_string()),
+            is_dead_redirect: is_bare
+                && links.iter().any(|link| link.element == "meta")
+                && links.iter().all(|link| link.status == "broken"),
             path,
             url,
         })
@@ -155,7 +165,9 @@ impl Inventory<'_> {
             pages.iter().flat_map(|page| &page.linked_files).cloned().collect();
 
         let mut entries = Vec::new();
-        for page in pages.into_iter().filter(|page| !is_error_page(&page.path)) {
+        for page in
+            pages.into_iter().filter(|page| !page.is_dead_redirect && !is_error_page(&page.path))
+        {
             let Some(path) = page_paths[&page.path].clone() else { continue };
             let kind = match &page.redirects_to {
                 Some(end) => EntryKind::Redirect(page_paths.get(end).cloned().flatten()),
@@ -175,8 +187,9 @@ impl Inventory<'_> {
             let entry = path_on_any_host(&file).map(|path| Entry::at(path, EntryKind::Download));
             entries.extend(entry.map(|entry| Entry { file_path: file, ..entry }));
         }
-        let sources = head.rule_sources.iter().filter_map(|url| path_of_url(url));
-        entries.extend(sources.map(|path| Entry::at(path, EntryKind::Redirect(None))));
+        entries.extend(head.redirect_rules.iter().filter_map(|RuleRecord { from, to }| {
+            Some(Entry::at(path_of_url(from)?, EntryKind::Redirect(path_of_url(to))))
+        }));
         Ok(Self::new(entries))
     }
 }

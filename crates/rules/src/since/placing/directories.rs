@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::pages::{Confidence, Deploy, PageMatch};
+use super::deploy::Deploy;
+use super::pages::{Confidence, PageMatch};
 use crate::since::url_path::{differing_directories, directories, under};
 
 /// Makes certain, or adds, the match of each `removed` entry that has its place in a moved directory.

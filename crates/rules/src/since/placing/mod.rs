@@ -2,6 +2,7 @@
 //! certain only if two kinds of evidence agree and nothing else comes close.
 
 pub(super) mod anchors;
+pub(super) mod deploy;
 mod directories;
 pub(super) mod pages;
 mod pairing;

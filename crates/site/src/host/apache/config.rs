@@ -42,6 +42,12 @@ impl DirectoryConfig {
     }
 }
 
+/// A decoded URL path that a rule takes. See [`RuleSource`](crate::RuleSource).
+pub(super) struct SourcePath {
+    pub(super) path: String,
+    pub(super) is_fixed: bool,
+}
+
 /// A switch that `<Files>` sections may set for some of a directory's files.
 #[derive(Clone, Default)]
 pub(super) struct FileSetting {
@@ -82,6 +88,19 @@ impl Configs {
 
     pub(super) fn insert(&mut self, directory: String, config: DirectoryConfig) {
         self.by_directory.insert(directory, config);
+    }
+
+    /// The sources of the rules of every `.htaccess`, sorted.
+    pub(super) fn source_paths(&self) -> Vec<SourcePath> {
+        let mut paths = Vec::new();
+        for (directory, config) in &self.by_directory {
+            paths.extend(
+                config.redirects.iter().flat_map(|redirects| redirects.source_paths(directory)),
+            );
+            paths.extend(config.rewrite.source_paths(directory));
+        }
+        paths.sort_by(|left, right| left.path.cmp(&right.path));
+        paths
     }
 
     /// The config for a decoded URL path. A directory's ends in `/`.

@@ -5,6 +5,7 @@ mod htaccess;
 mod options;
 mod paths;
 mod redirect;
+mod redirect_syntax;
 mod request;
 mod rewrite;
 mod router;
@@ -27,6 +28,7 @@ pub(super) const PROFILE: Profile = Profile {
     configure,
     index_files: &["index.html", "index.cgi", "index.pl", "index.php", "index.xhtml", "index.htm"],
     hides_name: |name| name.starts_with(b".ht"),
+    redirect_syntax: Some(redirect_syntax::REDIRECT_SYNTAX),
     ..plain::PROFILE
 };
 

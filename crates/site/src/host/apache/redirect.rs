@@ -1,5 +1,6 @@
 //! `Redirect` and `RedirectMatch`, of mod_alias.
 
+use super::config::SourcePath;
 use super::paths::{ANY_NAME, escaped, has_scheme, with_query, with_single_slashes};
 use super::request::{Ending, Request, Visit};
 use super::scope::{Scope, Truth, expression};
@@ -165,6 +166,21 @@ impl Redirects {
             });
         }
         Self { directory: directory.to_owned(), rules, prefilter }
+    }
+
+    /// The source of each rule, if they are those of `directory` itself.
+    pub(super) fn source_paths(&self, directory: &str) -> impl Iterator<Item = SourcePath> {
+        let own = if self.directory == directory { &self.rules[..] } else { &[] };
+        own.iter().filter_map(|rule| match &rule.action {
+            Action::Prefix { prefix, .. } => {
+                Some(SourcePath { path: prefix.clone(), is_fixed: true })
+            }
+            Action::Pattern { pattern, .. } => Some(SourcePath {
+                path: pattern.example().to_owned(),
+                is_fixed: pattern.is_fixed(),
+            }),
+            Action::Always { .. } => None,
+        })
     }
 
     /// How the first rule that applies ends `request`.

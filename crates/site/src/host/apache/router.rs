@@ -4,13 +4,13 @@ use foldhash::HashSet;
 use linkproof_extract::{Link, Role};
 use url::Url;
 
-use super::config::Configs;
+use super::config::{Configs, SourcePath};
 use super::htaccess::{FixedTarget, TargetKind};
 use super::paths::{ANY_NAME, DOCUMENT_ROOT, split_name, url_naming};
 use super::request::{Ending, Entry, UncertainRules, Visit, is_script};
 use crate::host::rules::router::Router;
 use crate::host::static_files::StaticFiles;
-use crate::{Answer, FileId, decoded_path};
+use crate::{Answer, FileId, RuleSource, decoded_path, encoded_path};
 
 pub(super) struct ApacheRouter {
     pub(super) configs: Configs,
@@ -47,6 +47,15 @@ impl Router for ApacheRouter {
     fn leaves_to_file(&self, files: &StaticFiles, path: &[u8]) -> bool {
         let answer = url_naming(&files.site_url, path).map(|url| self.answer(files, &url));
         matches!(answer, Some(Answer::File(file)) if files.index.path(file) == path)
+    }
+
+    fn rule_sources(&self, files: &StaticFiles) -> Vec<RuleSource> {
+        let source = |SourcePath { path, is_fixed }| {
+            let mut url = files.site_url.root().clone();
+            url.set_path(&encoded_path(path.as_bytes()));
+            RuleSource { url, is_fixed }
+        };
+        self.configs.source_paths().into_iter().map(source).collect()
     }
 
     fn serves_as_error_page(&self, _: &StaticFiles, file: FileId) -> bool {

@@ -125,6 +125,16 @@ impl Expression {
         &self.group_names
     }
 
+    /// The shortest text that it matches.
+    pub(crate) fn example(&self) -> &str {
+        &self.outline.examples[0]
+    }
+
+    /// Whether it spells out what it matches.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.outline.is_fixed
+    }
+
     /// Whether [`Self::find`] can only answer no or maybe.
     pub(crate) fn is_approximate(&self) -> bool {
         self.is_approximate

@@ -1,7 +1,7 @@
 //! What can be told of a regular expression without running it.
 
 use regex_syntax::ParserBuilder;
-use regex_syntax::hir::{Class, Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 /// An example grows no further once it is this long.
 const MAX_EXAMPLE_BYTES: usize = 1024;
@@ -12,7 +12,7 @@ pub(super) struct Outline {
     pub(super) required_texts: Vec<Vec<String>>,
     /// Whether it matches paths of any depth.
     pub(super) has_splat: bool,
-    /// Whether it spells out what it matches, as `/old/?` does.
+    /// Whether it spells out what it matches, as `^/old/?$` does.
     pub(super) is_fixed: bool,
     /// Two texts that it matches, as unlike each other as can be.
     pub(super) examples: [String; 2],
@@ -36,7 +36,7 @@ impl Outline {
         Some(Self {
             required_texts: required_texts(&hir),
             has_splat: has_splat(&hir),
-            is_fixed: is_fixed(&hir),
+            is_fixed: is_fixed(&hir) && hir.properties().look_set_prefix().contains(Look::Start),
             examples,
         })
     }

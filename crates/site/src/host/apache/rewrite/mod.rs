@@ -12,6 +12,7 @@ pub(super) use self::reader::RewriteReader;
 
 use self::condition::Condition;
 use self::flags::Flags;
+use super::config::SourcePath;
 use super::paths::{DOCUMENT_ROOT, escaped};
 use super::scope::Scope;
 use super::template::Template;
@@ -62,6 +63,19 @@ struct Rule {
     target: Option<Template>,
     flags: Flags,
     scope: Scope,
+}
+
+impl RewriteConfig {
+    /// The source of each rule, if they are those of `directory` itself.
+    pub(super) fn source_paths(&self, directory: &str) -> impl Iterator<Item = SourcePath> {
+        let is_own = self.rule_set.directory.strip_prefix(DOCUMENT_ROOT) == Some(directory);
+        self.rule_set.rules.iter().filter(move |rule| is_own && !rule.is_negated).map(move |rule| {
+            SourcePath {
+                path: [directory, rule.pattern.example()].concat(),
+                is_fixed: rule.pattern.is_fixed() && rule.conditions.is_empty(),
+            }
+        })
+    }
 }
 
 impl RuleSet {
