@@ -3,12 +3,15 @@
 //! ```text
 //! cargo bench -- peers DIR...   beside hyperlink, and the time to read the files
 //! cargo bench -- lychee DIR...  beside lychee, once, as it takes minutes
+//! cargo bench -- features DIR   each format and option on DIR, then each command and host at two sizes
 //! cargo bench -- scale          generated sites and pages, each ten times the last
 //! cargo bench -- external       2,000 URLs on 50 slow loopback hosts, beside lychee
 //! ```
 
+mod commands;
 mod external;
 mod measure;
+mod options;
 mod peers;
 mod scale;
 
@@ -23,8 +26,13 @@ fn main() -> anyhow::Result<()> {
     match args.split_first().map(|(suite, sites)| (suite.as_str(), sites)) {
         Some(("peers", sites)) => peers::beside_hyperlink(sites),
         Some(("lychee", sites)) => peers::beside_lychee(sites),
+        Some(("features", [site])) => {
+            options::run(site)?;
+            println!();
+            commands::run()
+        }
         Some(("scale", [])) => scale::run(),
         Some(("external", [])) => external::run(),
-        _ => bail!("usage: cargo bench -- peers DIR... | lychee DIR... | scale | external"),
+        _ => bail!("usage: cargo bench -- peers DIR... | lychee DIR... | features DIR | scale | external"),
     }
 }

@@ -32,21 +32,31 @@ const JOBS: [(&str, usize, Generate); 8] = [
     ("redirect rules and links", 10_000, rules),
 ];
 
+pub(crate) const HEADING: &str =
+    "| Job | Its cost | Ten times the job | Time | Memory |\n|---|---|---|---|---|";
+
 pub(crate) fn run() -> anyhow::Result<()> {
-    println!("| Job | Its cost | Ten times the job | Time | Memory |\n|---|---|---|---|---|");
+    println!("{HEADING}");
     for (name, count, generate) in JOBS {
         let (small, large) = (tempfile::tempdir()?, tempfile::tempdir()?);
         generate(small.path(), count)?;
         generate(large.path(), 10 * count)?;
-        let [small, large] = [&small, &large].map(|site| site.path().to_string_lossy());
         let [small, large] =
-            medians(5, [&[LINKPROOF, "check", &small], &[LINKPROOF, "check", &large]])?;
-        println!(
-            "| {count} {name} | {small} | {large} | {:.1}× | {:.1}× |",
-            large.seconds / small.seconds,
-            large.megabytes / small.megabytes
-        );
+            [&small, &large].map(|site| [LINKPROOF, "check", &site.path().to_string_lossy()].map(str::to_owned));
+        compare(&format!("{count} {name}"), &small, &large)?;
     }
+    Ok(())
+}
+
+/// Prints the row of a job, given the commands for it and for ten times it.
+pub(crate) fn compare(job: &str, small: &[String], large: &[String]) -> anyhow::Result<()> {
+    let [small, large] = [small, large].map(|command| Vec::from_iter(command.iter().map(String::as_str)));
+    let [small, large] = medians(5, [&small, &large])?;
+    println!(
+        "| {job} | {small} | {large} | {:.1}× | {:.1}× |",
+        large.seconds / small.seconds,
+        large.megabytes / small.megabytes
+    );
     Ok(())
 }
 
