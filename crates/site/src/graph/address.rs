@@ -1,13 +1,10 @@
 //! A link's URL in a form that is the same from every page, and is cheap to make.
 
-use std::hash::{Hash, Hasher};
-
 use url::{ParseError, Position, Url};
 
 use crate::url::joiner::{Joiner, Split};
 
 /// A link without its fragment, joined to its base. The usual link is not parsed for this.
-#[derive(PartialEq, Eq)]
 pub(crate) struct Address<Text = Box<str>> {
     pub(crate) text: Text,
     pub(crate) kind: AddressKind,
@@ -23,12 +20,6 @@ pub(crate) enum AddressKind {
     Inline,
     /// The text is the link as written.
     Invalid(ParseError),
-}
-
-impl Hash for Address {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.text.hash(hasher);
-    }
 }
 
 impl<'a> Address<&'a str> {

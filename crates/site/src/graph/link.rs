@@ -66,7 +66,6 @@ impl LinkForm {
 }
 
 /// A [`ResolvedLink`] that owns its fragment.
-#[derive(PartialEq, Eq, Hash)]
 pub(super) struct StoredLink {
     target: TargetId,
     fragment: Option<Box<str>>,

@@ -1,11 +1,11 @@
 //! Gives equal links one id, while all threads read pages.
 
-use std::hash::Hash;
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use dashmap::DashMap;
 use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 use linkproof_extract::{Link, LinkBase, Role};
 
 use super::address::{Address, AddressKind};
@@ -19,8 +19,13 @@ use crate::url::fragment;
 use crate::url::joiner::{Joiner, split_fragment};
 use crate::url::path::is_plain_path;
 
+/// Links to this many neighbouring targets share a table.
+const TARGETS_PER_TABLE: usize = 4;
+const FEWEST_TABLES: usize = 64;
+
 pub(super) struct LinkNumbering<'a> {
     source: &'a dyn Source,
+    hasher: RandomState,
     addresses: Numbers<Address>,
     links: Numbers<StoredLink>,
     /// One for each thread of the pool.
@@ -29,10 +34,12 @@ pub(super) struct LinkNumbering<'a> {
 
 impl<'a> LinkNumbering<'a> {
     pub(super) fn new(source: &'a dyn Source, first_target: usize, first_link: usize) -> Self {
+        let link_tables = (source.file_count() as usize / TARGETS_PER_TABLE).max(FEWEST_TABLES);
         Self {
             source,
-            addresses: Numbers::starting_at(first_target),
-            links: Numbers::starting_at(first_link),
+            hasher: RandomState::default(),
+            addresses: Numbers::new(first_target, FEWEST_TABLES),
+            links: Numbers::new(first_link, link_tables),
             recent: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
         }
     }
@@ -77,40 +84,82 @@ impl<'a> LinkNumbering<'a> {
         {
             return TargetId::FilePath(file);
         }
-        TargetId::Stored(self.addresses.number_of(address.to_owned()))
+        let hash = self.hasher.hash_one(address.text);
+        let place = Place { table: (hash >> 32) as usize, hash: hash as u32 };
+        let is_address = |known: &Address| known.kind == address.kind && *known.text == *address.text;
+        TargetId::Stored(self.addresses.number_of(place, is_address, || address.to_owned()))
     }
 
     fn link_id(&self, link: ResolvedLink<'_>) -> LinkId {
-        match link.target {
+        let target = match link.target {
             TargetId::FilePath(file) if link == ResolvedLink::to_file(file) => {
-                LinkId::of_file(file)
+                return LinkId::of_file(file);
             }
-            _ => LinkId(self.links.number_of(link.to_stored())),
-        }
+            TargetId::FilePath(file) | TargetId::SameDocument(file) => file.index(),
+            TargetId::Stored(number) => number as usize,
+        };
+        let hash = self.hasher.hash_one((target, link.fragment)) as u32;
+        let place = Place { table: target / TARGETS_PER_TABLE, hash };
+        let is_link = |known: &StoredLink| ResolvedLink::of_stored(known) == link;
+        LinkId(self.links.number_of(place, is_link, || link.to_stored()))
     }
 }
 
+/// Consecutive numbers for keys, in many small tables. The caller picks the table, so the links of
+/// a run to one page find it in the processor's cache, and two threads seldom want the same lock.
+/// With `DashMap`, which picks by hash, a check of the JDK's manual takes GAIN longer.
 struct Numbers<Key> {
-    by_key: DashMap<Key, u32, RandomState>,
+    tables: Vec<Mutex<HashTable<Numbered<Key>>>>,
     first: u32,
     count: AtomicU32,
 }
 
-impl<Key: Hash + Eq> Numbers<Key> {
-    fn starting_at(first: usize) -> Self {
-        const SHARDS: usize = 64;
-        let by_key = DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS);
-        Self { by_key, first: first as u32, count: AtomicU32::new(0) }
+struct Numbered<Key> {
+    key: Key,
+    /// Kept so that a table can grow without reading each key's text.
+    hash: u32,
+    index: u32,
+}
+
+/// Where a key belongs. Equal keys must have equal places.
+#[derive(Clone, Copy)]
+struct Place {
+    table: usize,
+    hash: u32,
+}
+
+impl<Key> Numbers<Key> {
+    fn new(first: usize, tables: usize) -> Self {
+        let tables = (0..tables).map(|_| Mutex::default()).collect();
+        Self { tables, first: first as u32, count: AtomicU32::new(0) }
     }
 
-    fn number_of(&self, key: Key) -> u32 {
-        self.first + *self.by_key.entry(key).or_insert_with(|| self.count.fetch_add(1, Relaxed))
+    fn number_of(
+        &self,
+        place: Place,
+        is_key: impl Fn(&Key) -> bool,
+        new_key: impl FnOnce() -> Key,
+    ) -> u32 {
+        // A table reads both the highest and the lowest bits of a hash.
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let table = &self.tables[place.table % self.tables.len()];
+        let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry =
+            table.entry(widened(place.hash), |known| is_key(&known.key), |known| widened(known.hash));
+        let entry = entry.or_insert_with(|| Numbered {
+            key: new_key(),
+            hash: place.hash,
+            index: self.count.fetch_add(1, Relaxed),
+        });
+        self.first + entry.get().index
     }
 
     fn into_keys(self) -> Vec<Key> {
         let mut keys: Vec<Option<Key>> = (0..self.count.into_inner()).map(|_| None).collect();
-        for (key, index) in self.by_key {
-            keys[index as usize] = Some(key);
+        for table in self.tables {
+            for Numbered { key, index, .. } in table.into_inner().unwrap_or_else(PoisonError::into_inner) {
+                keys[index as usize] = Some(key);
+            }
         }
         keys.into_iter().map(|key| key.expect("each number was given to one key")).collect()
     }
