@@ -33,8 +33,36 @@ pub fn json_string(value: &RawValue, text: &str) -> Option<(String, Span)> {
     Some((string, Span::of(&raw[1..raw.len() - 1], text)))
 }
 
-/// Whether all of `text` is one JSON object or array.
+/// Whether `text` is one JSON object or array. Its start and its end tell that from any page.
 pub(crate) fn is_json(text: &str) -> bool {
-    text.trim_ascii_start().starts_with(['{', '['])
-        && serde_json::from_str::<&RawValue>(text).is_ok()
+    const START_BYTES: usize = 1024;
+    let text = text.trim_ascii();
+    if !text.starts_with(['{', '[']) || !text.ends_with(['}', ']']) {
+        return false;
+    }
+    let start = &text[..text.floor_char_boundary(START_BYTES)];
+    match serde_json::from_str::<&RawValue>(start) {
+        Ok(_) => start.len() == text.len(),
+        Err(error) if error.is_eof() => start.len() < text.len(),
+        // A number that is cut at its sign or its point counts as malformed, not as unfinished.
+        Err(_) => serde_json::from_str::<&RawValue>(text).is_ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_json;
+
+    #[test]
+    fn json_is_told_from_a_page_wherever_its_start_is_cut() {
+        for padding in 0..24 {
+            let items = r#"-1.5e3, "é<a href=x>", null, "#.repeat(100);
+            let json = format!("[{}{items}{{}}]\n", " ".repeat(padding));
+            assert!(is_json(&json), "{padding}");
+            assert!(!is_json(&format!("{json}<a href=x>")), "{padding}");
+        }
+        for page in ["{{ header }} <a href=x> {{ footer }}", "[1] <a href=x> [2]", "[[1]", "{}{}"] {
+            assert!(!is_json(page), "{page}");
+        }
+    }
 }

@@ -15,8 +15,9 @@ pub(crate) fn write_each<T: Sync>(
     render: impl Fn(&T, &mut Vec<u8>) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
     const ITEMS_AT_ONCE: usize = 64;
+    const USUAL_ITEM_BYTES: usize = 512;
     let render_chunk = |(number, chunk): (usize, &[T])| {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(chunk.len() * USUAL_ITEM_BYTES);
         for (index, item) in chunk.iter().enumerate() {
             if (number, index) != (0, 0) {
                 bytes.extend_from_slice(separator.as_bytes());

@@ -9,6 +9,7 @@ const CHECKOUT_VARIABLES: [&str; 2] = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"];
 
 pub(crate) struct Repository {
     root: PathBuf,
+    working_directory: PathBuf,
 }
 
 impl Repository {
@@ -19,14 +20,13 @@ impl Repository {
         let root = git_root(&working_directory)
             .or_else(|| git_root(&site.canonicalize().ok()?))
             .or_else(|| ci_checkout(&working_directory))?;
-        Some(Self { root })
+        Some(Self { root, working_directory })
     }
 
     /// A path from the working directory as one from the root, with `/`. The path of a file outside
     /// the repository is absolute, so that it cannot be taken for one inside.
     pub(crate) fn path_of(&self, path: &str) -> String {
-        let Ok(absolute) = path::absolute(path) else { return path.to_owned() };
-        let absolute = without_parent_steps(&absolute);
+        let absolute = join_without_parent_steps(&self.working_directory, path);
         let from_root = |path: &Path| Some(path.strip_prefix(&self.root).ok()?.to_owned());
         // The path may reach the repository through a symbolic link.
         let inside = from_root(&absolute).or_else(|| from_root(&absolute.canonicalize().ok()?));
@@ -63,14 +63,17 @@ fn ci_checkout(working_directory: &Path) -> Option<PathBuf> {
         .find(|checkout| checkout.is_absolute() && working_directory.starts_with(checkout))
 }
 
-fn without_parent_steps(absolute: &Path) -> PathBuf {
-    let mut path = PathBuf::new();
-    for component in absolute.components() {
-        if component == Component::ParentDir {
-            path.pop();
-        } else {
-            path.push(component);
+fn join_without_parent_steps(directory: &Path, path: &str) -> PathBuf {
+    let mut joined = PathBuf::with_capacity(directory.as_os_str().len() + path.len() + 1);
+    joined.push(directory);
+    for component in Path::new(path).components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => {
+ joined.pop();
+ }
+            _ => joined.push(component),
         }
     }
-    path
+    joined
 }

@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 
 use cssparser::{ParseError, Parser, Token};
 use foldhash::HashSet;
+use memchr::memmem;
 
 use crate::limits::{MAX_CSS_DEPTH, MAX_LINKS};
 use crate::{Document, FontFace, LimitExceeded, Link, LinkBase, Options, Role, Span};
@@ -242,7 +243,8 @@ impl<'a> Walker<'a> {
     /// Whether this piece of CSS uses a custom property itself.
     fn uses(&self, property: Option<&str>) -> bool {
         let used = self.used_properties.get_or_init(|| {
-            let arguments = self.css.split("var(").skip(1).map(str::trim_start);
+            let arguments = memmem::find_iter(self.css.as_bytes(), "var(")
+                .map(|at| self.css[at + "var(".len()..].trim_start());
             arguments.filter_map(|rest| rest.split([')', ',', ' ', '(']).next()).collect()
         });
         property.is_some_and(|name| used.contains(name))

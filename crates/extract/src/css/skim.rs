@@ -33,7 +33,12 @@ fn is_in_keyword(css: &[u8], at: usize) -> bool {
     let follows =
         |word: &[u8]| is_word(at.checked_sub(word.len()).map(|start| &before[start..]), word);
     match css[at] {
-        b'(' => follows(b"url") || follows(b"image-set"),
+        // The last letter rules out nearly every function, such as `var` and `rgba`.
+        b'(' => match before.last() {
+            Some(b'l' | b'L') => follows(b"url"),
+            Some(b't' | b'T') => follows(b"image-set"),
+            _ => false,
+        },
         b'@' => is_word(after.get(.."import".len()), b"import"),
         b'\\' => may_escape_keyword(after),
         _ => false,

@@ -56,7 +56,7 @@ pub(crate) fn read<'a>(
     for link in &mut document.links {
         let written = link.span.map_or("", |span| &text[span.range()]);
         // XML §3.3.3 turns more white space into spaces than HTML does.
-        if written.contains(['\t', '\n', '\r']) {
+        if memchr::memchr3(b'\t', b'\n', b'\r', written.as_bytes()).is_some() {
             link.href = link.href.replace(['\t', '\n'], " ").into();
             link.is_attribute = false;
         }

@@ -16,6 +16,7 @@ use crate::{AnchorSet, Document, Generator, Options, attribute_value};
 /// A redirect page says no more than a sentence or two.
 const MAX_REDIRECT_TEXT_BYTES: usize = 300;
 
+static LOCATION: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("location"));
 static LOCATION_HASH: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("location.hash"));
 static REDOC: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("Redoc."));
 static FRAGMENT_MAP: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("fragmentMap"));
@@ -88,7 +89,8 @@ pub(super) fn read_scripts(document: &mut Document<'_>, scripts: &[&str], page: 
 }
 
 fn sets_location(script: &str) -> bool {
-    script.split("location").skip(1).any(|rest| {
+    LOCATION.find_iter(script.as_bytes()).any(|at| {
+        let rest = &script[at + LOCATION.needle().len()..];
         let after_property = rest.strip_prefix(".href").or_else(|| rest.strip_prefix(".pathname"));
         let operator = after_property.unwrap_or(rest).trim_ascii_start();
         let is_assignment = operator.starts_with('=') && !operator.starts_with("==");

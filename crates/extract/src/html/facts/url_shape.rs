@@ -1,5 +1,7 @@
 //! Tells a URL from other text, in the places where only a script gives a value its meaning.
 
+use crate::byte_search::holds_any;
+
 /// Whether `value` is absolute, or starts with `/`, `./` or `../`.
 pub(super) fn has_url_prefix(value: &str) -> bool {
     ["/", "./", "../", "http://", "https://"].iter().any(|prefix| {
@@ -11,12 +13,16 @@ pub(super) fn has_url_prefix(value: &str) -> bool {
 /// template do neither.
 pub(super) fn looks_like_url(value: &str) -> bool {
     let value = value.trim_ascii();
-    if value.contains(['{', '}', '<', '>']) || value.contains("%7B") || value.contains("[[") {
+    let has_bracket = holds_any(value.as_bytes(), 0..value.len(), *b"{}<>");
+    if has_bracket || value.contains("%7B") || value.contains("[[") {
         return false;
+    }
+    if has_url_prefix(value) {
+        return true;
     }
     let path = value.split(['?', '#']).next().unwrap_or_default();
     let may_be_sentence = path.contains(' ') && !path.contains('/');
-    has_url_prefix(value) || (has_extension(path) && !may_be_sentence)
+    has_extension(path) && !may_be_sentence
 }
 
 fn has_extension(path: &str) -> bool {
