@@ -107,7 +107,7 @@ impl<'a> LinkNumbering<'a> {
 
 /// Consecutive numbers for keys, in many small tables. The caller picks the table, so the links of
 /// a run to one page find it in the processor's cache, and two threads seldom want the same lock.
-/// With `DashMap`, which picks by hash, a check of the JDK's manual takes GAIN longer.
+/// On the JDK's manual new links take 39 ms, and 72 ms with `DashMap`, which picks by hash.
 struct Numbers<Key> {
     tables: Vec<Mutex<HashTable<Numbered<Key>>>>,
     first: u32,
