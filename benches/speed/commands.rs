@@ -26,7 +26,12 @@ struct RuleFile {
 }
 
 const fn lines(host: &'static str) -> RuleFile {
-    RuleFile { host, name: "_redirects", frame: ["", "\n", "\n"], rule: |n| format!("/old-{n}/* /") }
+    RuleFile {
+        host,
+        name: "_redirects",
+        frame: ["", "\n", "\n"],
+        rule: |n| format!("/old-{n}/* /"),
+    }
 }
 
 const RULE_FILES: [RuleFile; 8] = [
@@ -97,11 +102,13 @@ impl Project {
         project.write("old/index.html", &home)?;
         project.write("new/index.html", &home)?;
         for page in 0..pages {
-            let mut html = format!("<title>Topic {page}</title><a href='../../index.html'>Home</a>");
+            let mut html =
+                format!("<title>Topic {page}</title><a href='../../index.html'>Home</a>");
             let mut markdown = String::new();
             for n in 0..20 {
                 let target = old_path((page + n * n * n) % pages);
-                html += &format!("<h2 id=part-{n}>Part {n}</h2><a href='../../{target}.html'>On</a>\n");
+                html +=
+                    &format!("<h2 id=part-{n}>Part {n}</h2><a href='../../{target}.html'>On</a>\n");
                 markdown += &format!("## Part {n}\n\n[On](../../{target}.md)\n\n");
             }
             let path = old_path(page);
@@ -162,14 +169,16 @@ fn answer_requests(mut stream: &TcpStream, site: &Path) -> io::Result<()> {
     while let Some(request) = lines.next() {
         lines.find(String::is_empty);
         let path = request.split(' ').nth(1).unwrap_or_default().trim_start_matches('/');
-        let (status, body) = match fs::read(site.join(if path.is_empty() { "index.html" } else { path })) {
-            Ok(body) => ("200 OK", body),
-            Err(_) => ("404 Not Found", Vec::new()),
-        };
+        let (status, body) =
+            match fs::read(site.join(if path.is_empty() { "index.html" } else { path })) {
+                Ok(body) => ("200 OK", body),
+                Err(_) => ("404 Not Found", Vec::new()),
+            };
         let length = body.len();
-        let mut response =
-            format!("HTTP/1.1 {status}\r\nContent-Type: text/html\r\nContent-Length: {length}\r\n\r\n")
-                .into_bytes();
+        let mut response = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: text/html\r\nContent-Length: {length}\r\n\r\n"
+        )
+        .into_bytes();
         if request.starts_with("GET") {
             response.extend(body);
         }

@@ -33,6 +33,8 @@ fn main() -> anyhow::Result<()> {
         }
         Some(("scale", [])) => scale::run(),
         Some(("external", [])) => external::run(),
-        _ => bail!("usage: cargo bench -- peers DIR... | lychee DIR... | features DIR | scale | external"),
+        _ => bail!(
+            "usage: cargo bench -- peers DIR... | lychee DIR... | features DIR | scale | external"
+        ),
     }
 }

@@ -28,7 +28,11 @@ pub(crate) fn run(site: &str) -> anyhow::Result<()> {
     row(site, "`--since` the same directory", &["--since", site])?;
     for format in ReportFormat::all(Content::Graph) {
         let graph = [LINKPROOF, "graph", site, "--format", format.name()];
-        compare(&format!("`graph --format {}`", format.name()), &[LINKPROOF, "check", site], &graph)?;
+        compare(
+            &format!("`graph --format {}`", format.name()),
+            &[LINKPROOF, "check", site],
+            &graph,
+        )?;
     }
     Ok(())
 }

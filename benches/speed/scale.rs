@@ -41,8 +41,8 @@ pub(crate) fn run() -> anyhow::Result<()> {
         let (small, large) = (tempfile::tempdir()?, tempfile::tempdir()?);
         generate(small.path(), count)?;
         generate(large.path(), 10 * count)?;
-        let [small, large] =
-            [&small, &large].map(|site| [LINKPROOF, "check", &site.path().to_string_lossy()].map(str::to_owned));
+        let [small, large] = [&small, &large]
+            .map(|site| [LINKPROOF, "check", &site.path().to_string_lossy()].map(str::to_owned));
         compare(&format!("{count} {name}"), &small, &large)?;
     }
     Ok(())
@@ -50,7 +50,8 @@ pub(crate) fn run() -> anyhow::Result<()> {
 
 /// Prints the row of a job, given the commands for it and for ten times it.
 pub(crate) fn compare(job: &str, small: &[String], large: &[String]) -> anyhow::Result<()> {
-    let [small, large] = [small, large].map(|command| Vec::from_iter(command.iter().map(String::as_str)));
+    let [small, large] =
+        [small, large].map(|command| Vec::from_iter(command.iter().map(String::as_str)));
     let [small, large] = medians(5, [&small, &large])?;
     println!(
         "| {job} | {small} | {large} | {:.1}× | {:.1}× |",

@@ -325,3 +325,23 @@ mod found {
         assert_eq!(project.run_with_input(&args, b"warn = ['missing-file']").status, 0);
     }
 }
+
+#[test]
+fn a_config_of_format_1_still_opens() {
+    let page = "<p id=a data-bg=gone.png><p id=a><a href=#b></a><a href=old/x></a><a href=api/x></a><a href=./></a>";
+    let project =
+        Project::with_site(&[("default.html", page), ("archive/a.html", "<a href=gone></a>")]);
+    project
+        .write("linkproof.toml", include_str!("../../fixtures/config-1.toml"))
+        .write("baseline.json", r#"{"version": 1, "entries": []}"#)
+        .write("content/index.md", "# Home");
+    assert_eq!(project.run(&["check"]).status, 1);
+    let report: serde_json::Value = serde_json::from_str(&project.read("report.json")).unwrap();
+    let column = |field| crate::project::column(&report["findings"], field);
+    assert_eq!(
+        column("rule"),
+        ["missing-file", "missing-file", "duplicate-anchor", "missing-anchor"]
+    );
+    assert_eq!(column("severity"), ["error", "error", "error", "warning"]);
+    assert!(project.path("links.json").is_file());
+}

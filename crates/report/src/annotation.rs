@@ -109,7 +109,9 @@ impl<'a> Annotator<'a> {
 
     fn annotation(&self, Annotated { description, repeat }: &Annotated<'_>) -> Annotation {
         let cause = &description.finding.cause;
-        let fingerprint = format!("{}:{}:{}:{repeat}", cause.rule, description.path, cause.subject);
+        // `format!` grows its string, and growing makes the threads wait for each other in malloc.
+        let fingerprint =
+            [cause.rule.name(), &description.path, &cause.subject, &repeat.to_string()].join(":");
         let (location, start, end) = match &description.source {
             Some(source) => (self.file(&source.path), Some(source.position), Some(source.end)),
             None => {
@@ -118,7 +120,7 @@ impl<'a> Annotator<'a> {
             }
         };
         let text = match &description.help {
-            Some(help) => format!("{}; {help}", cause.message),
+            Some(help) => [&cause.message, "; ", help].concat(),
             None => cause.message.clone(),
         };
         let level = description.finding.level;

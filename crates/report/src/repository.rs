@@ -70,8 +70,8 @@ fn join_without_parent_steps(directory: &Path, path: &str) -> PathBuf {
         match component {
             Component::CurDir => {}
             Component::ParentDir => {
- joined.pop();
- }
+                joined.pop();
+            }
             _ => joined.push(component),
         }
     }

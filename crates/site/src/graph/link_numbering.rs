@@ -86,7 +86,8 @@ impl<'a> LinkNumbering<'a> {
         }
         let hash = self.hasher.hash_one(address.text);
         let place = Place { table: (hash >> 32) as usize, hash: hash as u32 };
-        let is_address = |known: &Address| known.kind == address.kind && *known.text == *address.text;
+        let is_address =
+            |known: &Address| known.kind == address.kind && *known.text == *address.text;
         TargetId::Stored(self.addresses.number_of(place, is_address, || address.to_owned()))
     }
 
@@ -144,8 +145,11 @@ impl<Key> Numbers<Key> {
         let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let table = &self.tables[place.table % self.tables.len()];
         let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry =
-            table.entry(widened(place.hash), |known| is_key(&known.key), |known| widened(known.hash));
+        let entry = table.entry(
+            widened(place.hash),
+            |known| is_key(&known.key),
+            |known| widened(known.hash),
+        );
         let entry = entry.or_insert_with(|| Numbered {
             key: new_key(),
             hash: place.hash,
@@ -157,7 +161,9 @@ impl<Key> Numbers<Key> {
     fn into_keys(self) -> Vec<Key> {
         let mut keys: Vec<Option<Key>> = (0..self.count.into_inner()).map(|_| None).collect();
         for table in self.tables {
-            for Numbered { key, index, .. } in table.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            for Numbered { key, index, .. } in
+                table.into_inner().unwrap_or_else(PoisonError::into_inner)
+            {
                 keys[index as usize] = Some(key);
             }
         }
