@@ -61,6 +61,12 @@ pub fn serve_with(name: &str, input: &[u8]) -> std::io::Result<()> {
     serve(Some(Host::ALL[usize::from(choice) % Host::ALL.len()]), choice, &[(name, rules)])
 }
 
+/// Serves a site on Apache whose `.htaccess` holds the input.
+pub fn serve_with_htaccess(input: &[u8]) -> std::io::Result<()> {
+    let Some((&choice, rules)) = input.split_first() else { return Ok(()) };
+    serve(Some(Host::Apache), choice, &[(".htaccess", rules)])
+}
+
 /// Serves a site whose host is inferred from one of its configs. The first byte picks which.
 pub fn serve_with_config(input: &[u8]) -> std::io::Result<()> {
     const BULK: &[u8] = br#"{"bulkRedirectsPath": "moved.csv"}"#;

@@ -1,6 +1,7 @@
 //! The command, run on small sites as a user would run it.
 
 mod advice;
+mod apache;
 mod bad_input;
 mod baseline;
 mod cases;

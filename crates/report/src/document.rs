@@ -177,7 +177,7 @@ impl<'a> Viewer<'a> {
     {
         let Report { graph, findings, .. } = *self.report;
         let shown = |url: &'b str| graph.site_url().display(url);
-        let mut lines = LineCounter::new(page.text);
+        let mut lines = LineCounter::new(page.own_text());
         let uses = graph.node(file).map_or(&[][..], |node| &node.uses);
         let mut titles = page.document.plain_titles.iter().peekable();
         let mut links = Vec::with_capacity(page.document.links.len());
@@ -186,7 +186,7 @@ impl<'a> Viewer<'a> {
             links.push(LinkView {
                 link,
                 plain_title: title.map(|&(_, span)| attribute_value(page.text, span)),
-                position: link.span.map(|span| lines.position(span.start)),
+                position: link.span.map(|span| lines.position(page.own_offset(span.start))),
                 status: used.map_or(Status::Ok, |used| findings.status(graph, file, used.link)),
                 destination: match used {
                     Some(used) => self.shared_destination(page, link, used.link, destinations),
@@ -222,7 +222,7 @@ impl<'a> Viewer<'a> {
                 name,
                 kind: anchor.kind,
                 element: anchor.element.to_ascii_lowercase(),
-                position: lines.position(anchor.span.start),
+                position: lines.position(page.own_offset(anchor.span.start)),
                 incoming,
             }
         });

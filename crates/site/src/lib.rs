@@ -15,6 +15,7 @@ mod files;
 mod graph;
 mod headers;
 mod host;
+mod includes;
 mod judge;
 mod read;
 mod source;
@@ -35,6 +36,7 @@ pub use graph::target::{MAX_REDIRECTS, Outcome, RedirectChain, TargetId};
 pub use graph::totals::Totals;
 pub use headers::{BadHeader, Headers};
 pub use host::{Evidence, Host, HostNotice, Pipeline, RedirectSyntax, candidate_files, page_name};
+pub use includes::Includes;
 pub use judge::external::{
     ExternalAnswer, ExternalFault, ExternalFragment, ExternalPage, ExternalRefresh, ExternalRequest,
 };
@@ -46,6 +48,7 @@ pub use judge::{Verdicts, is_template_placeholder};
 pub use read::base::{BaseSource, BaseUrl};
 pub use read::parsed_page::ParsedPage;
 pub use read::raw_page::outgoing_links;
+pub use read::splicing::Splices;
 pub use source::deployment::build_directory::find_build_directory;
 pub use source::deployment::guess::{Clue, ClueSource, Guess, Setting};
 pub use source::directory::{Directory, DirectoryOptions};

@@ -43,7 +43,7 @@ fn files_by_cause<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> FilesB
             .entry(finding.cause_number)
             .or_insert((&finding.cause, Vec::new()))
             .1
-            .push(finding.file);
+            .push(finding.written_in);
     }
     files
 }
@@ -102,7 +102,9 @@ impl Baseline {
         let all = findings.list.iter().chain(&findings.ignored);
         let accepted = self.accepted(graph, all, &excluded, |entry| Some(&entry.pages));
         let total = findings.list.len();
-        findings.list.retain(|finding| !accepted.contains(&(finding.cause_number, finding.file)));
+        findings
+            .list
+            .retain(|finding| !accepted.contains(&(finding.cause_number, finding.written_in)));
         findings.baselined = total - findings.list.len();
 
         let mut through_rules = std::mem::take(&mut findings.through_dead_rules);
@@ -111,7 +113,7 @@ impl Baseline {
         through_rules.retain(|finding| {
             let entry = self.entries.get(&(finding.cause.rule, finding.cause.subject.clone()));
             entry.is_some_and(|entry| entry.used_by.is_some())
-                && !accepted.contains(&(finding.cause_number, finding.file))
+                && !accepted.contains(&(finding.cause_number, finding.written_in))
         });
         findings.insert(through_rules);
         fixed

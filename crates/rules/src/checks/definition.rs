@@ -121,6 +121,17 @@ pub(crate) enum Place {
 }
 
 impl Place {
+    /// The file in which this place of `document` is written, and its offset there.
+    pub(crate) fn origin(self, graph: &Graph, document: FileId) -> (FileId, Option<u32>) {
+        match (graph.node(document).and_then(|node| node.splices()), self.order().0) {
+            (Some(splices), Some(start)) => {
+                let (file, span) = splices.origin(Span { start, end: start });
+                (file, Some(span.start))
+            }
+            (_, offset) => (document, offset),
+        }
+    }
+
     /// What has no offset comes first.
     pub(crate) fn order(self) -> (Option<u32>, u32) {
         match self {

@@ -76,7 +76,9 @@ impl Findings {
             let needs_parsing = needs_parsing.chain(traced).any(Finding::needs_parsing);
             DocumentText::with(graph, file, needs_parsing, |document| {
                 let places = sources.map(|sources| {
-                    let links = traced.iter().filter_map(|finding| {
+                    // An edit that suits this page could break an included link on another.
+                    let own = traced.iter().filter(|finding| finding.written_in == file);
+                    let links = own.filter_map(|finding| {
                         let used = finding.link()?;
                         let is_on_one_page = is_on_one_page[finding.group_number as usize];
                         Some(PageLink {
@@ -87,13 +89,15 @@ impl Findings {
                     });
                     sources.trace(graph, file, links.collect())
                 });
-                let mut lines = LineCounter::new(document.text);
+                let mut located = Vec::new();
                 for (_, description) in in_document {
-                    description.locate(document, &mut lines);
+                    let span = description.read_link(document);
                     let place = description.finding.link().map(|used| used.place());
                     description.source =
                         place.and_then(|place| places.as_ref()?.get(&place).cloned());
+                    located.extend(span.map(|span| (span, &mut **description)));
                 }
+                locate(graph, file, document.text, located);
             });
         });
         let helps: HashMap<u32, Help> = in_order
@@ -224,20 +228,48 @@ impl<'a> Description<'a> {
         }
     }
 
-    fn locate(&mut self, document: &DocumentText<'_>, lines: &mut LineCounter<'_>) {
-        let span = match self.finding.place {
+    /// Takes its link as written, and gives its place in the document's text.
+    fn read_link(&mut self, document: &DocumentText<'_>) -> Option<Span> {
+        match self.finding.place {
             Place::Document => None,
             Place::Span(span) => Some(span),
             Place::Link(used) => {
-                let Some(link) = document.link(used.place()) else { return };
+                let link = document.link(used.place())?;
                 self.href = Some(link.href);
                 link.span
             }
-        };
-        if let Some(span) = span {
-            self.range = Some((lines.position(span.start), lines.clone().position(span.end)));
-            self.excerpt = Excerpt::of(document.text, span);
         }
+    }
+}
+
+/// Gives lines and excerpts to the findings at these spans in the `text` of `document`.
+fn locate(
+    graph: &Graph,
+    document: FileId,
+    text: &str,
+    mut located: Vec<(Span, &mut Description<'_>)>,
+) {
+    let locate_in = |text: &str, located: &mut [(Span, &mut Description<'_>)]| {
+        let mut lines = LineCounter::new(text);
+        for (span, description) in located {
+            description.range =
+                Some((lines.position(span.start), lines.clone().position(span.end)));
+            description.excerpt = Excerpt::of(text, *span);
+        }
+    };
+    let Some(splices) = graph.node(document).and_then(|node| node.splices()) else {
+        return locate_in(text, &mut located);
+    };
+    for (span, _) in &mut located {
+        (_, *span) = splices.origin(*span);
+    }
+    located.sort_by_key(|(span, description)| (description.finding.written_in, span.start));
+    for in_file in located
+        .chunk_by_mut(|(_, left), (_, right)| left.finding.written_in == right.finding.written_in)
+    {
+        graph.read_part_again(splices, in_file[0].1.finding.written_in, |text| {
+            locate_in(text, in_file)
+        });
     }
 }
 

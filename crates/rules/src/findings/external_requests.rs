@@ -10,6 +10,7 @@ use url::Url;
 use super::first_reading::PageNotes;
 use super::ignoring::IgnoreMatcher;
 use crate::checks::Rule;
+use crate::checks::definition::Place;
 use crate::policy::Policy;
 
 /// The answers for the URLs that [`external_urls`] listed.
@@ -58,7 +59,7 @@ pub fn external_urls(
                 continue;
             }
             let ignores: Vec<_> =
-                rules.iter().map(|&rule| matcher.matches(rule, file, Some(used))).collect();
+                rules.iter().map(|&rule| matcher.matches(rule, file, Place::Link(used))).collect();
             if ignores.iter().any(Vec::is_empty) {
                 wanted.insert(used.link);
             } else {

@@ -1,10 +1,11 @@
 //! Which ignores take out a finding, or keep an external URL from being asked for.
 
 use foldhash::HashMap;
-use linkproof_site::{FileId, Graph, LinkId, Use};
+use linkproof_site::{FileId, Graph, LinkId};
 
 use super::first_reading::PageNotes;
 use crate::checks::Rule;
+use crate::checks::definition::Place;
 use crate::checks::definition::Removal;
 use crate::policy::{MetConditions, Policy};
 
@@ -37,17 +38,18 @@ impl<'a> IgnoreMatcher<'a> {
         self.policy.matching_ignores(rule, &MetConditions { url, path })
     }
 
-    /// The indices of the ignores that match a finding of `rule` in `file`, on the link `used` if any.
-    pub(super) fn matches(&mut self, rule: Rule, file: FileId, used: Option<Use>) -> Vec<usize> {
+    /// The indices of the ignores that match a finding of `rule` at `place` in the document `file`.
+    pub(super) fn matches(&mut self, rule: Rule, file: FileId, place: Place) -> Vec<usize> {
         let (graph, policy) = (self.graph, self.policy);
         if policy.ignores().is_empty() {
             return Vec::new();
         }
-        if self.file.replace(file) != Some(file) {
-            self.met.path = policy.ignores_of_path(&graph.source().path(file));
+        let (written_in, _) = place.origin(graph, file);
+        if self.file.replace(written_in) != Some(written_in) {
+            self.met.path = policy.ignores_of_path(&graph.source().path(written_in));
         }
         self.met.url.clear();
-        if let Some(used) = used {
+        if let Place::Link(used) = place {
             let as_resolved = self.by_link.entry(used.link).or_insert_with(|| {
                 let Some(url) = graph.link_url(&graph.link(used.link)) else { return Vec::new() };
                 let site = graph.site_url();

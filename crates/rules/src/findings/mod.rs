@@ -31,6 +31,8 @@ pub struct Finding {
     pub level: Level,
     /// The document that holds it. The root page stands in for a page that was removed.
     pub file: FileId,
+    /// The file that it is written in: the document, or a server-side include of that.
+    pub written_in: FileId,
     pub(crate) place: Place,
     /// The same for equal causes, and less than the number of causes.
     pub(crate) cause_number: u32,
@@ -43,7 +45,7 @@ impl Finding {
     pub fn path<'a>(&'a self, graph: &'a Graph) -> Cow<'a, str> {
         match &self.cause.removal {
             Some(removal) => Cow::Borrowed(&removal.path),
-            None => graph.source().path(self.file),
+            None => graph.source().path(self.written_in),
         }
     }
 
@@ -112,6 +114,16 @@ impl Findings {
             Rule::RemovedPage | Rule::RemovedAnchor => self.comparison.is_some(),
             _ => true,
         }
+    }
+
+    /// Keeps one of the findings that have the same cause on the same line of an included file.
+    fn merge_included(&mut self, graph: &Graph) {
+        let Some(includes) = graph.source().includes() else { return };
+        let mut seen = HashSet::default();
+        self.list.retain(|finding| {
+            !includes.is_included(finding.written_in)
+                || seen.insert((finding.place.origin(graph, finding.file), finding.cause_number))
+        });
     }
 
     /// How many findings are at `level`.

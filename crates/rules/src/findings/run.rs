@@ -59,13 +59,14 @@ pub fn check(
         ..Findings::default()
     };
     findings.insert(list);
+    findings.merge_included(graph);
     let mut is_used: Vec<_> =
         (0..policy.ignores().len()).map(|index| answers.used_ignores.contains(&index)).collect();
     let mut matcher = IgnoreMatcher::new(graph, policy, &notes);
     let ignored = findings.list.extract_if(.., |finding| {
         let ignores = match &finding.cause.removal {
             Some(removal) => matcher.matches_removal(finding.cause.rule, removal),
-            None => matcher.matches(finding.cause.rule, finding.file, finding.link()),
+            None => matcher.matches(finding.cause.rule, finding.file, finding.place),
         };
         ignores.iter().for_each(|&index| is_used[index] = true);
         !ignores.is_empty()
@@ -184,14 +185,15 @@ impl Run<'_> {
     }
 
     fn into_findings(self) -> Vec<Finding> {
-        let causes = &self.causes;
+        let (graph, causes) = (self.site.graph, &self.causes);
         let group_numbers = causes.group_numbers();
         let findings = self.records.into_iter().map(|Record { file, place, cause: number }| {
             let cause = Arc::clone(causes.get(number));
             let level =
                 if cause.is_harmless { Level::Warning } else { self.policy.level(cause.rule) };
             let group_number = group_numbers[number as usize];
-            Finding { cause, level, file, place, cause_number: number, group_number }
+            let (written_in, _) = place.origin(graph, file);
+            Finding { cause, level, file, written_in, place, cause_number: number, group_number }
         });
         findings.collect()
     }

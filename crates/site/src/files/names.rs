@@ -11,9 +11,10 @@ pub(crate) const SITEMAPS: [&[u8]; 3] =
 
 /// The format that a file is read in, going by its path from the site's root.
 pub fn format_by_name(path: &[u8]) -> Option<Format> {
-    const EXTENSIONS: [(&[u8], Format); 6] = [
+    const EXTENSIONS: [(&[u8], Format); 7] = [
         (b"html", Format::Html),
         (b"htm", Format::Html),
+        (b"shtml", Format::Html),
         (b"xhtml", Format::Xhtml),
         (b"css", Format::Css),
         (b"svg", Format::Svg),

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use linkproof_extract::{Format, Options, Parser, Role};
+use linkproof_extract::{Format, Options, Parser, Role, decode};
 
 use crate::files::names::is_error_page;
 use crate::files::read_buffer::LargeBuffers;
 use crate::files::{FileId, Unreadable};
 use crate::read::parsed_page::ParsedPage;
 use crate::read::raw_page::RawPage;
+use crate::read::splicing::SplicedText;
 use crate::source::Source;
 
 pub(super) struct DocumentReader {
@@ -52,15 +53,19 @@ impl DocumentReader {
         let rule_document = self.source.rule_document(file);
         let mut buffer = self.buffers.lend();
         let allowed = self.source.allow_format(file, format);
-        match allowed.and_then(|()| self.source.read(file, &mut buffer)) {
-            Ok(bytes) => {
-                Some(look(RawPage { bytes, format, url, headers: &headers, rule_document }))
-            }
-            Err(error) => {
-                self.note_unreadable(file, error.to_string());
-                None
-            }
-        }
+        let bytes = allowed.and_then(|()| self.source.read(file, &mut buffer));
+        let bytes = bytes.map_err(|error| self.note_unreadable(file, error.to_string())).ok()?;
+        let includes =
+            self.source.includes().filter(|includes| includes.targets.contains_key(&file));
+        let spliced = includes.filter(|_| format.is_page()).map(|includes| {
+            let own = decode(bytes, format, headers.get("content-type"));
+            SplicedText::new(&*self.source, includes, file, own)
+        });
+        let spliced = spliced.transpose();
+        let spliced =
+            spliced.map_err(|error| self.note_unreadable(file, error.to_string())).ok()?;
+        let spliced = spliced.as_ref();
+        Some(look(RawPage { bytes, format, url, headers: &headers, rule_document, spliced }))
     }
 
     pub(super) fn note_unreadable(&self, file: FileId, cause: String) {

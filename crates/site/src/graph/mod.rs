@@ -26,6 +26,7 @@ use self::target::{Outcome, RedirectChain, Target, TargetId};
 use crate::files::read_buffer::ReadBuffer;
 use crate::files::{FileId, Unreadable};
 use crate::read::parsed_page::ParsedPage;
+use crate::read::splicing::Splices;
 use crate::source::Source;
 use crate::url::site_url::SiteUrl;
 
@@ -178,6 +179,16 @@ impl Graph {
                 if is_same { Some(look(text)) } else { self.note_changed(file) }
             })
         })?
+    }
+
+    /// Calls `look` with the text of `file` alone, which is one of the parts of `splices`.
+    pub fn read_part_again<T>(
+        &self,
+        splices: &Splices,
+        file: FileId,
+        look: impl FnOnce(&str) -> T,
+    ) -> Option<T> {
+        self.with_bytes(file, |bytes| look(&splices.decode(bytes)))
     }
 
     /// Calls `look` with the bytes of `file`. One that cannot be read joins [`Self::unreadable`].

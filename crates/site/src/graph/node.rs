@@ -7,6 +7,7 @@ use linkproof_extract::{AnchorSet, Format, Remark, ScriptHints, SyntaxError};
 use super::link::{LinkId, LinkPlace, Use, links_with_uses};
 use crate::read::lfs_pointer::is_lfs_pointer;
 use crate::read::parsed_page::ParsedPage;
+use crate::read::splicing::Splices;
 
 /// A document's anchors, links and remarks. All of it comes from that file's bytes alone.
 #[derive(Debug)]
@@ -36,6 +37,7 @@ pub(crate) struct RareFacts {
     pub(crate) refresh: Option<RefreshLink>,
     pub(crate) syntax_error: Option<SyntaxError>,
     pub(crate) template_anchors: AnchorSet,
+    pub(crate) splices: Option<Splices>,
     font_faces: Vec<FontSources>,
     /// Each link that has an `integrity`, with its value.
     pub(crate) integrity: Vec<(Use, String)>,
@@ -85,6 +87,7 @@ impl Node {
         let rare_facts = RareFacts {
             font_faces: font_faces.collect(),
             integrity: integrity.collect(),
+            splices: page.spliced.map(|spliced| spliced.splices.clone()),
             template_anchors: document.template_anchors,
             remarks: document.remarks,
             image_maps: document.image_maps,
@@ -127,6 +130,11 @@ impl Node {
         self.link_count as usize > self.uses.len()
     }
 
+    /// For a page with server-side includes: where the offsets of its links and remarks are written.
+    pub fn splices(&self) -> Option<&Splices> {
+        self.rare_facts().splices.as_ref()
+    }
+
     pub(crate) fn rare_facts(&self) -> &RareFacts {
         static NONE: LazyLock<RareFacts> = LazyLock::new(RareFacts::default);
         self.rare_facts.as_deref().unwrap_or(&NONE)
@@ -143,6 +151,7 @@ impl RareFacts {
             && self.integrity.is_empty()
             && self.refresh.is_none()
             && self.syntax_error.is_none()
+            && self.splices.is_none()
             && self.fallback_reason.is_none()
     }
 }

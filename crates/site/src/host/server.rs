@@ -15,7 +15,7 @@ use super::rules::router::Router;
 use super::setup::Setup;
 use super::static_files::StaticFiles;
 use crate::files::file_index::FileIndex;
-use crate::{Answer, FileId, Headers, OpenError, RuleSource, SiteUrl};
+use crate::{Answer, FileId, Headers, Includes, OpenError, RuleSource, SiteUrl};
 
 pub(crate) struct ServerOptions {
     pub(crate) host: Host,
@@ -40,6 +40,7 @@ pub(crate) struct Server {
     headers: HeaderRules,
     documents: HashMap<FileId, Document<'static>>,
     notices: Vec<HostNotice>,
+    includes: Includes,
 }
 
 impl Server {
@@ -62,9 +63,19 @@ impl Server {
             headers: Default::default(),
             documents: Default::default(),
             notices: Vec::new(),
+            includes: Includes::default(),
         };
         (profile.configure)(&mut setup)?;
-        let Setup { files, mut rules, own_router, headers, mut documents, mut notices, .. } = setup;
+        let Setup {
+            files,
+            mut rules,
+            own_router,
+            headers,
+            mut documents,
+            mut notices,
+            includes,
+            ..
+        } = setup;
         if files.has_code_for_all_paths() {
             notices.push(HostNotice::CodeForAllPaths);
         }
@@ -72,7 +83,7 @@ impl Server {
         let router = own_router.unwrap_or_else(|| Box::new(rules));
         headers.place_relative_links(&mut documents, &files, &*router);
         let is_left_to_file = vec![OnceLock::new(); files.index.len() as usize];
-        Ok(Self { files, router, is_left_to_file, headers, documents, notices })
+        Ok(Self { files, router, is_left_to_file, headers, documents, notices, includes })
     }
 
     pub(crate) fn files(&self) -> &FileIndex {
@@ -85,6 +96,10 @@ impl Server {
 
     pub(crate) fn notices(&self) -> &[HostNotice] {
         &self.notices
+    }
+
+    pub(crate) fn includes(&self) -> Option<&Includes> {
+        (!self.includes.targets.is_empty()).then_some(&self.includes)
     }
 
     pub(crate) fn rule_document(&self, file: FileId) -> Option<&Document<'static>> {

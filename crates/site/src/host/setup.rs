@@ -11,7 +11,7 @@ use super::rules::headers::HeaderRules;
 use super::rules::router::{Router, RuleRouter};
 use super::static_files::StaticFiles;
 use crate::files::limits::MAX_PROJECT_FILE_BYTES;
-use crate::{FileId, OpenError, ReadBuffer};
+use crate::{FileId, Includes, OpenError, ReadBuffer};
 
 const MAX_BYTES: usize = MAX_PROJECT_FILE_BYTES as usize;
 /// Each line may be a rule, which takes far more memory than its text.
@@ -33,6 +33,7 @@ pub(super) struct Setup {
     /// The links and faults of each file that was read.
     pub(super) documents: HashMap<FileId, Document<'static>>,
     pub(super) notices: Vec<HostNotice>,
+    pub(super) includes: Includes,
 }
 
 impl Setup {

@@ -109,8 +109,7 @@ impl ExternalPage {
     /// Reads the response to a request for `url`.
     pub fn read(url: &Url, headers: &Headers, body: &[u8]) -> Self {
         let format = headers.format().unwrap_or(Format::Html);
-        let raw =
-            RawPage { bytes: body, format, url: Some(url.clone()), headers, rule_document: None };
+        let raw = RawPage::of_response(body, format, url, headers);
         let parsed = raw.parse(&Options::default(), |page| {
             let refresh = page.document.refresh.and_then(|refresh| {
                 let url = page.url_of(&page.document.links[refresh.link]).ok()?;

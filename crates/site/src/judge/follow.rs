@@ -133,7 +133,8 @@ impl<'a> Judge<'a> {
             anchors: &node.anchors,
             scripts: node.scripts,
             is_page: node.format.is_page(),
-            is_cut_short: facts.syntax_error.is_some(),
+            is_cut_short: facts.syntax_error.is_some()
+                || facts.splices.as_ref().is_some_and(|splices| splices.has_unknown_text),
             moved_fragments: &facts.moved_fragments,
             redirect: refresh.map(|link| Redirect { fragment: link.fragment }),
             has_user_content_script: &|| self.has_user_content_script(),

@@ -12,7 +12,7 @@ pub(super) struct FragmentTargets<'a> {
     pub(super) scripts: ScriptHints,
     /// As opposed to an SVG file.
     pub(super) is_page: bool,
-    /// Whether reading stopped at a syntax error, so that it may have further anchors.
+    /// Whether it may have further anchors: after a syntax error, or in an include that is not read.
     pub(super) is_cut_short: bool,
     /// mdBook's old fragments, sorted, each with the URL that it moved to.
     pub(super) moved_fragments: &'a [(String, String)],

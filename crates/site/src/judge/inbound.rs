@@ -104,7 +104,7 @@ impl InboundTarget {
     fn links_in(&self, graph: &Graph, from: FileId, leads_here: &[bool]) -> Vec<InboundLink> {
         let uses = graph.node(from).map_or(&[][..], |node| &node.uses);
         let found = graph.parse_again(from, false, |page| {
-            let mut lines = LineCounter::new(page.text);
+            let mut lines = LineCounter::new(page.own_text());
             let mut found = Vec::new();
             for (written, used) in links_with_uses(page, uses) {
                 let id = used.map(|used| used.link);
@@ -117,7 +117,8 @@ impl InboundTarget {
                     }
                 };
                 if is_inbound {
-                    let position = written.span.map(|span| lines.position(span.start));
+                    let position =
+                        written.span.map(|span| lines.position(page.own_offset(span.start)));
                     let url = graph.display_url_in(page, &link);
                     found.push(InboundLink {
                         from,

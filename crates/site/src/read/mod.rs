@@ -1,6 +1,8 @@
-//! From the bytes of one document to its links and base. It looks at no other document.
+//! From the bytes of one document to its links and base. It looks at no other file, but
+//! for those that the host includes in it.
 
 pub(crate) mod base;
 pub(crate) mod lfs_pointer;
 pub(crate) mod parsed_page;
 pub(crate) mod raw_page;
+pub(crate) mod splicing;

@@ -10,6 +10,7 @@ use linkproof_extract::{
 use url::{ParseError, Url};
 
 use super::base::{BaseSource, BaseUrl};
+use super::splicing::SplicedText;
 use crate::headers::Headers;
 use crate::url::joiner::Joiner;
 use crate::url::site_url::is_local;
@@ -31,6 +32,7 @@ pub struct ParsedPage<'a> {
     pub base: Option<BaseUrl>,
     /// The name of the base header that it is served with.
     base_header: Option<&'static str>,
+    pub(crate) spliced: Option<&'a SplicedText>,
 }
 
 impl<'a> ParsedPage<'a> {
@@ -69,7 +71,17 @@ impl<'a> ParsedPage<'a> {
             return Err(LimitExceeded::BaseLength);
         }
         let Decoded { text, encoding, .. } = decoded;
-        Ok(Self { format, text, encoding, document, url, base, base_header })
+        Ok(Self { format, text, encoding, document, url, base, base_header, spliced: None })
+    }
+
+    /// The text of its own file, which lacks what server-side includes put into [`Self::text`].
+    pub fn own_text(&self) -> &'a str {
+        self.spliced.map_or(self.text, |spliced| &spliced.own_text)
+    }
+
+    /// From an offset in [`Self::text`] to one in [`Self::own_text`]. Included text is at its directive.
+    pub fn own_offset(&self, offset: u32) -> u32 {
+        self.spliced.map_or(offset, |spliced| spliced.splices.offset_in_page(offset))
     }
 
     /// The URL that `link` leads to.

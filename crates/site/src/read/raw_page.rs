@@ -10,6 +10,7 @@ use linkproof_extract::{
 use url::Url;
 
 use super::parsed_page::ParsedPage;
+use super::splicing::SplicedText;
 use crate::headers::Headers;
 
 pub(crate) struct RawPage<'a> {
@@ -19,9 +20,21 @@ pub(crate) struct RawPage<'a> {
     pub(crate) headers: &'a Headers,
     /// For a file of host rules: what the host has already read in it.
     pub(crate) rule_document: Option<&'a Document<'static>>,
+    /// For a page with server-side includes: what is read in the place of `bytes`.
+    pub(crate) spliced: Option<&'a SplicedText>,
 }
 
-impl RawPage<'_> {
+impl<'a> RawPage<'a> {
+    /// A server's response, which needs nothing of the host's rules.
+    pub(crate) fn of_response(
+        bytes: &'a [u8],
+        format: Format,
+        url: &Url,
+        headers: &'a Headers,
+    ) -> Self {
+        Self { bytes, format, url: Some(url.clone()), headers, rule_document: None, spliced: None }
+    }
+
     /// Calls `look` with the parsed document, which borrows from the decoded text.
     pub(crate) fn parse<T>(
         self,
@@ -40,7 +53,13 @@ impl RawPage<'_> {
             let kind = RemarkKind::InvalidSitemap(format!("the gzip data is damaged: {error}"));
             document.remarks.push(Remark { kind, span: Span::default() });
         }
-        ParsedPage::new(self.format, &decoded, document, self.url.clone(), self.headers).map(look)
+        if let Some(spliced) = self.spliced {
+            spliced.amend(&mut document);
+        }
+        let mut page =
+            ParsedPage::new(self.format, &decoded, document, self.url.clone(), self.headers)?;
+        page.spliced = self.spliced;
+        Ok(look(page))
     }
 
     /// Calls `look` with what would be [`ParsedPage::text`].
@@ -48,9 +67,13 @@ impl RawPage<'_> {
         look(&self.decode(&self.unpacked()).text)
     }
 
-    fn decode<'b>(&self, unpacked: &'b io::Result<Cow<'_, [u8]>>) -> Decoded<'b> {
+    fn decode<'b>(&'b self, unpacked: &'b io::Result<Cow<'_, [u8]>>) -> Decoded<'b> {
         let bytes = unpacked.as_deref().unwrap_or_default();
-        decode(bytes, self.format, self.headers.get("content-type"))
+        let mut decoded = decode(bytes, self.format, self.headers.get("content-type"));
+        if let Some(spliced) = self.spliced {
+            decoded.text = Cow::Borrowed(&spliced.text);
+        }
+        decoded
     }
 
     /// A sitemap may be gzipped. Unpacking stops just past the limit, so that the reader refuses it.
@@ -75,7 +98,7 @@ pub fn outgoing_links(
     format: Format,
     options: &Options<'_>,
 ) -> Vec<(Url, Role)> {
-    let raw = RawPage { bytes: body, format, url: Some(url.clone()), headers, rule_document: None };
+    let raw = RawPage::of_response(body, format, url, headers);
     let links = raw.parse(options, |page| {
         let links = page.document.links.iter();
         let checked = links.filter(|link| !matches!(link.role, Role::Unchecked | Role::ImageMap));

@@ -24,6 +24,7 @@ use crate::files::walk::walk;
 use crate::files::{FileId, Skipped, Unreadable};
 use crate::headers::Headers;
 use crate::host::{Host, Server, ServerOptions};
+use crate::includes::Includes;
 use crate::url::path_prefix::PathPrefix;
 use crate::url::site_url::SiteUrl;
 
@@ -299,6 +300,10 @@ impl Source for Directory {
 
     fn rule_sources(&self) -> Vec<RuleSource> {
         self.server.rule_sources()
+    }
+
+    fn includes(&self) -> Option<&Includes> {
+        self.server.includes()
     }
 
     fn host(&self) -> Option<Host> {

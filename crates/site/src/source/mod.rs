@@ -19,6 +19,7 @@ use crate::files::read_buffer::ReadBuffer;
 use crate::files::{FileId, Skipped, Unreadable};
 use crate::headers::Headers;
 use crate::host::Host;
+use crate::includes::Includes;
 use crate::url::site_url::SiteUrl;
 
 /// Where a file of a mounted build lies.
@@ -100,6 +101,11 @@ pub trait Source: Send + Sync {
     /// The source of each of the host's redirect and rewrite rules.
     fn rule_sources(&self) -> Vec<RuleSource> {
         Vec::new()
+    }
+
+    /// The server-side includes, if the host runs any.
+    fn includes(&self) -> Option<&Includes> {
+        None
     }
 
     /// The hosting platform that is emulated. A served site has none: it answers for itself.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::includes::ParsedFiles;
 use super::options::Options;
 use super::redirect::Redirects;
 use super::rewrite::RewriteConfig;
@@ -24,6 +25,7 @@ pub(super) struct DirectoryConfig {
     pub(super) redirects: Vec<Arc<Redirects>>,
     /// Whether everyone is refused.
     pub(super) is_denied: FileSetting,
+    pub(super) parsed_files: ParsedFiles,
 }
 
 impl DirectoryConfig {
@@ -38,6 +40,7 @@ impl DirectoryConfig {
             rewrite: RewriteConfig::default(),
             redirects: Vec::new(),
             is_denied: FileSetting::default(),
+            parsed_files: ParsedFiles::of_server(),
         }
     }
 }
@@ -101,6 +104,10 @@ impl Configs {
         }
         paths.sort_by(|left, right| left.path.cmp(&right.path));
         paths
+    }
+
+    pub(super) fn allow_includes_anywhere(&self) -> bool {
+        self.by_directory.values().any(|config| config.options.allows_includes())
     }
 
     /// The config for a decoded URL path. A directory's ends in `/`.

@@ -193,6 +193,7 @@ impl Reader<'_, '_> {
                 self.section.has_grant = true;
                 self.config.is_denied.set(&self.section.scope, false);
             }
+            _ if self.config.parsed_files.read(name, &texts, &self.section.scope) => {}
             _ => return check_other_name(name),
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod config;
 mod htaccess;
+mod includes;
 mod options;
 mod paths;
 mod redirect;
@@ -50,6 +51,7 @@ fn configure(setup: &mut Setup) -> Result<(), OpenError> {
         let link = router.link_to(&setup.files, target);
         setup.documents.entry(file).or_default().links.push(link);
     }
+    setup.includes = includes::find(&router, &setup.files);
     setup.own_router = Some(Box::new(router));
     Ok(())
 }

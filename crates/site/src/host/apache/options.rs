@@ -31,6 +31,10 @@ impl Options {
         self.0 & INDEXES != 0
     }
 
+    pub(super) fn allows_includes(self) -> bool {
+        self.0 & INCLUDES != 0
+    }
+
     pub(super) fn has_multi_views(self) -> bool {
         self.0 & MULTI_VIEWS != 0
     }
