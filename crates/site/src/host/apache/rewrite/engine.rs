@@ -35,9 +35,10 @@ impl RewriteConfig {
         {
             return Ok(());
         }
-        let mut run = Run { rule_set, visit, request, progress, last_flags: None };
+        let mut run =
+            Run { rule_set, visit, request, progress, last_flags: None, has_redirected: false };
         run.try_rules()?;
-        let Run { progress: Progress { file, query, .. }, last_flags, .. } = run;
+        let Run { progress: Progress { file, query, .. }, last_flags, has_redirected, .. } = run;
         let Some(flags) = last_flags else { return Ok(()) };
         if is_url(&file) {
             if flags.needs_path {
@@ -50,6 +51,10 @@ impl RewriteConfig {
             let query = if is_query_kept { query } else { escaped(&query) };
             let location = rule_set.location(path.unwrap_or(&file), flags);
             return Err(Ending::Redirect(with_query(location, &query)));
+        }
+        // A later rule has undone a redirect. Its status stays, and is sent with no location.
+        if has_redirected {
+            return Err(Ending::Refused);
         }
         if file != request.path_on_disk() {
             request.rewritten_to = Some(rule_set.internal_path(&file));
@@ -66,6 +71,7 @@ struct Run<'a, 'r, 'v> {
     progress: Progress,
     /// Those of the last rule that put its target in.
     last_flags: Option<&'a Flags>,
+    has_redirected: bool,
 }
 
 impl<'a> Run<'a, '_, '_> {
@@ -175,6 +181,7 @@ impl<'a> Run<'a, '_, '_> {
             (Action::Rewrite, Some(path)) if path.starts_with('/') => path.to_owned(),
             _ => file,
         };
+        self.has_redirected |= is_url(&progress.file);
         self.last_flags = Some(flags);
     }
 

@@ -124,10 +124,12 @@ impl RewriteReader {
         let options = self.options.unwrap_or(above.options);
         let handed_down = above.options.hands_down.filter(|_| !options.ignores_handed_down);
         let own = self.rules.iter().map(|(rule, _)| rule);
-        let rules: Vec<_> = match options.inherits.or(handed_down) {
-            None => own.cloned().collect(),
-            Some(Order::AfterOwn) => own.chain(&above.rule_set.rules).cloned().collect(),
-            Some(Order::BeforeOwn) => above.rule_set.rules.iter().chain(own).cloned().collect(),
+        let rules: Vec<_> = match (options.inherits, handed_down) {
+            (None, None) => own.cloned().collect(),
+            (Some(Order::AfterOwn), _) | (_, Some(Order::AfterOwn)) => {
+                own.chain(&above.rule_set.rules).cloned().collect()
+            }
+            _ => above.rule_set.rules.iter().chain(own).cloned().collect(),
         };
         let inherited_base = above.rule_set.base.clone().filter(|_| options.inherits_base);
         let rule_set = Arc::new(RuleSet {
