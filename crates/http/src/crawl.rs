@@ -3,6 +3,7 @@
 mod catch_all;
 mod fetcher;
 mod frontier;
+mod nested_catch_all;
 mod page_template;
 mod reader;
 mod response;
@@ -113,21 +114,32 @@ pub fn crawl(
             let catch_all = CatchAll::detect(&fetcher, directory, &start).await;
             fetcher.catch_alls.extend(catch_all);
         }
-        if sign_in::blocks_start(&requested, &start, &fetcher.catch_alls) {
-            let (url, page) = (without_secrets(&requested), without_secrets(&start.url));
+        if let Some(page) = sign_in::page_in_the_way(&requested, &start, &fetcher.catch_alls) {
+            let (url, page) = (without_secrets(&requested), without_secrets(&page));
             return Err(Error::SignInRequired { url, page });
         }
+        if catch_all::is_error_page(&requested, &start, &fetcher.catch_alls) {
+            return Err(Error::unreadable(&requested, "it leads to the server's error page"));
+        }
 
-        let mut walk = Walk::new(&fetcher, start.cookies.clone(), max_pages);
-        walk.add_seed(Seed { url: start.url.clone(), kind: UrlKind::Page, hops: start.hops });
+        let hops = start.hops.clone();
+        let mut seeds = vec![Seed { url: start.url.clone(), kind: UrlKind::Page, hops }];
         let mut guessed = Vec::new();
         for directory in &directories {
             for seed in seeds::guess(&fetcher, directory, &start.cookies).await? {
                 guessed.extend(seed.hops.last().map(|(url, _)| (url.clone(), seed.kind)));
-                walk.add_seed(seed);
+                seeds.push(seed);
             }
         }
-        let (responses, cut_short) = walk.run(progress).await?;
+        let (mut responses, mut cut_short) =
+            Walk::new(&fetcher, &seeds, &start.cookies, max_pages).run(progress).await?;
+        let nested = nested_catch_all::detect(&fetcher, &start, &responses, &directories).await?;
+        if !nested.is_empty() {
+            // The first walk took their answers for pages, and followed the links on them.
+            fetcher.catch_alls.extend(nested);
+            (responses, cut_short) =
+                Walk::new(&fetcher, &seeds, &start.cookies, max_pages).run(progress).await?;
+        }
         Ok(Crawl {
             start: start.url,
             root: fetcher.root,

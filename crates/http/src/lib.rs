@@ -26,6 +26,7 @@ mod dns;
 mod document;
 mod error;
 mod external;
+mod file_name;
 mod options;
 mod progress;
 mod proxies;

@@ -94,3 +94,29 @@ fn a_language_prefix_for_every_path_is_no_catch_all() {
     });
     assert_eq!(server.findings("/", &[]), ["missing-file /gone"]);
 }
+
+#[test]
+fn a_catch_all_in_a_subdirectory_covers_that_directory() {
+    let shell = "<a href=/app/></a><div id=app>";
+    for (home, expected) in [
+        ("<a href=/app/></a><a href=/app/a/gone></a>", "catch-all-link /app/a/gone"),
+        ("<img src=/app/img/no.png>", "missing-file /app/img/no.png"),
+    ] {
+        let server = Server::start(move |path| match path {
+            "/" => page(format!("{home}<a href=/shell></a>")),
+            _ if path.starts_with("/app/") || path == "/shell" => page(shell),
+            _ => None,
+        });
+        assert_eq!(server.findings("/", &[]), [expected]);
+    }
+}
+
+#[test]
+fn relative_links_under_a_subdirectorys_catch_all_end() {
+    let server = Server::start(|path| match path {
+        "/" => page("<a href=/app/></a>"),
+        _ if path.starts_with("/app/") => page("<a href=deeper/></a>"),
+        _ => None,
+    });
+    assert_eq!(server.findings("/", &["--max-pages", "20"]), ["catch-all-link deeper/"]);
+}

@@ -23,6 +23,15 @@ fn a_sign_in_page_in_the_sites_place_is_no_pass() {
         sending_everything_to("/users/sign_in", "<div id=app>".into()),
         Server::serving(&[("/", "302 Found\r\nLocation: /login", ""), ("/login", HTML, FORM)]),
         Server::start(|_| page(FORM)),
+        sending_everything_to("/oauth2/start", "<form><button>Continue</button></form>".into()),
+        sending_everything_to("/gate", "<title>Sign in</title><form><input name=email>".into()),
+        Server::start(|path| match path {
+            "/login" => page(FORM),
+            _ => page("<meta http-equiv=refresh content='0; url=/login'>"),
+        }),
+        Server::start(|_| {
+            Some(("200 OK\r\nContent-Type: text/html\r\nRefresh: 0; url=/login", String::new()))
+        }),
     ] {
         server.crawl("/", &[]).assert_refused("leads to a sign-in page");
     }
@@ -32,12 +41,25 @@ fn a_sign_in_page_in_the_sites_place_is_no_pass() {
 fn a_home_page_may_have_a_sign_in_form() {
     for (target, body) in [
         ("/en/", FORM.to_owned()),
+        ("/auth/", "<title>How to sign in</title><nav><form><input name=q></form></nav>".into()),
         ("/home", format!("<header>{FORM}</header><p>News")),
         ("/home", format!("{FORM}{}", "<a href=/home></a>".repeat(20))),
     ] {
         assert_eq!(sending_everything_to(target, body).findings("/", &[]), [""; 0], "{target}");
     }
     assert_eq!(sending_everything_to("/login", FORM.into()).findings("/login", &[]), [""; 0]);
+}
+
+#[test]
+fn an_error_page_in_the_sites_place_is_no_pass() {
+    for server in [
+        sending_everything_to("/404.html", "<p>Sorry".into()),
+        sending_everything_to("/oops", "<title>Not found</title>".into()),
+        Server::start(|_| page("<title>Page not found | Example</title>")),
+    ] {
+        server.crawl("/", &[]).assert_refused("leads to the server's error page");
+    }
+    assert_eq!(Server::start(|_| page("<title>Studio 404</title>")).findings("/", &[]), [""; 0]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use url::Url;
 
-use super::fetcher::{Fetcher, page_key};
+use super::fetcher::{Fetcher, is_under, page_key};
 use super::page_template::PageTemplate;
 use super::seeds::StartPage;
 use super::{Response, byte_regex};
@@ -17,9 +17,14 @@ const IMPOSSIBLE_NAME: &str = "linkproofnosuchpage";
 static TITLE: LazyLock<Regex> = LazyLock::new(|| byte_regex(r"(?i)<title[^>]*>([^<]*)"));
 static SAYS_NOT_FOUND: LazyLock<Regex> =
     LazyLock::new(|| byte_regex(r"(?i)\b404\b|not[ _-]?found|/error(\.\w+|/)?$"));
+/// Stricter, for a page that has no other to be compared with. A site's own name may hold "404".
+static ERROR_TITLE: LazyLock<Regex> =
+    LazyLock::new(|| byte_regex(r"(?i)\b(page|404)\W+not found|^\W*(not found|404)\W*$"));
 
 pub(super) struct CatchAll {
     behaviour: Behaviour,
+    /// The only directory that it applies to. `None` is the whole origin.
+    directory: Option<Url>,
     /// Whether it leads to the start page, as a single-page application's does.
     is_start_page: bool,
     start_key: String,
@@ -87,10 +92,19 @@ impl CatchAll {
         let home_keys = homes.map(page_key).chain([""]).map(str::to_owned).collect();
         Some(Self {
             behaviour,
+            directory: None,
             is_start_page,
             start_key: page_key(&start.url).to_owned(),
             home_keys,
         })
+    }
+
+    pub(super) fn limited_to(self, directory: Url) -> Self {
+        Self { directory: Some(directory), ..self }
+    }
+
+    pub(super) fn covers(&self, url: &Url) -> bool {
+        self.directory.as_ref().is_none_or(|directory| is_under(url, directory))
     }
 
     pub(super) fn redirects_to(&self, page: &Url) -> bool {
@@ -109,6 +123,9 @@ impl CatchAll {
 
     /// What to record for `url`, if it was answered as the impossible path was.
     pub(super) fn recognise(&self, url: &Url, reply: &Reply) -> Option<Response> {
+        if !self.covers(url) {
+            return None;
+        }
         let is_home = self.home_keys.iter().any(|key| key == page_key(url));
         match &self.behaviour {
             Behaviour::Serves { page, error_title, .. } => {
@@ -141,6 +158,14 @@ impl CatchAll {
         }
         Some(Response::CatchAll { is_start_page: self.is_start_page })
     }
+}
+
+/// Whether asking for `requested` gave the page for paths that do not exist.
+pub(super) fn is_error_page(requested: &Url, start: &StartPage, catch_alls: &[CatchAll]) -> bool {
+    let answers_any_path = catch_alls.iter().any(|catch_all| catch_all.is_start_page);
+    !requested.path().contains("404")
+        && (is_named_404(&start.url)
+            || (answers_any_path && ERROR_TITLE.is_match(title(&start.body))))
 }
 
 /// Whether `reply` sends the visitor of `url` to a page named `404`.
@@ -194,6 +219,6 @@ fn is_named_404(url: &Url) -> bool {
     page_key(url).ends_with("/404")
 }
 
-fn title(body: &[u8]) -> &[u8] {
+pub(super) fn title(body: &[u8]) -> &[u8] {
     TITLE.captures(body).and_then(|found| found.get(1)).map_or(&[], |text| text.as_bytes())
 }

@@ -40,24 +40,33 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(fetcher: &'a Fetcher<'a>, cookies: Cookies, max_pages: usize) -> Self {
-        Self {
+    pub(super) fn new(
+        fetcher: &'a Fetcher<'a>,
+        seeds: &[Seed],
+        cookies: &Cookies,
+        max_pages: usize,
+    ) -> Self {
+        let mut walk = Self {
             fetcher,
-            cookies,
+            cookies: cookies.clone(),
             frontier: Frontier::new(max_pages.saturating_mul(URLS_PER_PAGE).max(MIN_URL_LIMIT)),
             responses: BTreeMap::new(),
             pages: HashSet::new(),
             max_pages,
             buffer: ReadBuffer::default(),
+        };
+        for seed in seeds {
+            walk.add_seed(seed);
         }
+        walk
     }
 
-    pub(super) fn add_seed(&mut self, seed: Seed) {
+    fn add_seed(&mut self, seed: &Seed) {
         // Of two answers for one URL the later counts: it had the cookie.
-        for (url, response) in seed.hops.into_iter().rev() {
+        for (url, response) in seed.hops.iter().rev().cloned() {
             self.responses.entry(url).or_insert(response);
         }
-        self.frontier.enqueue_if_new(self.visit(seed.url, seed.kind));
+        self.frontier.enqueue_if_new(self.visit(seed.url.clone(), seed.kind));
     }
 
     /// Returns the responses, and whether a limit cut the crawl short.

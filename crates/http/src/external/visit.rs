@@ -2,7 +2,6 @@
 //! to each fragment.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 use linkproof_site::{ExternalFragment, ExternalPage, MAX_REDIRECTS};
 use reqwest::Method;
@@ -13,8 +12,7 @@ use super::connectivity::Connectivity;
 use crate::client::{
     BodyNeed, Client, Cookies, Failure, RedirectChain, RedirectError, RequestPlan, is_html, is_http,
 };
-
-const PAGE_EXTENSIONS: [&str; 7] = ["html", "htm", "xhtml", "php", "asp", "aspx", "jsp"];
+use crate::file_name::names_a_download;
 
 pub(super) struct Visitor<'a> {
     pub(super) client: Client<'a>,
@@ -102,6 +100,7 @@ impl Visitor<'_> {
         let mut _open_connections;
         let reply = loop {
             _open_connections = self.client.pool_of(&chain.url);
+            // If HEAD finds a page after all, GET follows.
             let needs_only_status = need != BodyNeed::Whole && names_a_download(&chain.url);
             let plan = RequestPlan {
                 first_method: if needs_only_status { Method::HEAD } else { Method::GET },
@@ -126,10 +125,4 @@ impl Visitor<'_> {
         let body = reply.body.as_deref().unwrap_or_default();
         Ok(is_page.then(|| ExternalPage::read(&chain.url, &reply.header_texts().collect(), body)))
     }
-}
-
-/// Only a guess: if HEAD finds a page after all, GET follows.
-fn names_a_download(url: &Url) -> bool {
-    let extension = Path::new(url.path()).extension();
-    extension.is_some_and(|it| !PAGE_EXTENSIONS.iter().any(|page| it.eq_ignore_ascii_case(page)))
 }
