@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use linkproof_rules::Additions;
 
 use crate::Error;
+use crate::files::destination::real_path;
 
 /// The files that [`write_redirects`] made, and those that were there already.
 #[derive(Debug, Default)]
@@ -23,7 +24,8 @@ pub struct WrittenRedirects {
 ///
 /// # Errors
 ///
-/// If a file cannot be written, or the file for the rules exists.
+/// If a file cannot be written, a symbolic link would put a page outside `output`, or the file for
+/// the rules exists.
 pub fn write_redirects(additions: &Additions, output: &Path) -> Result<WrittenRedirects, Error> {
     let mut files = WrittenRedirects::default();
     match additions {
@@ -40,6 +42,7 @@ pub fn write_redirects(additions: &Additions, output: &Path) -> Result<WrittenRe
         Additions::Pages(pages) => {
             for (path, html) in pages {
                 let path = output.join(path);
+                refuse_leaving(output, &path)?;
                 let list =
                     if create(&path, html)? { &mut files.written } else { &mut files.in_the_way };
                 list.push(path);
@@ -47,6 +50,15 @@ pub fn write_redirects(additions: &Additions, output: &Path) -> Result<WrittenRe
         }
     }
     Ok(files)
+}
+
+fn refuse_leaving(output: &Path, page: &Path) -> Result<(), Error> {
+    let failed = |cause| Error::Write { path: page.to_owned(), cause };
+    let directory = real_path(&page.with_file_name(".")).map_err(failed)?;
+    if directory.starts_with(real_path(output).map_err(failed)?) {
+        return Ok(());
+    }
+    Err(failed(io::Error::other("a symbolic link leads out of the output directory")))
 }
 
 /// Gives whether the file is new. One that exists is left alone.

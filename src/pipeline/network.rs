@@ -115,6 +115,8 @@ fn load_cache(settings: &Settings, log: &mut RunLog<'_>) -> Option<Cache> {
         log.notice(Notice::CacheIsNotAFile(file.path.clone()));
         return None;
     };
+    // The cache must see a symbolic link, or it would set aside the file behind it as damaged.
+    let path = if file.path.is_symlink() { &file.path } else { path };
     let max_age = settings.options.cache_max_age.unwrap_or(DEFAULT_CACHE_MAX_AGE);
     let (cache, notice) = Cache::load(path, max_age);
     if let Some(notice) = notice {

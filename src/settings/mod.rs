@@ -37,8 +37,9 @@ impl Settings {
     ///
     /// # Errors
     ///
-    /// If options contradict each other, if one file is named for two things, or if a config from
-    /// [`Config::find`] asks for more than it may.
+    /// If options contradict each other, if one file is named for two things, if an output is a
+    /// symbolic link out of the working directory, or if a config from [`Config::find`] asks for
+    /// more than it may.
     pub fn new(given: Options, config: Config) -> Result<Self, Error> {
         let options = given.clone().or(config.options);
         validate(&options)?;
@@ -57,6 +58,7 @@ impl Settings {
         if let Some(path) = &config.found_at {
             trust::refuse_unsafe_options(path, &given, &options, &written_files)?;
         }
+        trust::refuse_links_out_of_checkout(&given, &written_files)?;
         let sources_chosen_by =
             if given.sources.is_none() { config.found_at.clone() } else { None };
         let since_chosen_by = if given.since.is_none() { config.found_at.clone() } else { None };

@@ -1,6 +1,7 @@
-//! What a config that was found, and not named, may not do. It comes with the checkout, which in
-//! CI can be a stranger's pull request.
+//! What a symbolic link, or a config that was found and not named, may not do. Both come with the
+//! checkout, which in CI can be a stranger's pull request.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::options::Options;
@@ -51,14 +52,7 @@ pub(super) fn refuse_unsafe_options(
         }
     }
     for file in written_files {
-        let given_path = match file.role {
-            FileRole::Baseline => &given.baseline,
-            FileRole::Cache => &given.cache,
-            FileRole::Graph => &given.graph,
-            FileRole::Output => &given.output,
-            FileRole::Config => &None,
-        };
-        if given_path.is_none()
+        if !is_given(file, given)
             && let Some(reason) = why_forbidden(&file.target, &directory)
         {
             return refuse(format!("write {}, which {reason}", file.path.display()));
@@ -79,9 +73,44 @@ pub(super) fn refuse_editing_outside(config_path: &Path, sources: &Path) -> Resu
     }
 }
 
-fn directory_of(config_path: &Path) -> Result<PathBuf, Error> {
-    real_path(&config_path.with_file_name("."))
-        .map_err(|cause| Error::Read { path: config_path.into(), cause })
+/// Fails if the caller named a file to write, and the checkout made it a link to a forbidden place.
+pub(super) fn refuse_links_out_of_checkout(
+    given: &Options,
+    written_files: &[Destination],
+) -> Result<(), Error> {
+    for file in written_files.iter().filter(|file| is_given(file, given)) {
+        // The cache follows a link only to a cache, and `/dev/fd/N` is the system's own link.
+        if !file.path.is_symlink() || file.role == FileRole::Cache || file.path.starts_with("/dev")
+        {
+            continue;
+        }
+        let failed = |cause| Error::Write { path: file.path.clone(), cause };
+        let checkout = real_path(Path::new(".")).map_err(failed)?;
+        if directory_of(&file.path)?.starts_with(&checkout)
+            && why_forbidden(&file.target, &checkout).is_some()
+        {
+            return Err(failed(io::Error::other(
+                "it is a symbolic link out of the working directory or into version control; \
+                 name its target to write there",
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the caller, and not a config, named `file`.
+fn is_given(file: &Destination, given: &Options) -> bool {
+    match file.role {
+        FileRole::Baseline => given.baseline.is_some(),
+        FileRole::Cache => given.cache.is_some(),
+        FileRole::Graph => given.graph.is_some(),
+        FileRole::Output => given.output.is_some(),
+        FileRole::Config => false,
+    }
+}
+
+fn directory_of(file: &Path) -> Result<PathBuf, Error> {
+    real_path(&file.with_file_name(".")).map_err(|cause| Error::Read { path: file.into(), cause })
 }
 
 fn why_forbidden(target: &Target, directory: &Path) -> Option<&'static str> {

@@ -218,3 +218,24 @@ fn a_file_behind_a_dangling_link_gets_the_ordinary_mode() {
     assert_eq!(mode("real.txt"), mode("plain.json"));
     assert!(project.path("link.txt").is_symlink());
 }
+
+#[test]
+fn a_link_in_the_checkout_leads_no_write_out_of_it() {
+    let (project, outside) = (Project::with_page(""), Project::empty());
+    outside.write("old", "precious");
+    project.write(".git/config", "precious");
+    for target in [outside.path("old"), outside.path("new"), project.path(".git/config")] {
+        symlink(target, project.path("link")).unwrap();
+        for flags in [&["-o"][..], &["--graph"], &["--update-baseline", "--baseline"]] {
+            project.check(&[flags, &["link"]].concat()).assert_refused("it is a symbolic link");
+        }
+        if cfg!(feature = "http") {
+            assert_eq!(project.check(&["--external", "--cache", "link"]).status, 0);
+        }
+        assert_eq!(files(&outside), ["old"]);
+        assert_eq!([outside.read("old"), project.read(".git/config")], ["precious"; 2]);
+        std::fs::remove_file(project.path("link")).unwrap();
+    }
+    symlink(outside.path(""), project.path("reports")).unwrap();
+    assert_eq!(project.check(&["-o", "reports/links.txt"]).status, 0);
+}

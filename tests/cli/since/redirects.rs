@@ -109,3 +109,13 @@ fn nothing_is_overwritten_or_written_outside_the_output() {
         run.stderr
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn no_page_is_written_through_a_link_out_of_the_output() {
+    let project = moved(&[("a/page.html", "b/page.html")]);
+    project.write("out/index.html", "").write("elsewhere/index.html", "");
+    std::os::unix::fs::symlink("../elsewhere", project.path("out/a")).unwrap();
+    redirects(&project, "plain", &["--output", "out"]).assert_refused("leads out of the output");
+    assert!(!project.path("elsewhere/page.html").exists());
+}
