@@ -138,6 +138,20 @@ fn follows_what_moved_since_the_previous_build() {
 }
 
 #[test]
+fn a_post_is_found_by_its_slug_and_links_from_its_own_directory() {
+    for head in ["---\nslug: /news/its-here\n---", "+++\ntitle = \"It's here\"\n+++", "# It's here"]
+    {
+        let text = |links: &str| format!("{head}\n\n{links}");
+        let project = project("", "");
+        project.write("docs/blog/posts/a.md", text("[a](../../api.md#opne) [b](../../API.md)"));
+        let html = [link_to("../../../../api/#opne"), link_to("../../API.md")].concat();
+        fix(project.write("public/blog/2020/01/its-here/index.html", html), &[]);
+        let fixed = text("[a](../../api.md#open) [b](../../api.md)");
+        assert_eq!(project.read("docs/blog/posts/a.md"), fixed);
+    }
+}
+
+#[test]
 fn leaves_out_the_base_that_the_generator_adds() {
     let project = project("[a](/guide/instal/)", &link_to("/docs/guide/instal/"));
     fix(&project, &["--site-url", "/docs/"]);

@@ -113,8 +113,8 @@ impl Findings {
             let own = || {
                 let rank = firsts[finding.cause_number as usize]?.rank;
                 let place = sources.zip(description.source.as_ref());
-                let is_in_index = place.map(|(sources, place)| sources.is_in_index(place));
-                helper.for_page(finding, description.href.as_ref()?, rank, is_in_index)
+                let hint = place.map(|(sources, place)| sources.hint(graph, finding.file, place));
+                helper.for_page(finding, description.href.as_ref()?, rank, hint)
             };
             if let Some(help) = own().or_else(|| helps.get(&finding.cause_number).cloned()) {
                 (description.help, description.suggestion) = (Some(help.text), help.suggestion);

@@ -13,6 +13,7 @@ use super::file_search::{FileSearch, Likeness, Match, files_under};
 use super::forgotten_scheme;
 use super::link_bases::{LinkingPage, Reading, page_of_source};
 use super::moved::{link_to, moved_page};
+use super::sources::trace::SourceHint;
 use super::sources::without_markup_extension;
 use super::suggestion::{Change, Help};
 use crate::findings::Finding;
@@ -75,16 +76,16 @@ impl<'a> Helper<'a> {
     }
 
     /// What holds for this finding on its own page. `rank` counts the causes before its cause, and
-    /// `is_in_index` is whether its source is its directory's index, if the source is known.
+    /// `hint` comes from its source, if that is known.
     pub(super) fn for_page(
         &self,
         finding: &Finding,
         href: &str,
         rank: usize,
-        is_in_index: Option<bool>,
+        hint: Option<SourceHint>,
     ) -> Option<Help> {
         self.fragment_under_base(finding, href)
-            .or_else(|| self.relative_link(finding, href.trim(), most_names(rank), is_in_index))
+            .or_else(|| self.relative_link(finding, href.trim(), most_names(rank), hint))
     }
 
     /// The page's base leads a bare fragment off the page. Taking out the base may be the better cure.
@@ -111,7 +112,7 @@ impl<'a> Helper<'a> {
         finding: &Finding,
         href: &str,
         most_names: usize,
-        is_in_index: Option<bool>,
+        hint: Option<SourceHint>,
     ) -> Option<Help> {
         let is_relative = self.graph.link(finding.link()?.link).form == LinkForm::PageRelative;
         let is_dead = finding.cause.fault.as_ref()?.is_dead_path();
@@ -123,7 +124,7 @@ impl<'a> Helper<'a> {
             path: &source.path(finding.file),
             index_files: source.index_files(),
             old_name: self.moves.old_path_of(finding.file),
-            is_built_from_index: is_in_index,
+            hint,
         };
         let helps: Vec<_> = (page.readings(href).iter())
             .filter_map(|reading| self.for_reading(finding, reading, most_names))

@@ -4,6 +4,7 @@
 use linkproof_site::{decoded_path, page_name};
 
 use super::file_search::split_name;
+use super::sources::trace::SourceHint;
 use super::sources::{is_index_name, without_markup_extension};
 use crate::wording::up_to;
 
@@ -14,8 +15,8 @@ pub(super) struct LinkingPage<'a> {
     pub(super) index_files: &'a [String],
     /// Its [`page_name`] in the previous deploy, if it moved.
     pub(super) old_name: Option<&'a str>,
-    /// Whether its source is its directory's index, if the source is known.
-    pub(super) is_built_from_index: Option<bool>,
+    /// What the link's source tells, if that is known.
+    pub(super) hint: Option<SourceHint>,
 }
 
 /// What a link names, if it starts from one directory.
@@ -37,7 +38,15 @@ impl LinkingPage<'_> {
         }
         let name = page_name(self.path, self.index_files);
         let mut readings = Vec::new();
-        if let Some(stem) = without_markup_extension(&written) {
+        let distant_target = self.hint.as_ref().and_then(|hint| hint.distant_target.as_deref());
+        if let Some(stem) = distant_target.and_then(without_markup_extension) {
+            readings.push(Reading {
+                path: page_of_source(stem).to_owned(),
+                is_certain: true,
+                is_before_move: false,
+                is_from_source_directory: true,
+            });
+        } else if let Some(stem) = without_markup_extension(&written) {
             // A generator that cannot find a source file leaves the link to it as it is.
             for name in self.old_name.into_iter().chain([name]) {
                 readings.extend(self.in_source_directory(name, page_of_source(stem)));
@@ -52,7 +61,7 @@ impl LinkingPage<'_> {
             }));
             // MkDocs also takes pictures and downloads from the source's directory.
             let is_page = !split_name(&written).1.contains('.') || written.ends_with(".html");
-            if !is_page && self.is_directory() && self.is_built_from_index != Some(true) {
+            if !is_page && self.is_directory() && self.is_built_from_index() != Some(true) {
                 readings.extend(self.in_source_directory(old_name, &written).next());
             }
         }
@@ -62,7 +71,7 @@ impl LinkingPage<'_> {
     /// `a/b/` is built from `a/b.md` or from `a/b/index.md`.
     fn in_source_directory(&self, name: &str, relative: &str) -> impl Iterator<Item = Reading> {
         let parent = split_name(name).0;
-        let directories = match self.is_built_from_index {
+        let directories = match self.is_built_from_index() {
             _ if !self.is_directory() || name.is_empty() => vec![(parent, true)],
             Some(true) => vec![(name, true), (parent, false)],
             Some(false) => vec![(parent, true), (name, false)],
@@ -73,6 +82,10 @@ impl LinkingPage<'_> {
             let path = joined(directory, relative)?;
             Some(Reading { path, is_certain, is_before_move, is_from_source_directory: true })
         })
+    }
+
+    fn is_built_from_index(&self) -> Option<bool> {
+        self.hint.as_ref().map(|hint| hint.is_index)
     }
 
     /// Whether its URL is that of a directory.

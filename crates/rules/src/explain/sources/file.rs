@@ -12,6 +12,7 @@ use linkproof_extract::{LineCounter, Position, Span, decode};
 use linkproof_site::{FileId, Graph};
 
 use super::route::{Route, is_index_name};
+use super::slugs::declared_slug;
 use super::syntax::{Syntax, WrittenUrl};
 use crate::wording::up_to;
 
@@ -46,6 +47,8 @@ pub(super) struct Content {
     /// Whether characters beyond ASCII can be added as they are.
     pub(super) takes_unicode: bool,
     pub(super) checksum: u64,
+    /// The name that it gives its page.
+    pub(super) slug: Option<String>,
 }
 
 #[derive(Debug)]
@@ -108,6 +111,7 @@ impl SourceFile {
             links: with_positions(urls, text),
             takes_unicode: is_unicode && !may_be_undeclared,
             checksum: checksum(bytes),
+            slug: declared_slug(text),
         }
     }
 }

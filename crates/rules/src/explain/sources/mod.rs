@@ -12,6 +12,7 @@ mod pages;
 pub(crate) mod replacement;
 mod restyle;
 mod route;
+mod slugs;
 mod syntax;
 pub(crate) mod trace;
 mod url_parts;

@@ -1,12 +1,13 @@
 //! Which source files each page was built from, going by their paths.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 use foldhash::{HashMap, HashSet};
 use linkproof_site::{FileId, Graph};
 
 use super::file::SourceFile;
 use super::route::{Route, is_index_name, route, shared_ending, split_language};
+use super::slugs::slug_key;
 use super::syntax::Syntax;
 
 /// A page that more files fit equally well is taken to have no source. This keeps matching linear.
@@ -19,6 +20,8 @@ pub(super) struct PageSources {
     sources: HashMap<FileId, Vec<usize>>,
     /// By file, the pages that it fits best, without those of old versions.
     pages: Vec<Vec<FileId>>,
+    /// The [`Roots`] that the most files have.
+    usual_roots: (Route, Route),
 }
 
 struct Page {
@@ -40,9 +43,13 @@ impl PageSources {
         separate_languages(files, &pages);
         let mut fitting = best_pages(files, &pages);
         add_top_index_pages(files, &pages, &mut fitting);
-        let mut matched = Self { sources: HashMap::default(), pages: Vec::new() };
-        for (index, mut pages) in fitting.into_iter().enumerate() {
-            drop_old_versions(&files[index].route, &mut pages);
+        add_pages_by_slug(files, &pages, &mut fitting);
+        for (file, pages) in files.iter().zip(&mut fitting) {
+            drop_old_versions(&file.route, pages);
+        }
+        let usual_roots = usual_roots(files, &fitting);
+        let mut matched = Self { sources: HashMap::default(), pages: Vec::new(), usual_roots };
+        for (index, pages) in fitting.into_iter().enumerate() {
             let ids: Vec<_> =
                 pages.iter().map(|page| page.id).chain(own_page(&files[index])).collect();
             for &id in &ids {
@@ -55,6 +62,10 @@ impl PageSources {
 
     pub(super) fn sources_of(&self, page: FileId) -> &[usize] {
         self.sources.get(&page).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn usual_roots(&self) -> Roots<'_> {
+        Roots { of_sources: &self.usual_roots.0, of_pages: &self.usual_roots.1 }
     }
 
     pub(super) fn built_from(&self, file: usize) -> &[FileId] {
@@ -160,6 +171,39 @@ fn add_top_index_pages<'a>(files: &[SourceFile], pages: &'a [Page], fitting: &mu
             pages.extend(top.filter(|page| page.route.is_empty() || !taken.contains(&page.id)));
         }
     }
+}
+
+/// Pairs the files and the pages that are left, where just one file gives a page's name as its slug.
+fn add_pages_by_slug<'a>(files: &[SourceFile], pages: &'a [Page], fitting: &mut [Vec<&'a Page>]) {
+    let mut by_slug: HashMap<&str, Vec<usize>> = HashMap::default();
+    for (index, file) in files.iter().enumerate() {
+        if fitting[index].is_empty()
+            && file.syntax != Syntax::Html
+            && let Some(slug) = &file.content().slug
+        {
+            by_slug.entry(slug).or_default().push(index);
+        }
+    }
+    let taken: HashSet<_> = fitting.iter().flatten().map(|page| page.id).collect();
+    for page in pages.iter().filter(|page| !taken.contains(&page.id)) {
+        if let Some(name) = page.route.last()
+            && let Some(&[index]) = by_slug.get(&*slug_key(name)).map(Vec::as_slice)
+        {
+            fitting[index].push(page);
+        }
+    }
+}
+
+fn usual_roots(files: &[SourceFile], fitting: &[Vec<&Page>]) -> (Route, Route) {
+    let mut counts: HashMap<_, usize> = HashMap::default();
+    for (file, pages) in files.iter().zip(fitting) {
+        for page in pages {
+            let roots = Roots::of(&file.route, &page.route);
+            *counts.entry((roots.of_sources, roots.of_pages)).or_default() += 1;
+        }
+    }
+    let usual = counts.into_iter().max_by_key(|&(roots, count)| (count, Reverse(roots)));
+    usual.map(|((sources, pages), _)| (sources.to_vec(), pages.to_vec())).unwrap_or_default()
 }
 
 /// What comes before the ending that a source's route shares with its page's.

@@ -15,7 +15,7 @@ use super::page_path::PagePath;
 use super::pages::Roots;
 use super::replacement::NoEdit;
 use super::route::{Route, route, signature};
-use super::syntax::Syntax;
+use super::syntax::{Syntax, without_markup_extension};
 use super::url_parts::UrlParts;
 use crate::spelling::only;
 
@@ -71,6 +71,15 @@ pub(crate) struct PageLink {
     pub(crate) is_on_one_page: bool,
 }
 
+/// What a source file tells of where its relative link starts.
+pub(crate) struct SourceHint {
+    /// Whether the file is the index of its directory.
+    pub(crate) is_index: bool,
+    /// The link's path from the site's root, if the page's URL cannot tell it. A blog post's URL has
+    /// its date, and its source is in another directory.
+    pub(crate) distant_target: Option<String>,
+}
+
 /// The page and the decoded fragment that a link names.
 type Target = (Route, String);
 
@@ -117,9 +126,26 @@ impl SourceFiles {
         tracer.places
     }
 
-    /// Whether the file of `place` is the index of its directory.
-    pub(crate) fn is_in_index(&self, place: &SourcePlace) -> bool {
-        self.files[place.link.file].is_index()
+    /// What the source at `place`, which `page` is built from, tells of its link.
+    pub(crate) fn hint(&self, graph: &Graph, page: FileId, place: &SourcePlace) -> SourceHint {
+        let (file, href) = (&self.files[place.link.file], self.href(place.link));
+        let page_route = route(&graph.source().path(page));
+        let distant_target = self.distant_target(href, file, &page_route);
+        SourceHint { is_index: file.is_index(), distant_target }
+    }
+
+    /// See [`SourceHint::distant_target`].
+    fn distant_target(&self, href: &str, file: &SourceFile, page: &[String]) -> Option<String> {
+        let path = target_in_sources(href, file)?;
+        let target = route(&path);
+        let usual = self.pages.usual_roots();
+        if target.starts_with(Roots::of(&file.route, page).of_sources)
+            || !target.starts_with(usual.of_sources)
+        {
+            return None;
+        }
+        let names = path.split('/').skip(usual.of_sources.len());
+        Some(usual.of_pages.iter().map(String::as_str).chain(names).collect::<Vec<_>>().join("/"))
     }
 
     fn links_of(&self, file: usize) -> impl Iterator<Item = LinkIndex> + use<> {
@@ -191,8 +217,11 @@ impl Tracer<'_> {
             if let Some(target) = by_href.get(&comparable(href)) {
                 return Some(target.clone());
             }
-            let readings = possible_targets(href, &sources.files[index.file], &page_route);
-            readings.into_iter().find(|target| wanted.contains(target))
+            let file = &sources.files[index.file];
+            let distant = sources.distant_target(href, file, &page_route).map(|path| route(&path));
+            let fragment = decoded_path(UrlParts::of(href).fragment);
+            let routes = distant.into_iter().chain(possible_routes(href, file, &page_route));
+            routes.map(|route| (route, fragment.to_string())).find(|target| wanted.contains(target))
         });
     }
 
@@ -245,11 +274,21 @@ impl Tracer<'_> {
     }
 
     fn pair(&mut self, links: &[&PageLink], written: &[LinkIndex], pairing: Pairing) {
-        let by_file = written.chunk_by(|left, right| left.file == right.file);
-        if written.len() != links.len() || only(by_file).is_none() {
+        let Some(written) = only(written.chunk_by(|left, right| left.file == right.file)) else {
+            return;
+        };
+        let links_of_file = &self.sources.files[written[0].file].content().links;
+        let is_one_place = || {
+            let first = links_of_file[written[0].link].span;
+            written.iter().all(|index| links_of_file[index.link].span == first)
+        };
+        // No theme links to a source file, but a plugin may use a reference more often than is seen.
+        let is_source_link = without_markup_extension(UrlParts::of(&links[0].href).path).is_some();
+        let is_reused = pairing == Pairing::Unchanged && is_source_link && is_one_place();
+        if written.len() != links.len() && !is_reused {
             return;
         }
-        for (on_page, &index) in links.iter().zip(written) {
+        for (on_page, &index) in links.iter().zip(written.iter().cycle()) {
             let file = &self.sources.files[index.file];
             let link = &file.content().links[index.link];
             let is_unchanged = comparable(&link.href) == comparable(&on_page.href);
@@ -268,7 +307,7 @@ impl Tracer<'_> {
 }
 
 /// What a generator may make of `href` in `file`, whose page has `page_route`.
-fn possible_targets(href: &str, file: &SourceFile, page_route: &[String]) -> Vec<Target> {
+fn possible_routes(href: &str, file: &SourceFile, page_route: &[String]) -> Vec<Route> {
     let parts = UrlParts::of(href);
     if !parts.origin.is_empty() {
         return Vec::new();
@@ -280,11 +319,8 @@ fn possible_targets(href: &str, file: &SourceFile, page_route: &[String]) -> Vec
     let mut routes = Vec::new();
     if parts.path.is_empty() {
         routes.push(page_route.to_vec());
-    } else if parts.is_page_relative() {
-        let source = PagePath::of_file(&file.path_in_directory);
-        let resolved = PagePath::of_url(parts.path).resolved_in(source.directory());
-        routes.extend(resolved.and_then(|path| in_site(&route(&path.written_with(str::to_owned)))));
     }
+    routes.extend(target_in_sources(href, file).and_then(|path| in_site(&route(&path))));
     // Hugo's `ref` and Antora's `xref` start from the root without a slash.
     let may_start_at_root = parts.path.contains('/') && !parts.path.starts_with('.');
     if may_start_at_root {
@@ -293,8 +329,17 @@ fn possible_targets(href: &str, file: &SourceFile, page_route: &[String]) -> Vec
         routes.extend(in_site(&from_root));
         routes.push(from_root);
     }
-    let fragment = decoded_path(parts.fragment);
-    routes.into_iter().map(|route| (route, fragment.to_string())).collect()
+    routes
+}
+
+/// The path from the directory of the sources that `href` names, if it is relative to `file`.
+fn target_in_sources(href: &str, file: &SourceFile) -> Option<String> {
+    let parts = UrlParts::of(href);
+    if parts.path.is_empty() || !parts.is_page_relative() {
+        return None;
+    }
+    let source = PagePath::of_file(&file.path_in_directory);
+    Some(PagePath::of_url(parts.path).resolved_in(source.directory())?.written_with(str::to_owned))
 }
 
 /// Generators percent-encode a link that they otherwise leave alone.

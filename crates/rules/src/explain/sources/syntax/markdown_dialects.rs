@@ -10,6 +10,9 @@ use super::{Syntax, indentation};
 /// level, which CommonMark would read as code.
 const CONTAINER_OPENERS: [&str; 7] = ["!!! ", "??? ", "???+ ", "=== ", "===+ ", "===! ", ":   "];
 
+/// The parameters by which Hugo's shortcodes usually take a URL.
+const URL_PARAMETERS: [&str; 4] = [" link=\"", " href=\"", " url=\"", " src=\""];
+
 /// A rewritten source, with the way back to it.
 pub(super) struct CommonMark<'a> {
     source: &'a str,
@@ -87,12 +90,17 @@ impl<'a> CommonMark<'a> {
             && let Some(length) = line[start..].find("}}")
         {
             let end = start + length + "}}".len();
-            match path_in_template(&line[start + "{{".len()..start + length]) {
-                Some(path) => {
-                    self.copy(&line[..start]);
-                    self.copy(path);
-                }
-                None => self.copy(&line[..end]),
+            let tag = &line[start + "{{".len()..start + length];
+            if let Some(path) = path_in_template(tag) {
+                self.copy(&line[..start]);
+                self.copy(path);
+            } else if let Some(url) = url_in_shortcode(tag) {
+                self.copy(&line[..start]);
+                self.text.push_str("[](<");
+                self.copy(url);
+                self.text.push_str(">)");
+            } else {
+                self.copy(&line[..end]);
             }
             line = &line[end..];
         }
@@ -135,6 +143,13 @@ fn opens_element_with_markdown(content: &str, syntax: Syntax) -> bool {
         }
         _ => false,
     }
+}
+
+/// The `a` of `{{< card link="a" >}}`. `{{</* card */>}}` only shows a shortcode.
+fn url_in_shortcode(tag: &str) -> Option<&str> {
+    let call = tag.strip_prefix(['<', '%']).filter(|call| !call.starts_with("/*"))?;
+    let (_, value) = URL_PARAMETERS.iter().find_map(|parameter| call.split_once(parameter))?;
+    value.split_once('"').map(|(url, _)| url)
 }
 
 /// For what stands between `{{` and `}}`: the argument of Hugo's `ref` or of Jekyll's `relative_url`,

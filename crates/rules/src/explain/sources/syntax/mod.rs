@@ -130,6 +130,7 @@ mod tests {
             "!!! note\r\n\r\n    === \"Tab\"\r\n\r\n        [a](«a.md»)\r\n\r\n            [a](no)\r\n",
             "??? tip\n    ```\n\n    [a](no)\n    ```\n    [r]\n\n    [r]: «a.md»\n",
             "````\n!!! note\n    ````\n    [a](no)\n````\n",
+            "{{< cards >}}\n  {{< card link=\"«a»\" >}}\n  {{</* card link=\"no\" */>}}\n",
             "Term\n\n:   One\n\n    [a](«a.md»)\n",
             "<figure markdown>\n  ![a](«a.png»)\n</figure>\n\n<div>\n[a](no)\n</div>",
             r#"[a]({{< relref "«a.md#b»" >}}) [b]({{ site.baseurl }}«/b/») [c]({{ '«/c»' | relative_url }})"#,
