@@ -52,6 +52,7 @@ fn keeps_the_style_of_a_link() {
         ("/guide/usage.html", "/guide/usage.html", "/guide/usage/"),
         ("./usge", "/guide/usge", "./usage"),
         ("../../img/logo.png", "../../img/logo.png", "../../img/Logo.png"),
+        ("../img/logo.png", "../img/logo.png", "../img/Logo.png"),
         ("../img/logo.png", "../../img/logo.png", "../img/Logo.png"),
         ("/guide/My%20notes/", "/guide/My%20notes/", "/guide/my%20notes/"),
         ("</guide/My notes/>", "/guide/My%20notes/", "</guide/my notes/>"),
@@ -149,6 +150,13 @@ fn a_post_is_found_by_its_slug_and_links_from_its_own_directory() {
         let fixed = text("[a](../../api.md#open) [b](../../api.md)");
         assert_eq!(project.read("docs/blog/posts/a.md"), fixed);
     }
+}
+
+#[test]
+fn edits_a_reference_that_a_plugin_uses() {
+    let project = project("<!-- badge [r] -->\n\n[r]: ../API.md", &link_to("../API.md").repeat(2));
+    fix(&project, &[]);
+    assert_eq!(project.read("docs/guide/intro.md"), "<!-- badge [r] -->\n\n[r]: ../api.md");
 }
 
 #[test]

@@ -154,7 +154,14 @@ impl<'a> Helper<'a> {
                 change,
             )
         } else {
-            self.source_file(finding, &self.files.find(&reading.path, most_names)?)?
+            let found = self.files.find(&reading.path, most_names)?;
+            if self.graph.is_page(found.file) {
+                self.source_file(finding, &found)?
+            } else if found.likeness.is_certain() && !matches!(found.likeness, Likeness::SamePage) {
+                self.did_you_mean(finding, &found)?
+            } else {
+                return None;
+            }
         };
         if let Some(suggestion) = &mut help.suggestion {
             suggestion.is_from_source_directory = reading.is_from_source_directory;

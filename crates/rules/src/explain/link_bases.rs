@@ -51,21 +51,29 @@ impl LinkingPage<'_> {
             for name in self.old_name.into_iter().chain([name]) {
                 readings.extend(self.in_source_directory(name, page_of_source(stem)));
             }
-        } else if let Some(old_name) = self.old_name {
-            let directory = if self.is_directory() { old_name } else { split_name(old_name).0 };
-            readings.extend(joined(directory, &written).map(|path| Reading {
-                path,
-                is_certain: true,
-                is_before_move: true,
-                is_from_source_directory: false,
-            }));
+        } else {
+            readings.extend(self.beside_old_url(&written));
             // MkDocs also takes pictures and downloads from the source's directory.
             let is_page = !split_name(&written).1.contains('.') || written.ends_with(".html");
-            if !is_page && self.is_directory() && self.is_built_from_index() != Some(true) {
-                readings.extend(self.in_source_directory(old_name, &written).next());
+            if !is_page && self.is_directory() && self.is_built_from_index() == Some(false) {
+                let name = self.old_name.unwrap_or(name);
+                readings
+                    .extend(self.in_source_directory(name, &written).find(|read| read.is_certain));
             }
         }
         readings
+    }
+
+    fn beside_old_url(&self, relative: &str) -> Option<Reading> {
+        let old_name = self.old_name?;
+        let directory = if self.is_directory() { old_name } else { split_name(old_name).0 };
+        let path = joined(directory, relative)?;
+        Some(Reading {
+            path,
+            is_certain: true,
+            is_before_move: true,
+            is_from_source_directory: false,
+        })
     }
 
     /// `a/b/` is built from `a/b.md` or from `a/b/index.md`.

@@ -98,7 +98,7 @@ impl SourceFiles {
         } else {
             let pairing = place.pairing;
             let dead = DeadLink { sources: self, graph, file, link, pairing, page, url };
-            dead.rewritten(suggestion).ok_or(NoEdit::UnknownStyle)
+            dead.rewritten(suggestion).filter(|new| *new != link.raw).ok_or(NoEdit::UnknownStyle)
         })
     }
 

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use linkproof_extract::Span;
 use pulldown_cmark::{CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::markdown_dialects::CommonMark;
-use super::{Syntax, WrittenUrl, urls_in_html};
+use super::{Syntax, WrittenUrl, urls_in_html, without_markup_extension};
+use crate::wording::up_to;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -64,6 +66,20 @@ pub(super) fn urls_in(source: &str, syntax: Syntax, url_attributes: &[String]) -
         }
         text_end = if is_start { range.start } else { range.end };
     }
+    // A plugin may use a reference where no link is seen, and no theme links to a source file.
+    let used: HashSet<_> = urls.iter().map(|url| url.href.clone()).collect();
+    let mut unused: Vec<_> = (events.reference_definitions().iter())
+        .filter_map(|(_, definition)| {
+            let href = &*definition.dest;
+            without_markup_extension(up_to(href, &['#']))?;
+            let raw = destination_after("]:", text.get(definition.span.clone()))?;
+            let span = common.source_span(Span::of(raw, text).range());
+            (raw == href && !used.contains(href))
+                .then(|| WrittenUrl { href: href.to_owned(), span })
+        })
+        .collect();
+    unused.sort_by_key(|url| url.span);
+    urls.extend(unused);
     urls
 }
 
