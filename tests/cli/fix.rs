@@ -160,6 +160,14 @@ fn edits_a_reference_that_a_plugin_uses() {
 }
 
 #[test]
+fn edits_each_definition_of_a_label() {
+    let text = "[r]\n\n[r]: /api/#@\n\n```\n[r]: /api/#opne\n```\n\n  [r]: /api/#@\n";
+    let project = project(text.replace('@', "opne"), TYPO);
+    fix(&project, &[]);
+    assert_eq!(project.read("docs/guide/intro.md"), text.replace('@', "open"));
+}
+
+#[test]
 fn leaves_out_the_base_that_the_generator_adds() {
     let project = project("[a](/guide/instal/)", &link_to("/docs/guide/instal/"));
     fix(&project, &["--site-url", "/docs/"]);

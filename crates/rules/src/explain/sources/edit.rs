@@ -67,6 +67,7 @@ impl SourceFiles {
             in_file.edits.push(Edit { position, old: &link.raw, new: new.clone(), span });
         }
         for file in by_file.values_mut() {
+            file.add_repeats();
             file.edits.sort_by_key(|edit| edit.span);
             file.edits.dedup_by_key(|edit| edit.span);
         }
@@ -75,6 +76,22 @@ impl SourceFiles {
 }
 
 impl FileEdits<'_> {
+    /// Gives each definition that repeats an edited link the same edit.
+    fn add_repeats(&mut self) {
+        let new_by_old: BTreeMap<_, _> =
+            self.edits.iter().map(|edit| (edit.old, edit.new.clone())).collect();
+        for link in &self.file.content().repeats {
+            if let Some(new) = new_by_old.get(link.raw.as_str()).cloned() {
+                self.edits.push(Edit {
+                    position: link.start,
+                    old: &link.raw,
+                    new,
+                    span: link.span,
+                });
+            }
+        }
+    }
+
     /// Reads the file again, and makes the edits in memory.
     ///
     /// # Errors

@@ -44,6 +44,8 @@ pub(super) struct SourceFile {
 pub(super) struct Content {
     /// In the order of the page. A link by reference is there once for each use.
     pub(super) links: Vec<SourceLink>,
+    /// The definitions that repeat the URL of one of `links`. A generator may use these instead.
+    pub(super) repeats: Vec<SourceLink>,
     /// Whether characters beyond ASCII can be added as they are.
     pub(super) takes_unicode: bool,
     pub(super) checksum: u64,
@@ -103,12 +105,14 @@ impl SourceFile {
         let decoded = decode(bytes, self.syntax.format(), None);
         let text = &*decoded.text;
         let urls = self.syntax.urls_in(text, &self.url_attributes);
+        let (repeats, urls) = urls.into_iter().partition(|url| url.is_repeat);
         let is_unicode = decoded.encoding.name().starts_with("UTF-")
             && !text.contains(char::REPLACEMENT_CHARACTER);
         // A page of ASCII alone may declare no encoding, and a browser then assumes a legacy one.
         let may_be_undeclared = self.syntax == Syntax::Html && text.is_ascii();
         Content {
             links: with_positions(urls, text),
+            repeats: with_positions(repeats, text),
             takes_unicode: is_unicode && !may_be_undeclared,
             checksum: checksum(bytes),
             slug: declared_slug(text),
@@ -122,7 +126,7 @@ fn with_positions(urls: Vec<WrittenUrl>, text: &str) -> Vec<SourceLink> {
     numbered.sort_by_key(|(_, url)| url.span);
     let mut lines = LineCounter::new(text);
     let mut links = Vec::new();
-    for (number, WrittenUrl { href, span }) in numbered {
+    for (number, WrittenUrl { href, span, .. }) in numbered {
         let raw = text[span.range()].trim_ascii();
         let span = Span::of(raw, text);
         let (start, end) = (lines.position(span.start), lines.clone().position(span.end));

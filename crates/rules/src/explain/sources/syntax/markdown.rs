@@ -28,11 +28,16 @@ pub(super) fn urls_in(source: &str, syntax: Syntax, url_attributes: &[String]) -
     let text = common.text();
     let mut events = Parser::new_ext(text, OPTIONS).into_offset_iter();
     let mut urls = Vec::new();
+    let mut contents = Vec::new();
     let mut open_links = Vec::new();
     // The end of what has been read of the innermost link's text.
     let mut text_end = 0;
     while let Some((event, range)) = events.next() {
         let is_start = matches!(event, Event::Start(_));
+        if matches!(event, Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_))
+        {
+            contents.push(range.clone());
+        }
         match event {
             Event::Start(
                 Tag::Link { link_type, dest_url, id, .. }
@@ -51,36 +56,48 @@ pub(super) fn urls_in(source: &str, syntax: Syntax, url_attributes: &[String]) -
                     raw.filter(|raw| *raw == &*link.href || raw.contains(['\\', '&']))
                 {
                     let span = common.source_span(Span::of(raw, text).range());
-                    urls.push(WrittenUrl { href: link.href.into_string(), span });
+                    urls.push(WrittenUrl::new(link.href.into_string(), span));
                 }
             }
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
-                for WrittenUrl { href, span } in urls_in_html(&text[range.clone()], url_attributes)
+                for WrittenUrl { href, span, .. } in
+                    urls_in_html(&text[range.clone()], url_attributes)
                 {
                     let Range { start, end } = span.range();
                     let span = common.source_span(range.start + start..range.start + end);
-                    urls.push(WrittenUrl { href, span });
+                    urls.push(WrittenUrl::new(href, span));
                 }
             }
             _ => {}
         }
         text_end = if is_start { range.start } else { range.end };
     }
-    // A plugin may use a reference where no link is seen, and no theme links to a source file.
     let used: HashSet<_> = urls.iter().map(|url| url.href.clone()).collect();
-    let mut unused: Vec<_> = (events.reference_definitions().iter())
-        .filter_map(|(_, definition)| {
-            let href = &*definition.dest;
-            without_markup_extension(up_to(href, &['#']))?;
-            let raw = destination_after("]:", text.get(definition.span.clone()))?;
-            let span = common.source_span(Span::of(raw, text).range());
-            (raw == href && !used.contains(href))
-                .then(|| WrittenUrl { href: href.to_owned(), span })
-        })
-        .collect();
-    unused.sort_by_key(|url| url.span);
-    urls.extend(unused);
+    let used_spans: HashSet<_> = urls.iter().map(|url| url.span).collect();
+    for raw in definitions(text, &contents) {
+        let span = common.source_span(Span::of(raw, text).range());
+        let is_repeat = used.contains(raw);
+        // A plugin may use a reference where no link is seen, and no theme links to a source file.
+        let is_source_link = without_markup_extension(up_to(raw, &['#'])).is_some();
+        if !used_spans.contains(&span) && (is_repeat || is_source_link) {
+            urls.push(WrittenUrl { href: raw.to_owned(), span, is_repeat });
+        }
+    }
     urls
+}
+
+/// The destination of each one-line definition. The parser keeps only the first of a label, where
+/// Python-Markdown takes the last. `contents` are the ranges of all text, code and HTML, in order.
+fn definitions<'a>(text: &'a str, contents: &[Range<usize>]) -> impl Iterator<Item = &'a str> {
+    text.lines().map(str::trim_start).filter_map(move |line| {
+        let start = Span::of(line, text).start as usize;
+        let next = contents.get(contents.partition_point(|content| content.end <= start));
+        let has_content = next.is_some_and(|content| content.start < start + line.len());
+        if has_content || !line.starts_with('[') {
+            return None;
+        }
+        destination_after("]:", Some(line)).filter(|raw| !raw.is_empty())
+    })
 }
 
 /// The link destination (CommonMark §6.3) after the first `opener` in `text`, without angle brackets.

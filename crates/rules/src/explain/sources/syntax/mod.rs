@@ -37,12 +37,18 @@ pub(super) struct WrittenUrl {
     pub(super) href: String,
     /// The URL alone, without brackets, quotes or a title.
     pub(super) span: Span,
+    /// Whether it is a definition that no link uses, with the URL of a link that is in the file.
+    pub(super) is_repeat: bool,
 }
 
 impl WrittenUrl {
+    fn new(href: String, span: Span) -> Self {
+        Self { href, span, is_repeat: false }
+    }
+
     /// `url` is a slice of `text`, and has no escapes.
     fn verbatim(url: &str, text: &str) -> Self {
-        Self { href: url.to_owned(), span: Span::of(url, text) }
+        Self::new(url.to_owned(), Span::of(url, text))
     }
 }
 
@@ -79,9 +85,7 @@ pub fn without_markup_extension(path: &str) -> Option<&str> {
 fn urls_in_html(text: &str, url_attributes: &[String]) -> Vec<WrittenUrl> {
     let options = Options { url_attributes, ..Options::default() };
     let links = extract(text, Format::Html, &options).unwrap_or_default().links.into_iter();
-    links
-        .filter_map(|link| Some(WrittenUrl { span: link.span?, href: link.href.into_owned() }))
-        .collect()
+    links.filter_map(|link| Some(WrittenUrl::new(link.href.into_owned(), link.span?))).collect()
 }
 
 /// `word` without the punctuation of its sentence, if it is a URL of the web.
