@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use url::Url;
 
 use super::Verdicts;
+use super::follow::Judge;
 use super::verdict::Verdict;
 use crate::files::FileId;
 use crate::graph::Graph;
@@ -76,10 +77,10 @@ impl InboundTarget {
     /// Whether it is on the site, and a visitor would not find it.
     pub fn is_missing(&self, graph: &Graph) -> bool {
         match (&self.place, &self.anchor) {
-            (Place::File(_), None) => false,
-            (Place::File(file), Some(anchor)) => graph
-                .node(*file)
-                .is_some_and(|node| node.format.is_page() && !node.anchors.contains(anchor)),
+            (Place::File(file), anchor) => {
+                let verdict = Judge::new(graph).land(*file, anchor.as_deref(), MAX_REDIRECTS);
+                matches!(verdict, Verdict::Fault(_))
+            }
             (Place::Url(url), _) => matches!(
                 Outcome::of_request(graph.source(), url, LinkForm::Absolute),
                 Outcome::Missing | Outcome::Fallback(_)
