@@ -30,16 +30,16 @@ fn orphans_are_counted_from_every_root() {
 #[test]
 fn a_file_is_used_by_a_link_a_script_or_its_name() {
     let page = "<link rel=stylesheet href=a.css><script src=app.js></script><img src=a/logo.png>
-        <script>fetch('/data/list.json')</script>old.png";
+        <script data-main=boot.js>fetch('/data/list.json')</script>old.png";
     let project = Project::with_site(&[
         ("index.html", page),
         ("a.css", "p { background: url(used.png) }"),
-        ("app.js", "import('./chunks/b-1f.js')"),
+        ("app.js", "import('./chunks/b-1f.js'); require(['lib/menu']); chunks = {7: '0123abcd'}"),
         ("data/list.json", "[\"photo%201.jpg\"]"),
         ("old.css", "p { background: url(old.png) }"),
         ("old.js", "import('./older.js')"),
     ]);
-    let used = "used.png,a/logo.png,chunks/b-1f.js,photo 1.jpg,app.js.map,app.js.map.gz,a.css.br,\
+    let used = "boot.js,lib/menu.js,7.0123abcd.js,used.png,a/logo.png,chunks/b-1f.js,photo 1.jpg,app.js.map,app.js.map.gz,a.css.br,\
         index.html.gz,favicon.ico,CNAME,robots.txt,.well-known/a/b,pagefind/index/en.pf,searchindex.js";
     for path in used.split(',').chain(["b/logo.png", "old.png", "older.js", "old.js.map"]) {
         project.write(&format!("public/{path}"), "");

@@ -40,8 +40,9 @@ fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     let mut is_used: Vec<_> = graph.files().map(is_root).collect();
     let mut by_name: HashMap<String, Vec<FileId>> = HashMap::default();
     for file in graph.files().filter(|file| !is_used[file.0 as usize]) {
-        let name = source.path(file).rsplit('/').next().unwrap_or_default().to_owned();
-        by_name.entry(name).or_default().push(file);
+        for name in names_of(&source.path(file)) {
+            by_name.entry(name.to_owned()).or_default().push(file);
+        }
     }
     let mut reached: Vec<_> = graph.files().filter(|file| is_used[file.0 as usize]).collect();
     while !reached.is_empty() {
@@ -64,6 +65,21 @@ fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
         .collect()
 }
 
+/// What a script may call the file at `path`. Module loaders leave off `.js`, and a bundler keeps only
+/// a table of its chunks' hashes.
+fn names_of(path: &str) -> impl Iterator<Item = &str> {
+    const SHORTEST_HASH: usize = 8;
+    let is_hash = |part: &&str| {
+        part.len() >= SHORTEST_HASH && part.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    let name = last_segment(path);
+    name.split(['.', '-']).filter(is_hash).chain(name.strip_suffix(".js")).chain([name])
+}
+
+fn last_segment(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
 fn linked_files(graph: &Graph, file: FileId) -> impl Iterator<Item = FileId> {
     let uses = graph.node(file).map_or(&[][..], |node| &node.uses);
     uses.iter().filter_map(|used| graph.file_of(graph.link(used.link).target))
@@ -82,7 +98,8 @@ fn names_in_scripts(
 ) -> Vec<String> {
     let names_in = |script: &str| -> Vec<String> {
         let words = script.split(|next: char| !next.is_alphanumeric() && !"._-@~+%".contains(next));
-        let names = words.filter(|word| word.contains('.')).map(decoded_path);
+        let strings = script.split(['"', '\'']).map(last_segment);
+        let names = words.filter(|word| word.contains('.')).chain(strings).map(decoded_path);
         names.filter(|name| wanted.contains_key(&**name)).map(String::from).collect()
     };
     let path = graph.source().path(file);
@@ -101,7 +118,9 @@ fn names_in_scripts(
 /// Text that only looks like a script does no harm: it can spare a file, and never accuses one.
 fn inline_scripts(html: &str) -> impl Iterator<Item = &str> {
     html.split("<script").skip(1).filter_map(|element| {
-        let (_, content) = element.split_once('>')?;
-        content.split("</script").next()
+        // A loader is told of a script by an attribute such as `data-main`.
+        let tag_end = element.find('>')?;
+        let start = element[..tag_end].find(" data-").unwrap_or(tag_end);
+        element[start..].split("</script").next()
     })
 }
