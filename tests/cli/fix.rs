@@ -154,9 +154,14 @@ fn a_post_is_found_by_its_slug_and_links_from_its_own_directory() {
 
 #[test]
 fn edits_a_reference_that_a_plugin_uses() {
-    let project = project("<!-- badge [r] -->\n\n[r]: ../API.md", &link_to("../API.md").repeat(2));
-    fix(&project, &[]);
-    assert_eq!(project.read("docs/guide/intro.md"), "<!-- badge [r] -->\n\n[r]: ../api.md");
+    let text = |url| format!("<!-- badge [r] -->\n\n[r]: {url}");
+    for (written, built) in
+        [("../API.md#open", "../API.md#open"), ("../api.md#opne", "../../api/#opne")]
+    {
+        let project = project(text(written), &link_to(built).repeat(2));
+        fix(&project, &[]);
+        assert_eq!(project.read("docs/guide/intro.md"), text("../api.md#open"));
+    }
 }
 
 #[test]

@@ -282,9 +282,15 @@ impl Tracer<'_> {
             let first = links_of_file[written[0].link].span;
             written.iter().all(|index| links_of_file[index.link].span == first)
         };
-        // No theme links to a source file, but a plugin may use a reference more often than is seen.
-        let is_source_link = without_markup_extension(UrlParts::of(&links[0].href).path).is_some();
-        let is_reused = pairing == Pairing::Unchanged && is_source_link && is_one_place();
+        // A page may use a reference more often than is seen in its source. No theme links to a
+        // source file, and hardly any to a heading of another page.
+        let href = UrlParts::of(&links_of_file[written[0].link].href);
+        let is_from_author = match pairing {
+            Pairing::Unchanged => without_markup_extension(href.path).is_some(),
+            Pairing::SameTarget => !href.path.is_empty() && !href.fragment.is_empty(),
+            Pairing::SameName => false,
+        };
+        let is_reused = is_from_author && is_one_place();
         if written.len() != links.len() && !is_reused {
             return;
         }
