@@ -121,6 +121,16 @@ fn a_sitemap_may_be_gzipped_but_is_not_unpacked_past_the_limit() {
 }
 
 #[test]
+fn a_page_that_was_gzipped_in_place_is_no_pass() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(b"<a href=gone></a>").unwrap();
+    let gzipped = encoder.finish().unwrap();
+    let project = Project::with_page("");
+    assert_eq!(project.write("public/a.html.gz", &gzipped).check(&[]).status, 0);
+    project.write("public/a.html", &gzipped).check(&[]).assert_refused("compressed with gzip");
+}
+
+#[test]
 fn a_file_that_vanishes_or_shrinks_during_the_run_is_named() {
     let project =
         Project::with_site(&[("a.html", "<p>text<a href=no></a>"), ("b.html", "<a href=no></a>")]);

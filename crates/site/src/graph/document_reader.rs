@@ -9,7 +9,7 @@ use crate::files::names::is_error_page;
 use crate::files::read_buffer::LargeBuffers;
 use crate::files::{FileId, Unreadable};
 use crate::read::parsed_page::ParsedPage;
-use crate::read::raw_page::RawPage;
+use crate::read::raw_page::{GZIP_SIGNATURE, RawPage};
 use crate::read::splicing::SplicedText;
 use crate::source::Source;
 
@@ -55,6 +55,12 @@ impl DocumentReader {
         let allowed = self.source.allow_format(file, format);
         let bytes = allowed.and_then(|()| self.source.read(file, &mut buffer));
         let bytes = bytes.map_err(|error| self.note_unreadable(file, error.to_string())).ok()?;
+        // Some deploys compress pages in place. Read as HTML, they would have no link to fail.
+        if format == Format::Html && bytes.starts_with(GZIP_SIGNATURE) {
+            let cause = "it is compressed with gzip; check the site before it is compressed";
+            self.note_unreadable(file, cause.to_owned());
+            return None;
+        }
         let includes =
             self.source.includes().filter(|includes| includes.targets.contains_key(&file));
         let spliced = includes.filter(|_| format.is_page()).map(|includes| {

@@ -13,6 +13,8 @@ use super::parsed_page::ParsedPage;
 use super::splicing::SplicedText;
 use crate::headers::Headers;
 
+pub(crate) const GZIP_SIGNATURE: &[u8] = &[0x1F, 0x8B];
+
 pub(crate) struct RawPage<'a> {
     pub(crate) bytes: &'a [u8],
     pub(crate) format: Format,
@@ -78,7 +80,7 @@ impl<'a> RawPage<'a> {
 
     /// A sitemap may be gzipped. Unpacking stops just past the limit, so that the reader refuses it.
     fn unpacked(&self) -> io::Result<Cow<'_, [u8]>> {
-        if self.format != Format::Sitemap || !self.bytes.starts_with(&[0x1F, 0x8B]) {
+        if self.format != Format::Sitemap || !self.bytes.starts_with(GZIP_SIGNATURE) {
             return Ok(Cow::Borrowed(self.bytes));
         }
         let mut unpacked = Vec::new();
