@@ -94,8 +94,7 @@ fn run_all(parser: &str, save: Save) {
         let cases: BTreeMap<String, Case> =
             toml::from_str(&std::fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
         for (name, case) in cases {
-            let is_pending = fixtures.join("pending").join(&name).exists();
-            if !is_pending && (cfg!(unix) || case.symlinks.is_empty()) {
+            if cfg!(unix) || case.symlinks.is_empty() {
                 wrong.extend(mismatch(&case, parser, save).map(|why| format!("{name}: {why}")));
                 count += 1;
             }

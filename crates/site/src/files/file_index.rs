@@ -96,7 +96,8 @@ impl FileIndex {
         self.get_listed(path).or_else(|| self.get_through_loops(path))
     }
 
-    fn get_listed(&self, path: &[u8]) -> Option<FileId> {
+    /// The file whose own path this is, and not one that a linked directory leads to.
+    pub(crate) fn get_listed(&self, path: &[u8]) -> Option<FileId> {
         self.by_path.find(self.hasher.hash_one(path), |&file| self.path(file) == path).copied()
     }
 

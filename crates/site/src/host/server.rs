@@ -35,8 +35,8 @@ pub(crate) struct ServerOptions {
 pub(crate) struct Server {
     files: StaticFiles,
     router: Box<dyn Router>,
-    /// By file, whether the router leaves its own path to it. Many links ask the same.
-    is_left_to_file: Vec<OnceLock<bool>>,
+    /// By file, whether its own path is a URL that serves it. Many links ask the same.
+    is_served_as_named: Vec<OnceLock<bool>>,
     headers: HeaderRules,
     documents: HashMap<FileId, Document<'static>>,
     notices: Vec<HostNotice>,
@@ -82,8 +82,8 @@ impl Server {
         rules.review(&files, &mut documents);
         let router = own_router.unwrap_or_else(|| Box::new(rules));
         headers.place_relative_links(&mut documents, &files, &*router);
-        let is_left_to_file = vec![OnceLock::new(); files.index.len() as usize];
-        Ok(Self { files, router, is_left_to_file, headers, documents, notices, includes })
+        let is_served_as_named = vec![OnceLock::new(); files.index.len() as usize];
+        Ok(Self { files, router, is_served_as_named, headers, documents, notices, includes })
     }
 
     pub(crate) fn files(&self) -> &FileIndex {
@@ -139,9 +139,9 @@ impl Server {
 
     /// The file with exactly this path, if that path is also a URL that serves it.
     pub(crate) fn served_as_named(&self, path: &[u8]) -> Option<FileId> {
-        let file = self.files.served_as_named(path)?;
-        let ask_router = || self.router.leaves_to_file(&self.files, path);
-        self.is_left_to_file[file.index()].get_or_init(ask_router).then_some(file)
+        let file = self.files.index.get_listed(path)?;
+        let ask = || self.files.serves_as_named(file) && self.router.leaves_to_file(&self.files, path);
+        self.is_served_as_named[file.index()].get_or_init(ask).then_some(file)
     }
 
     pub(crate) fn index_files(&self) -> &[String] {

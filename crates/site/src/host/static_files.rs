@@ -170,11 +170,10 @@ impl StaticFiles {
             && self.answerers.matches(url).next().is_some_and(|found| *found.rule == Answerer::Code)
     }
 
-    pub(super) fn served_as_named(&self, path: &[u8]) -> Option<FileId> {
-        match self.route(&self.routes, path, FileCase::Exact) {
-            Route::File(file) if self.index.path(file) == path => Some(file),
-            _ => None,
-        }
+    /// Whether a request for the path of `file` gives that file.
+    pub(super) fn serves_as_named(&self, file: FileId) -> bool {
+        let route = self.route(&self.routes, self.index.path(file), FileCase::Exact);
+        matches!(route, Route::File(served) if served == file)
     }
 
     /// The index file of the directory `name`, which is empty for the root.
