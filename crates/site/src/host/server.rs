@@ -140,7 +140,8 @@ impl Server {
     /// The file with exactly this path, if that path is also a URL that serves it.
     pub(crate) fn served_as_named(&self, path: &[u8]) -> Option<FileId> {
         let file = self.files.index.get_listed(path)?;
-        let ask = || self.files.serves_as_named(file) && self.router.leaves_to_file(&self.files, path);
+        let ask =
+            || self.files.serves_as_named(file) && self.router.leaves_to_file(&self.files, path);
         self.is_served_as_named[file.index()].get_or_init(ask).then_some(file)
     }
 
