@@ -193,3 +193,20 @@ fn ignores_and_the_baseline_accept_a_removal() {
     project.write("old/later.html", "");
     assert_eq!(removals(&project.check_json(&["--since", "old"])), ["removed-page /later.html"]);
 }
+
+#[test]
+fn the_baseline_accepts_a_removed_page_whatever_pages_are_added() {
+    let project = Project::with_site(&[("b.html", "")]);
+    project.write("old/gone.html", "").write("linkproof.toml", "baseline = 'baseline.json'");
+    project.check(&["--since", "old", "--update-baseline"]);
+    for page in ["public/a.html", "public/index.html"] {
+        assert_eq!(project.write(page, "").check(&["--since", "old"]).status, 0, "{page}");
+    }
+}
+
+#[test]
+fn a_page_that_lost_many_anchors_is_named_once() {
+    let old = "<h2 id=a></h2><h2 id=b></h2><h2 id=c></h2><h2 id=d></h2>";
+    let run = deploys(&[("a.html", old)], &[("a.html", "")]).check(&["--since", "old"]);
+    assert_eq!(run.stdout.matches("public/a.html").count(), 1, "{}", run.stdout);
+}

@@ -142,7 +142,7 @@ fn notes(report: &Report<'_>, mistake: &Mistake, shown: &[Description<'_>]) -> V
             notes.push(format!("also at {place}: {message}{help}"));
         } else if other.finding.link().is_some() {
             notes.push(format!("also linked from {place}"));
-        } else {
+        } else if place != report.location(previous) {
             notes.push(format!("also at {place}"));
         }
     }
