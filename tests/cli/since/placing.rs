@@ -95,6 +95,17 @@ fn a_heading_is_known_by_its_neighbours_and_its_text() {
 }
 
 #[test]
+fn a_heading_without_text_is_known_only_if_its_subheading_stays() {
+    let page = |heading: &str, subheading: &str| {
+        format!("<h2 id={heading}>{heading}</h2><h3 id={subheading}>H</h3>{}", prose(subheading))
+    };
+    let old = page("windows", "msi");
+    let help = |new: String| helps(&deploys(&[("a.html", &old)], &[("a.html", new)]), "old");
+    assert_eq!(help(page("desktop", "msi")), [r#"it was renamed to "desktop""#]);
+    assert!(help(page("pricing", "plans")).contains(&r#"was it renamed to "pricing"?"#.to_owned()));
+}
+
+#[test]
 fn a_broken_link_is_told_where_its_target_went() {
     let page = |heading| {
         article("Guide", "guide") + &format!("<h2 id={heading}>{heading}</h2>{}", prose("steps"))

@@ -183,7 +183,9 @@ impl Candidate<'_, '_> {
         let has_no_text =
             |side: &Changed<'_>| side.section.text.as_ref().is_some_and(|text| text.is_empty());
         let is_similar = overlap.similarity() >= SIMILAR_TEXT || overlap.covers_smaller();
-        (self.has_same_place() && has_no_text(self.from) && has_no_text(self.to))
+        // A heading without text of its own is known only by the headings right beside it.
+        let is_only_change = self.has_same_place() && self.from.rank.1 == 1;
+        (is_only_change && has_no_text(self.from) && has_no_text(self.to))
             || (self.has_same_neighbours() && is_similar)
             || (overlap.similarity() >= SAME_TEXT && overlap.shared >= MIN_SHARED_WORDS)
     }
