@@ -3,13 +3,15 @@
 mod diff;
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use linkproof_extract::Position;
 use linkproof_report::RunStatus;
-use linkproof_rules::{Description, FileEdits, Level, NoEdit};
+use linkproof_rules::{Change, Description, FileEdits, Level, NoEdit, Rule};
+use linkproof_site::{Verdict, Visitor};
 use rayon::prelude::*;
 
 use crate::pipeline::observer::Observer;
@@ -18,6 +20,7 @@ use crate::{Error, Outcome, Settings};
 /// A run whose findings are to be repaired.
 pub struct Fixer {
     outcome: Outcome,
+    missing_anchor_level: Level,
 }
 
 /// The edits that a run's findings call for. Nothing is written before [`Self::apply`].
@@ -53,7 +56,10 @@ impl Fixer {
     /// directory.
     pub fn new(settings: &Settings, observer: &mut dyn Observer) -> Result<Self, Error> {
         settings.refuse_unsafe_sources()?;
-        Ok(Self { outcome: crate::run_observed(settings, observer)? })
+        Ok(Self {
+            outcome: crate::run_observed(settings, observer)?,
+            missing_anchor_level: settings.policy.level(Rule::MissingAnchor),
+        })
     }
 
     /// The check that the edits come from.
@@ -69,11 +75,35 @@ impl Fixer {
             return None;
         }
         let skipped: BTreeSet<_> = described.iter().filter_map(skipped_link).collect();
+        let visitor = Visitor::new(&self.outcome.graph);
+        let is_error_left = |found: &&Description<'_>| self.is_error_left(found, &visitor);
         Some(FixPlan {
             files: self.outcome.sources.as_ref()?.edits(&described),
             skipped: skipped.into_iter().collect(),
-            errors_left: described.iter().filter(|found| is_error_left(found)).count(),
+            errors_left: described.iter().filter(is_error_left).count(),
         })
+    }
+
+    fn is_error_left(&self, description: &Description<'_>, visitor: &Visitor<'_>) -> bool {
+        if description.source.as_ref().is_some_and(|place| place.replacement.is_some()) {
+            let verdict = self.verdict_on_kept_fragment(description, visitor);
+            return self.missing_anchor_level == Level::Error
+                && matches!(verdict, Some(Verdict::Fault(_)));
+        }
+        description.finding.level == Level::Error && description.finding.link().is_some()
+    }
+
+    /// For an edit of the path alone: whether the right page has the link's anchor.
+    fn verdict_on_kept_fragment(
+        &self,
+        description: &Description<'_>,
+        visitor: &Visitor<'_>,
+    ) -> Option<Verdict> {
+        let graph = &self.outcome.graph;
+        let Change::Path(path) = &description.suggestion.as_ref()?.change else { return None };
+        let fragment = graph.link(description.finding.link()?.link).fragment?;
+        let visit = visitor.visit(&graph.site_url().root().join(path).ok()?);
+        Some(visitor.with_fragment(&visit, fragment))
     }
 }
 
@@ -102,16 +132,13 @@ fn skipped_link(description: &Description<'_>) -> Option<SkippedLink> {
     Some(SkippedLink { path: place.path.clone(), position: place.position, reason: place.no_edit? })
 }
 
-fn is_error_left(description: &Description<'_>) -> bool {
-    let has_edit = description.source.as_ref().is_some_and(|place| place.replacement.is_some());
-    description.finding.level == Level::Error && description.finding.link().is_some() && !has_edit
-}
-
 /// The new file gets the mode of the old one, and its owner where that is allowed.
 fn replace(real_path: &Path, content: &[u8]) -> io::Result<()> {
     if real_path.canonicalize()? != real_path {
         return Err(io::Error::other("it became a symbolic link during the run"));
     }
+    // Renaming over a file needs no permission to write it, but a read-only file is to stay as it is.
+    File::options().write(true).open(real_path)?;
     let mut file = AtomicWriteFile::open(real_path)?;
     file.write_all(content)?;
     file.commit()

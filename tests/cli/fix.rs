@@ -43,6 +43,9 @@ fn keeps_the_style_of_a_link() {
         ("/api/#caf%C3%A9", "/api/#caf%C3%A9", "/api/#Caf%C3%A9"),
         ("/api/#closeint", "/api/#closeint", "/api/#close%28int%29"),
         ("../API.md#open", "../API.md#open", "../api.md#open"),
+        ("../API.md#opne", "../API.md#opne", "../api.md#open"),
+        ("/guide/instal/#Linux", "/guide/instal/#Linux", "/guide/install/#linux"),
+        ("/api/#opne:~:text=a", "/api/#opne:~:text=a", "/api/#open:~:text=a"),
         ("instal.md#linux", "instal.md#linux", "02-install.md#linux"),
         ("./usge/index.md", "./usge/index.md", "./usage/index.md"),
         ("/giude/usage.md", "/giude/usage.md", "/guide/usage/index.md"),
@@ -75,6 +78,8 @@ fn edits_nothing_on_a_guess() {
     for href in [
         "/api/#opens",
         "/api/#oven",
+        "/api/#openg",
+        "/api/#open!",
         "/api/#linux",
         "/guide/instal/#windows",
         "/guide/usages/",
@@ -192,6 +197,15 @@ fn edits_a_definition_once_and_says_what_is_left() {
     assert_eq!(run.status, 1);
     assert!(fix(&project, &[]).stdout.starts_with("Fixed 0 links"));
     assert_eq!(project.read("docs/guide/intro.md"), "[a][r] [r] [b](/gone)\n\n[r]: /api/#open\n");
+}
+
+#[test]
+fn a_mended_path_with_a_dead_anchor_is_an_error_that_is_left() {
+    for (args, status) in [(&[][..], 1), (&["--warn", "missing-anchor"], 0)] {
+        let project = project("[a](/API/#gone)", &link_to("/API/#gone"));
+        assert_eq!(fix(&project, args).status, status);
+        assert_eq!(project.read("docs/guide/intro.md"), "[a](/api/#gone)");
+    }
 }
 
 #[test]
@@ -366,6 +380,16 @@ mod unix {
         assert_eq!(project.read("docs/guide/intro.md"), "[a](/api/#open)");
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o751);
         assert_eq!(project.read("outside.md"), "[a](/api/#opne)");
+    }
+
+    #[test]
+    fn edits_a_read_only_file_only_for_one_who_may_write_it() {
+        let project = project("[a](/api/#opne)", TYPO);
+        let path = project.path("docs/guide/intro.md");
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+        let is_root = File::options().write(true).open(&path).is_ok();
+        assert_eq!(fix(&project, &[]).status, if is_root { 0 } else { 2 });
+        assert_eq!(project.read("docs/guide/intro.md").contains("#open"), is_root);
     }
 
     #[test]

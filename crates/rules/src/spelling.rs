@@ -3,8 +3,10 @@
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 const LONGEST_NAME: usize = 200;
-/// Up to this length, changing one letter of a word often gives another word.
+/// Up to this length, changing or adding one letter of a word often gives another word.
 const LONGEST_CROWDED_WORD: usize = 7;
+/// These are no separators: `c++` is not `c`, and `save!` is not `save`.
+const SYMBOLS: [char; 12] = ['+', '!', '?', '=', '*', '<', '>', '#', '$', '&', '|', '@'];
 
 /// One spelling for all that differ only in case, Unicode form or invisible characters.
 pub(crate) fn folded(name: &str) -> String {
@@ -85,6 +87,9 @@ pub(crate) fn is_surely_typo<'a>(
     meant: &str,
     mut known: impl Iterator<Item = &'a str>,
 ) -> bool {
+    if !typed.matches(SYMBOLS).eq(meant.matches(SYMBOLS)) {
+        return false;
+    }
     let (typed_words, meant_words) = (words(typed), words(meant));
     if typed_words.concat() == meant_words.concat() {
         // `_name` and `-name` are often other things than `name`.
@@ -94,12 +99,21 @@ pub(crate) fn is_surely_typo<'a>(
     let differing = typed_words.iter().zip(&meant_words).find(|(typed, meant)| typed != meant);
     let Some((&typed, &meant)) = differing else { return false };
     let is_swap = strsim::levenshtein(typed, meant) == 2;
-    let is_substitution = !is_swap && typed.chars().count() == meant.chars().count();
+    // A letter that is left out or doubled is a slip. Another letter may make `sinh` of `sin`.
+    let has_other_letter = !is_swap
+        && typed.chars().count() >= meant.chars().count()
+        && without_doubles(typed) != without_doubles(meant);
     typed.bytes().all(|byte| byte.is_ascii_alphabetic())
         && strsim::osa_distance(typed, meant) == 1
-        && !(is_substitution && typed.len() <= LONGEST_CROWDED_WORD)
+        && !(has_other_letter && typed.len() <= LONGEST_CROWDED_WORD)
         && without_inflection(typed) != without_inflection(meant)
         && !known.any(|name| name.contains(typed) && words(name).contains(&typed))
+}
+
+fn without_doubles(word: &str) -> Vec<char> {
+    let mut letters: Vec<_> = word.chars().collect();
+    letters.dedup();
+    letters
 }
 
 fn numbers(name: &str) -> Vec<&str> {
@@ -153,6 +167,11 @@ mod tests {
             ("Log4j1NdcPattern", "Log4j1MdcPattern", false),
             ("loggers", "logger", false),
             ("parser", "parsed", false),
+            ("oppen", "open", true),
+            ("sinh", "sin", false),
+            ("strncpy", "strcpy", false),
+            ("c++", "c", false),
+            ("fetch!/2", "fetch/2", false),
         ] {
             let known = [meant, "stat"].into_iter();
             assert_eq!(super::is_surely_typo(typed, meant, known), is_typo, "{typed}");

@@ -274,24 +274,37 @@ impl<'a> Helper<'a> {
     }
 
     fn did_you_mean(&self, finding: &Finding, found: &Match) -> Option<Help> {
-        let address = self.address(found.file)?;
+        let path = self.address(found.file)?;
+        let fragment = self.graph.link(finding.link()?.link).fragment.unwrap_or_default();
+        let name = decoded_path(fragment);
+        let lacks_anchor = !name.is_empty()
+            && self.graph.node(found.file).is_some_and(|node| !node.anchors.contains(&name));
+        let meant = if lacks_anchor { self.surely_meant_anchor(found.file, &name) } else { None };
+        // A page with a near name, but without the link's anchor, may well be another page.
+        let is_doubtful =
+            lacks_anchor && meant.is_none() && matches!(found.likeness, Likeness::Near { .. });
+        let (address, change) = match meant {
+            Some(anchor) => (format!("{path}#{anchor}"), Change::PathAndAnchor { path, anchor }),
+            None => (path.clone(), Change::Path(path)),
+        };
         let text = match &found.likeness {
-            Likeness::SamePage | Likeness::Near { .. } => format!("did you mean \"{address}\"?"),
-            Likeness::Folded(difference) => {
+            Likeness::Folded(difference) if matches!(change, Change::Path(_)) => {
                 format!("did you mean \"{address}\"? It differs only in {difference}")
             }
             Likeness::OnlyNamesake => {
                 format!("the only file of that name is \"{address}\"; did it move there?")
             }
+            _ => format!("did you mean \"{address}\"?"),
         };
-        // A page with a near name, but without the link's anchor, may well be another page.
-        let fragment = self.graph.link(finding.link()?.link).fragment.unwrap_or_default();
-        let lacks_anchor = !fragment.is_empty()
-            && (self.graph.node(found.file))
-                .is_some_and(|node| !node.anchors.contains(&decoded_path(fragment)));
-        let is_doubtful = lacks_anchor && matches!(found.likeness, Likeness::Near { .. });
-        let help = Help::certain(text, Change::Path(address));
-        Some(help.certain_if(found.likeness.is_certain() && !is_doubtful))
+        Some(Help::certain(text, change).certain_if(found.likeness.is_certain() && !is_doubtful))
+    }
+
+    /// The anchor of `file` for which `name` can only be a mistake.
+    fn surely_meant_anchor(&self, file: FileId, name: &str) -> Option<String> {
+        match self.anchor(file, name, FEW_NAMES)?.certain_change()? {
+            Change::Anchor(meant) if !self.moves.had_anchor(file, name) => Some(meant.clone()),
+            _ => None,
+        }
     }
 
     /// The URL path of `file`, if the host serves it.

@@ -38,7 +38,9 @@ impl Change {
     pub fn apply_to(&self, href: &str) -> String {
         let href = href.trim();
         match self {
-            Self::Anchor(name) => format!("{}#{name}", up_to(href, &['#'])),
+            Self::Anchor(name) => {
+                format!("{}#{name}{}", up_to(href, &['#']), text_directive(href))
+            }
             Self::Path(path) => [path, &href[up_to(href, &['?', '#']).len()..]].concat(),
             Self::PathAndAnchor { path, anchor } => {
                 Self::Anchor(anchor.clone()).apply_to(&Self::Path(path.clone()).apply_to(href))
@@ -46,6 +48,12 @@ impl Change {
             Self::Scheme(scheme) => [scheme, href].concat(),
         }
     }
+}
+
+/// The end of the link's fragment that names a text to highlight, from its `:~:` on.
+pub(super) fn text_directive(href: &str) -> &str {
+    let fragment = &href[up_to(href, &['#']).len()..];
+    fragment.find(":~:").map_or("", |start| &fragment[start..])
 }
 
 /// A line of help, and the suggestion that it puts into words.

@@ -12,7 +12,7 @@ use super::route::{Route, route, split_language};
 use super::syntax::{Syntax, without_markup_extension};
 use super::trace::Pairing;
 use super::url_parts::UrlParts;
-use crate::explain::suggestion::{Change, Suggestion};
+use crate::explain::suggestion::{Change, Suggestion, text_directive};
 use crate::spelling::only;
 
 /// The punctuation that means nothing in a URL's name, nor to any language of a source file.
@@ -62,7 +62,7 @@ impl DeadLink<'_> {
             None => raw.path.to_owned(),
         };
         let fragment = match anchor {
-            Some(anchor) => format!("#{}", self.escaped(anchor)),
+            Some(anchor) => format!("#{}{}", self.escaped(anchor), text_directive(raw.fragment)),
             None => raw.fragment.to_owned(),
         };
         Some([raw.origin, &path, raw.query, &fragment].concat())

@@ -15,6 +15,9 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
     .union(Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS);
 
+/// As in the `<Link to="…">` of Docusaurus and Gatsby.
+const LINK_COMPONENT_ATTRIBUTE: &str = "to";
+
 /// A link or an image whose text is still being read.
 struct OpenLink<'a> {
     link_type: LinkType,
@@ -26,6 +29,7 @@ struct OpenLink<'a> {
 pub(super) fn urls_in(source: &str, syntax: Syntax, url_attributes: &[String]) -> Vec<WrittenUrl> {
     let common = CommonMark::of(source, syntax);
     let text = common.text();
+    let url_attributes = &[url_attributes, &[LINK_COMPONENT_ATTRIBUTE.to_owned()]].concat();
     let mut events = Parser::new_ext(text, OPTIONS).into_offset_iter();
     let mut urls = Vec::new();
     let mut contents = Vec::new();

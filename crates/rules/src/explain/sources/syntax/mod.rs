@@ -141,6 +141,7 @@ mod tests {
         ] {
             assert_finds(Syntax::Markdown, marked);
         }
+        assert_finds(Syntax::Mdx, r#"<Link to="«/a»">A</Link>"#);
         assert_finds(Syntax::Mdx, "<Tabs>\n  <Tab>\n\n      [a](«a.md»)\n\n  </Tab>\n</Tabs>");
     }
 
