@@ -13,7 +13,7 @@ use super::scope::{Scope, Truth};
 #[derive(Clone)]
 pub(super) struct DirectoryConfig {
     pub(super) options: Options,
-    pub(super) index_files: Arc<[String]>,
+    pub(super) index_files: Arc<Vec<String>>,
     /// `DirectorySlash`
     pub(super) adds_slash: bool,
     /// `FallbackResource`
@@ -33,7 +33,7 @@ impl DirectoryConfig {
     pub(super) fn of_server(index_files: &[String]) -> Self {
         Self {
             options: Options::OF_SERVER,
-            index_files: index_files.into(),
+            index_files: Arc::new(index_files.to_vec()),
             adds_slash: true,
             fallback: None,
             accepts_path_info: false,

@@ -171,6 +171,7 @@ impl Reader<'_, '_> {
             ("directoryindex", _) => self.add_index_files(words),
             ("directoryslash", _) => self.config.adds_slash = switch(&texts)?,
             ("acceptpathinfo", [value]) => self.config.accepts_path_info = *value == "on",
+            ("acceptpathinfo", _) => return Err("it must be On, Off or Default".to_owned()),
             ("fallbackresource", ["disabled"]) => self.config.fallback = None,
             ("fallbackresource", [_]) => self.set_fallback(&words[0]),
             ("fallbackresource", _) => return Err("it takes one path".to_owned()),
@@ -201,10 +202,12 @@ impl Reader<'_, '_> {
 
     /// A file's lines add to each other, and replace those of the directories above.
     fn add_index_files(&mut self, words: &[Word]) {
-        let earlier = if self.has_own_index_files { &self.config.index_files[..] } else { &[] };
+        if !self.has_own_index_files {
+            self.config.index_files = Arc::default();
+            self.has_own_index_files = true;
+        }
         let added = words.iter().map(|word| word.text.clone());
-        self.config.index_files = earlier.iter().cloned().chain(added).collect();
-        self.has_own_index_files = true;
+        Arc::make_mut(&mut self.config.index_files).extend(added);
     }
 
     fn set_fallback(&mut self, target: &Word) {

@@ -97,7 +97,12 @@ impl Scope {
 }
 
 pub(super) fn expression(source: &str, case: LetterCase) -> Result<Expression, String> {
-    Expression::new(source, case).map_err(|_| format!("\"{source}\" is no regular expression"))
+    // PCRE does not let an anchor repeat.
+    let repeats_anchor = source.starts_with("^*") || source.starts_with("^+");
+    match Expression::new(source, case) {
+        Ok(expression) if !repeats_anchor => Ok(expression),
+        _ => Err(format!("\"{source}\" is no regular expression")),
+    }
 }
 
 /// Whether an expression in Apache's own language looks at the request's path.

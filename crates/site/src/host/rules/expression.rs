@@ -85,11 +85,14 @@ impl Expression {
         if source.len() > MAX_SOURCE_BYTES {
             return Err(InvalidExpression::TooLong);
         }
-        let (source, case) = match source.strip_prefix("(?i)") {
-            Some(rest) => (rest, LetterCase::Ignored),
-            None => (source, case),
+        // The flag may follow an anchor or an opening group, as in `^(?i)/old`.
+        let (source, case) = match source.split_once("(?i)") {
+            Some((start, rest)) if start.chars().all(|mark| "^(?:/".contains(mark)) => {
+                ([start, rest].concat(), LetterCase::Ignored)
+            }
+            _ => (source.to_owned(), case),
         };
-        let tokens = tokenize(source).ok_or(InvalidExpression::Syntax)?;
+        let tokens = tokenize(&source).ok_or(InvalidExpression::Syntax)?;
         let (main, inner) = take_out_look_arounds(&tokens).ok_or(InvalidExpression::Syntax)?;
         let unmarked: String = main.iter().map(unmarked).collect();
         let outline = Outline::of(&unmarked).ok_or(InvalidExpression::Syntax)?;
