@@ -118,7 +118,7 @@ impl Directory {
             files.get(relative_path(files.real_directory(), path).as_encoded_bytes())
         };
         let config_directory = choice.config.as_deref().and_then(Path::parent);
-        let is_on_read_the_docs = read_the_docs::evidence(&site_url).is_some();
+        let is_on_read_the_docs = read_the_docs::serves(&site_url, &project);
         let server_options = ServerOptions {
             host: choice.host,
             site_url,

@@ -50,6 +50,10 @@ impl Project {
         self.directories.iter().any(|directory| path.starts_with(directory))
     }
 
+    pub(super) fn has_file(&self, name: &str) -> bool {
+        self.directories.iter().any(|directory| directory.join(name).is_file())
+    }
+
     /// A path as the user would write it.
     pub(super) fn display(&self, path: &Path) -> String {
         let path = relative_path(&self.working_directory, path);

@@ -4,10 +4,14 @@ use std::env;
 use std::path::PathBuf;
 
 use super::guess::ClueSource;
+use super::project::Project;
 use crate::url::site_url::SiteUrl;
 
 const ORIGIN_SUFFIXES: [&str; 3] =
     [".readthedocs.io", ".readthedocs-hosted.com", ".readthedocs.build"];
+
+const CONFIG_FILES: [&str; 4] =
+    [".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml"];
 
 /// The first path segments that the platform answers itself.
 const PLATFORM_PATHS: [&str; 6] = ["", "_", "page", "projects", "robots.txt", "sitemap.xml"];
@@ -24,7 +28,7 @@ pub(super) fn build_directory() -> Option<PathBuf> {
 }
 
 /// What shows that Read the Docs serves `site`, if anything does.
-pub(crate) fn evidence(site: &SiteUrl) -> Option<ClueSource> {
+pub(super) fn evidence(site: &SiteUrl) -> Option<ClueSource> {
     let domain = site.root().host_str()?;
     if site_url().is_some() {
         Some(ClueSource::ReadTheDocs)
@@ -33,6 +37,15 @@ pub(crate) fn evidence(site: &SiteUrl) -> Option<ClueSource> {
     } else {
         None
     }
+}
+
+/// Whether Read the Docs serves `site`. A project with its config may be deployed elsewhere too,
+/// so that counts only for a site under `/LANGUAGE/VERSION/`.
+pub(crate) fn serves(site: &SiteUrl, project: &Project) -> bool {
+    let segments: Vec<_> = site.root().path().split_terminator('/').skip(1).collect();
+    let is_a_version = matches!(segments[..], [language, _] if is_language(language));
+    evidence(site).is_some()
+        || (is_a_version && CONFIG_FILES.iter().any(|name| project.has_file(name)))
 }
 
 /// Whether `url_path`, which is outside the site's path, is that of the platform, another version
