@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::notice::HostNotice;
 use super::plain;
 use super::profile::{Evidence, Profile};
 use super::redirect_syntax::{REGEX_SYNTAX, RedirectSyntax, escaped, is_literal, json_rule};
@@ -128,10 +129,7 @@ fn configure(setup: &mut Setup) -> Result<(), OpenError> {
                 site.public.as_ref().is_some_and(|public| is_checked(public.as_ref()))
             });
             if sites.is_empty() {
-                return Err(
-                    "it has several sites, and the checked directory is the \"public\" of none"
-                        .into(),
-                );
+                file.notices.push(HostNotice::OnlyOtherSites { file: file.name.to_owned() });
             }
         }
         let site = sites.into_iter().next().unwrap_or_default();

@@ -1,16 +1,24 @@
 //! GitHub Pages, which reads no rules.
 
+use linkproof_extract::trimmed_lines;
+
 use super::plain;
 use super::profile::{Evidence, Pipeline, Profile};
 use super::routes::Action::{Serve, ToSlash};
 use super::routes::Probe::{Exact, Index, Page};
+use super::rules::glob::IgnoreList;
+use super::setup::Setup;
+use crate::OpenError;
+use crate::files::project_file::read_text;
+
+const WORKFLOWS: &str = ".github/workflows";
 
 pub(super) const PROFILE: Profile = Profile {
     name: "github-pages",
     evidence: Evidence {
         origin_suffixes: &[".github.io"],
         pipelines: &[Pipeline {
-            path: ".github/workflows",
+            path: WORKFLOWS,
             marks: &[
                 "actions/deploy-pages",
                 "actions-gh-pages",
@@ -22,6 +30,36 @@ pub(super) const PROFILE: Profile = Profile {
         site_files: &["CNAME"],
         ..Evidence::NONE
     },
+    configure,
     routes: &[("", Exact, Serve), ("", Page, Serve), ("", Index, ToSlash), ("/", Index, Serve)],
     ..plain::PROFILE
 };
+
+fn configure(setup: &mut Setup) -> Result<(), OpenError> {
+    let project = setup.project.canonicalize().unwrap_or_default();
+    let repository = project.ancestors().find(|directory| directory.join(".git").exists());
+    let workflows = repository.unwrap_or(&project).join(WORKFLOWS).read_dir();
+    let mut texts =
+        workflows.into_iter().flatten().flatten().flat_map(|file| read_text(&file.path()));
+    if texts.any(|text| drops_dot_files(&text))
+        && let Ok(dot_files) = IgnoreList::of_gitignore(".[!.]*")
+    {
+        setup.files.leave_out(&dot_files);
+    }
+    Ok(())
+}
+
+/// `upload-pages-artifact` leaves them out from version 4 on, unless it is told otherwise.
+fn drops_dot_files(workflow: &str) -> bool {
+    let keeps_them =
+        |line: &str| line.starts_with("include-hidden-files") && !line.contains("false");
+    let mut versions = trimmed_lines(workflow).filter_map(upload_version);
+    versions.any(|major| major >= 4) && !trimmed_lines(workflow).any(keeps_them)
+}
+
+/// The major version, which stands in a comment if the action is pinned to a commit.
+fn upload_version(line: &str) -> Option<u32> {
+    let (_, reference) = line.split_once("actions/upload-pages-artifact@")?;
+    let (_, version) = reference.split_once('v')?;
+    version.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
+}

@@ -38,6 +38,12 @@ pub enum HostNotice {
         /// The path as written.
         path: String,
     },
+    /// The config has several sites, and each names another directory than the checked one.
+    #[error("{file} has several sites, and none is this directory, so no rules are followed")]
+    OnlyOtherSites {
+        /// The config file.
+        file: String,
+    },
     /// A Worker or an edge function is deployed for every path.
     #[error(
         "the site has server code for every path, so links that no file or rule answers are unchecked"

@@ -1,6 +1,6 @@
 //! `vercel.json`. One bad rule stops the deploy, so it refuses the whole file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -26,6 +26,7 @@ pub(super) struct Paths {
 struct Config<'a> {
     clean_urls: bool,
     trailing_slash: Option<bool>,
+    builds: Vec<Build>,
     #[serde(borrow)]
     routes: Vec<&'a RawValue>,
     #[serde(borrow)]
@@ -34,6 +35,13 @@ struct Config<'a> {
     headers: Vec<&'a RawValue>,
     #[serde(borrow)]
     rewrites: Vec<&'a RawValue>,
+}
+
+/// An entry of `builds`. Its output is deployed at the path that `src` has in the project.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Build {
+    src: String,
 }
 
 #[derive(Deserialize)]
@@ -83,7 +91,9 @@ pub(super) fn paths(text: &str) -> Paths {
 pub(super) fn read(file: &mut RuleFile<'_>, has_bulk_files: bool) -> Result<UrlStyle, String> {
     let json = Json(file.text);
     let config: Config<'_> = json.parse()?;
-    let mut reader = Reader { file, json, phase: Some(Phase::BeforeFiles) };
+    let sources = config.builds.iter().filter_map(|build| top_name(&build.src));
+    let built_names = sources.filter(|name| !name.ends_with(".html")).map(str::to_owned).collect();
+    let mut reader = Reader { file, json, built_names, phase: Some(Phase::BeforeFiles) };
     if config.trailing_slash == Some(true) {
         let well_known = path_to_regexp::parse("/.well-known/(.*)")?;
         reader.file.add(WrittenRule::new(well_known, Effect::SkipToFiles, Phase::BeforeFiles));
@@ -107,6 +117,8 @@ pub(super) fn read(file: &mut RuleFile<'_>, has_bulk_files: bool) -> Result<UrlS
 struct Reader<'a, 'file> {
     file: &'a mut RuleFile<'file>,
     json: Json<'file>,
+    /// The files and directories at the project's top that `builds` turns into code or a site.
+    built_names: BTreeSet<String>,
     /// Nothing among the routes that only shape a response which is already chosen.
     phase: Option<Phase>,
 }
@@ -121,6 +133,19 @@ impl<'file> Reader<'_, 'file> {
             read(self, rule).map_err(|why| self.file.refusal(why, self.json.span(rule)))?;
         }
         Ok(())
+    }
+
+    /// What a rewrite finds in the output of `builds` cannot be told from the checked directory.
+    fn add(&mut self, mut rule: WrittenRule) {
+        let name = rule.target.as_ref().and_then(|(target, _)| top_name(target));
+        if rule.effect == Effect::Rewrite
+            && name.is_some_and(|name| self.built_names.contains(name))
+        {
+            rule.target = None;
+            rule.effect = Effect::Unknown;
+            rule.phase = Phase::AfterFiles;
+        }
+        self.file.add(rule);
     }
 
     fn add_headers(&mut self, rule: Rule<'_>) -> Result<(), String> {
@@ -152,7 +177,7 @@ impl<'file> Reader<'_, 'file> {
         };
         let is_conditional = !rule.has.is_empty() || !rule.missing.is_empty();
         let phase = self.phase.unwrap_or(Phase::AfterFiles);
-        self.file.add(WrittenRule {
+        self.add(WrittenRule {
             target,
             is_conditional,
             ..WrittenRule::new(pattern, effect, phase)
@@ -195,13 +220,18 @@ impl<'file> Reader<'_, 'file> {
         {
             text.insert(0, '/');
         }
-        self.file.add(WrittenRule {
+        self.add(WrittenRule {
             target,
             is_conditional,
             ..WrittenRule::new(pattern, effect, phase)
         });
         Ok(())
     }
+}
+
+/// The first name in a path.
+fn top_name(path: &str) -> Option<&str> {
+    path.split(['/', '?']).find(|name| !name.is_empty() && *name != ".")
 }
 
 /// A `:name` in the path or the query of `destination` that `pattern` does not fill.
