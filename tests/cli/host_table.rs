@@ -151,7 +151,6 @@ fn a_config_that_the_host_would_refuse_is_refused_with_its_cause() {
             r#"{"hosting": {"redirects": [{"source": "/a"}]}}"#,
             "no \"destination\"",
         ),
-        ("firebase.json", r#"{"hosting": [{"public": "a"}, {"public": "b"}]}"#, "several sites"),
         ("firebase.json", "{", "EOF"),
         ("wrangler.toml", "[assets]\nhtml_handling = 'tidy'", "line 2: unknown variant `tidy`"),
         ("staticwebapp.config.json", r#"{"routes": [{"route": "/*/*"}]}"#, "more than one *"),
@@ -178,6 +177,7 @@ fn what_hides_links_is_named_in_a_notice() {
     for (name, text, notice) in [
         ("vercel.json", unread, r#"cannot read the pattern "/:a/:b(\1)""#),
         ("vercel.json", r#"{"bulkRedirectsPath": "a.csv"}"#, "names a.csv, which is not there"),
+        ("firebase.json", r#"{"hosting": [{"public": "a"}, {"public": "b"}]}"#, "several sites"),
         ("vercel.ts", "export const config = await load();", "vercel.ts is a program"),
         ("wrangler.toml", "main = 'a.js'\n[assets]", "server code for every path"),
     ] {
@@ -196,6 +196,24 @@ fn bulk_redirects_outside_the_project_are_not_read() {
     let run =
         project.write("vercel.json", json!({"bulkRedirectsPath": path}).to_string()).check(&[]);
     assert_eq!((run.status, run.stdout.contains("secret")), (0, false));
+}
+
+#[test]
+fn a_file_that_a_rule_withholds_is_not_said_to_be_missing() {
+    let project = Project::with_site(&[
+        ("index.html", "<a href=/a.log></a><a href=/b.log></a><a href=/docs/></a>"),
+        ("a.log", ""),
+        ("docs/index.html", ""),
+        (".htaccess", "RedirectMatch 404 (\\.log|/docs/)$"),
+    ]);
+    assert_eq!(
+        project.check_json(&[]).findings("message"),
+        [
+            "/a.log has a file, but the host does not serve it",
+            "/b.log does not exist",
+            "/docs/ has a file, but the host does not serve it"
+        ]
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Links within the site that go wrong.
 
 use linkproof_extract::{RemarkKind, Role};
-use linkproof_site::{Fault, LinkId, Outcome};
+use linkproof_site::{Fault, LinkId, Outcome, decoded_path};
 use url::ParseError;
 
 use super::definition::{Check, Definition, FaultyLink, JudgedSite, Level, RuleText, Wording};
@@ -26,7 +26,7 @@ fn missing_file(faulty: &FaultyLink<'_>) -> Option<String> {
         (Fault::MissingFile, Some(last)) => {
             Some(format!("{url} redirects to {last}, which does not exist"))
         }
-        (Fault::MissingFile, None) => Some(format!("{url} does not exist")),
+        (Fault::MissingFile, None) => Some(not_served(faulty)),
         _ if needs_its_own_file(faulty.link.role) => only_fallback(faulty),
         _ => None,
     }
@@ -56,7 +56,30 @@ fn needs_its_own_file(role: Role) -> bool {
 fn only_fallback(faulty: &FaultyLink<'_>) -> Option<String> {
     let Fault::OnlyFallback(file) = *faulty.fault else { return None };
     let fallback = name_of(faulty.graph, file);
-    Some(format!("{} does not exist; the host answers with {fallback} instead", faulty.url))
+    Some(format!("{}; the host answers with {fallback} instead", not_served(faulty)))
+}
+
+fn not_served(faulty: &FaultyLink<'_>) -> String {
+    if names_a_built_file(faulty) {
+        format!("{} has a file, but the host does not serve it", faulty.url)
+    } else {
+        format!("{} does not exist", faulty.url)
+    }
+}
+
+/// Whether the build has the file, so that a rule or a list of ignored files is in the way.
+fn names_a_built_file(faulty: &FaultyLink<'_>) -> bool {
+    let (graph, source) = (faulty.graph, faulty.graph.source());
+    let (Some(_), Some(url)) = (source.host(), graph.target_url(faulty.link.target)) else {
+        return false;
+    };
+    let Some(path) = graph.site_url().served_path(url.path()) else { return false };
+    let path = decoded_path(&path);
+    if url.path().ends_with('/') {
+        source.index_files().iter().any(|name| source.file_at(&format!("{path}{name}")).is_some())
+    } else {
+        source.file_at(&path).is_some()
+    }
 }
 
 pub(super) const MISSING_ANCHOR: Definition = Definition {
