@@ -82,6 +82,17 @@ test("each red link leads to its own finding on that page, whatever the filters"
   assert.equal(await page.innerText("#tally"), "1 of 5 findings, 1 cause");
 });
 
+test("a red link that is written in an included file leads to that file's line", async (t) => {
+  const page = await openSite(t, {
+    ".htaccess": "Options +Includes",
+    "a.shtml": '<!--#include virtual="/parts/menu.html" -->',
+    "parts/menu.html": '\n<a href="/gone.html"></a>',
+  });
+  await openPage(page, "a.shtml");
+  await openNode(page, "/gone.html");
+  assert.match(await page.innerText(".place"), /^parts\/menu\.html:2:10/);
+});
+
 test("a script that every page lacks shows the line of the page that is open", async (t) => {
   const pages = Array.from({ length: 150 }, (_, index) => [
     `p${1000 + index}.html`,

@@ -46,6 +46,17 @@ fn one_mistake_is_one_entry() {
 }
 
 #[test]
+fn a_link_in_an_included_file_hurts_every_page_that_includes_it() {
+    let page = "<!--#include virtual=\"/menu.html\" -->";
+    let project = site_of(3, |number| (format!("p{number}.shtml"), page.to_owned()));
+    project.write("public/.htaccess", "Options +Includes");
+    project.write("public/menu.html", "<a href=/in-menu>");
+    project.write("public/a.html", "<a href=/in-page></a><a href=/in-page></a>");
+    assert_eq!(headings(&project, &[]), ["/in-menu does not exist", "/in-page does not exist"]);
+    assert!(project.check(&["-f", "markdown"]).stdout.contains("| 1 link on 3 pages |"));
+}
+
+#[test]
 fn separate_mistakes_stay_apart() {
     let project = Project::with_page(
         "<a href=a.html></a><a href=b/></a><a href=c/></a><a href=#d></a><a href=#e></a><a href=#f></a>",

@@ -96,7 +96,7 @@ impl Findings {
         let finder = PatternFinder::new(graph, groups.iter().map(|group| &self.list[group[0]]));
         let fitting: Vec<_> = groups
             .par_iter()
-            .map(|group| finder.patterns_of(&self.list[group[0]], &self.files_of(&[group])))
+            .map(|group| finder.patterns_of(&self.list[group[0]], &self.files_of(graph, &[group])))
             .collect();
         let mut counts: HashMap<&Pattern, usize> = HashMap::default();
         for pattern in fitting.iter().flatten() {
@@ -113,7 +113,7 @@ impl Findings {
         let first = &self.list[groups[0][0]];
         let findings = groups.iter().copied().flatten().map(|&index| &self.list[index]);
         let count = groups.iter().map(|group| group.len()).sum();
-        let files = self.files_of(groups);
+        let files = self.files_of(graph, groups);
         Mistake {
             rule: first.cause.rule,
             level: first.level,
@@ -129,9 +129,10 @@ impl Findings {
     }
 
     /// The distinct files that hold the findings of `groups`, in order.
-    fn files_of(&self, groups: &[&Vec<usize>]) -> Vec<FileId> {
+    fn files_of(&self, graph: &Graph, groups: &[&Vec<usize>]) -> Vec<FileId> {
         let indices = groups.iter().copied().flatten();
-        let mut files: Vec<_> = indices.map(|&index| self.list[index].file).collect();
+        let documents = indices.flat_map(|&index| self.documents_of(graph, &self.list[index]));
+        let mut files: Vec<_> = documents.copied().collect();
         files.sort_unstable();
         files.dedup();
         files

@@ -11,7 +11,7 @@ pub(crate) mod status;
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use linkproof_site::{FileId, Graph, LinkId, Node, Use, Verdict, Verdicts};
 use rayon::prelude::*;
 
@@ -62,6 +62,22 @@ impl Finding {
     }
 }
 
+/// What the findings have in common that one place in an included file gives each including page.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct IncludedFinding {
+    origin: (FileId, Option<u32>),
+    cause_number: u32,
+}
+
+impl IncludedFinding {
+    fn of(graph: &Graph, finding: &Finding) -> Option<Self> {
+        graph.source().includes()?.is_included(finding.written_in).then(|| Self {
+            origin: finding.place.origin(graph, finding.file),
+            cause_number: finding.cause_number,
+        })
+    }
+}
+
 /// The findings of a run, sorted by path and position.
 #[derive(Debug, Default)]
 pub struct Findings {
@@ -83,6 +99,7 @@ pub struct Findings {
     /// The verdict on each distinct link.
     pub verdicts: Verdicts,
     statuses: Statuses,
+    including_pages: HashMap<IncludedFinding, Vec<FileId>>,
     /// With the previous deploy, if there is one.
     pub(crate) comparison: Option<Comparison>,
 }
@@ -118,12 +135,21 @@ impl Findings {
 
     /// Keeps one of the findings that have the same cause on the same line of an included file.
     fn merge_included(&mut self, graph: &Graph) {
-        let Some(includes) = graph.source().includes() else { return };
-        let mut seen = HashSet::default();
         self.list.retain(|finding| {
-            !includes.is_included(finding.written_in)
-                || seen.insert((finding.place.origin(graph, finding.file), finding.cause_number))
+            let Some(included) = IncludedFinding::of(graph, finding) else { return true };
+            let pages = self.including_pages.entry(included).or_default();
+            pages.push(finding.file);
+            pages.len() == 1
         });
+    }
+
+    /// The document of `finding`, or every page that it stands for if it is in an included file.
+    pub(crate) fn documents_of<'a>(&'a self, graph: &Graph, finding: &'a Finding) -> &'a [FileId] {
+        let included = IncludedFinding::of(graph, finding);
+        match included.and_then(|included| self.including_pages.get(&included)) {
+            Some(pages) => pages,
+            None => std::slice::from_ref(&finding.file),
+        }
     }
 
     /// How many findings are at `level`.

@@ -57,7 +57,8 @@ export function chosenFindings(site, route) {
     if (cause !== null && message !== cause && mistake.message !== cause) return [];
     if (reaching !== null && reached !== reaching) return [];
     if (scope.folder !== null && (!target || reached !== null)) return [];
-    return places.filter((place) => isWithin(place.path, scope));
+    // The picture knows a link by its page, also if it is written in a file that the page includes.
+    return places.filter((place) => isWithin(site.paths[place.document], scope));
   });
 }
 
