@@ -48,6 +48,9 @@ fn no_site_path_is_advised_that_reads_as_a_host() {
 #[test]
 fn a_host_is_advised_unless_it_loses_what_the_rules_serve() {
     assert!(advice(&["a", "b"], &[], &[]).contains("--host github-pages would serve them"));
+    let of_one = advice(&["a"], &[], &[]);
+    assert!(of_one.starts_with("1 link fails ") && of_one.contains("serve it,"), "{of_one}");
+    assert!(advice(&["a"; 1000], &[], &[]).starts_with("1,000 links fail "));
     let rules = ("vercel.json", r#"{"redirects": [{"source": "/old/:x", "destination": "/:x"}]}"#);
     assert_eq!(advice(&["a", "/old/a.html", "/old/b.html"], &[rules], &[]), "");
 }

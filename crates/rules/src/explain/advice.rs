@@ -12,6 +12,7 @@ use super::file_search::files_under;
 use super::trial::Trial;
 use crate::checks::Rule;
 use crate::findings::Findings;
+use crate::wording::grouped;
 
 /// How many leading segments of a dead link are tried as the site's path.
 const DEEPEST_SITE_PATH: usize = 4;
@@ -103,7 +104,7 @@ impl<'a> DeadLinks<'a> {
         let trial = Trial::of_gain(self.graph, &setting, &self.reported)?;
         Some(format!(
             "{} of these links would work if the site is published at {setting}{}; if it is, pass --site-url {setting}",
-            trial.mended,
+            grouped(trial.mended),
             losses(trial)
         ))
     }
@@ -119,19 +120,13 @@ impl<'a> DeadLinks<'a> {
         }
         if host == Host::Apache {
             let mended = self.urls.iter().filter(|dead| lacks_only_html(dead));
-            return Some(format!(
-                "{} only because \".html\" is left off; \"Options +MultiViews\" in .htaccess would serve them",
-                links_fail(mended.map(|dead| dead.links).sum())
-            ));
+            let links = mended.map(|dead| dead.links).sum();
+            return Some(html_left_off(links, "\"Options +MultiViews\" in .htaccess"));
         }
         let other = Host::ALL.into_iter().find(|host| host.appends_html())?;
         let trial = Trial::of_gain(self.graph, &Setting::Host(other), &self.reported)?;
-        let count = links_fail(trial.mended);
-        Some(format!(
-            "{count} only because \".html\" is left off; --host {} would serve them{}, as would any host that adds it",
-            other.name(),
-            losses(trial)
-        ))
+        let advice = html_left_off(trial.mended, &format!("--host {}", other.name()));
+        Some(format!("{advice}{}, as would any host that adds \".html\"", losses(trial)))
     }
 
     /// Only hyperlinks count: a folder of images that the site lacks is simply missing.
@@ -148,7 +143,7 @@ impl<'a> DeadLinks<'a> {
         lacking.sort_by_key(|(_, tally)| Reverse(tally.links));
         lacking.truncate(NAMED_PATHS);
         let first = lacking.first()?.0;
-        let links: usize = lacking.iter().map(|(_, tally)| tally.links).sum();
+        let links = grouped(lacking.iter().map(|(_, tally)| tally.links).sum());
         let directories: Vec<_> = lacking.iter().map(|&(directory, _)| directory).collect();
         Some(format!(
             "{links} of these links lead under {}/, which the site lacks; if another build is served there, check it too with --mount {first}/=DIR, or leave it out with --external-prefix {first}/",
@@ -179,14 +174,18 @@ impl<'a> DeadLinks<'a> {
     }
 }
 
-fn links_fail(count: usize) -> String {
-    if count == 1 { "1 link fails".to_owned() } else { format!("{count} links fail") }
+fn html_left_off(links: usize, remedy: &str) -> String {
+    let (fail, them) = if links == 1 { ("link fails", "it") } else { ("links fail", "them") };
+    format!(
+        "{} {fail} only because \".html\" is left off; {remedy} would serve {them}",
+        grouped(links)
+    )
 }
 
 fn losses(trial: Trial) -> String {
     match trial.lost {
         0 => String::new(),
-        lost => format!(", though {lost} more would fail or go unchecked"),
+        lost => format!(", though {} more would fail or go unchecked", grouped(lost)),
     }
 }
 
