@@ -1,4 +1,4 @@
-//! The files that hosts, crawlers, browsers and site search ask for by name, with no link to them.
+//! The files that hosts, crawlers, browsers and generators' scripts ask for by name, with no link to them.
 
 use std::sync::LazyLock;
 
@@ -24,6 +24,7 @@ const HOST_FILES: &[&str] = &[
     "{CNAME,.nojekyll,.htaccess,.assetsignore,web.config,_redirects,_headers,_routes.json,_worker.js}",
     "{netlify.toml,vercel.json,firebase.json,staticwebapp.config.json,wrangler.*}",
     "_worker.js/**",
+    "{.asf.yaml,giscus.json}",
 ];
 
 const CRAWLER_FILES: &[&str] = &[
@@ -31,8 +32,8 @@ const CRAWLER_FILES: &[&str] = &[
     "{sitemap*.xml,sitemap*.txt,sellers.json,BingSiteAuth.xml,apple-app-site-association}",
     "{feed,rss,atom,index}.{xml,rss,atom}",
     "feed.json",
-    // Other manuals' builds read these: Sphinx's and Javadoc's lists of what can be linked to.
-    "{objects.inv,element-list,package-list}",
+    // Other manuals' builds read these: Sphinx's, Javadoc's and DocFX's lists of what can be linked to.
+    "{objects.inv,element-list,package-list,xrefmap.yml}",
 ];
 
 const BROWSER_FILES: &[&str] =
@@ -44,6 +45,22 @@ const SEARCH_INDEXES: &[&str] = &[
     "*search{index,_index,-index}*.{js,json,zip}",
     "{search.json,search.xml,index.json,lunr*.js,lunr*.json,search-doc*.json}",
     "search/*.js",
+];
+
+/// A generator's own script asks for these, by names that it puts together.
+const GENERATOR_FILES: &[&str] = &[
+    // DocC
+    "data/{documentation,tutorials}{.json,/**}",
+    // Doxygen
+    "navtreeindex*.js",
+    // Gatsby and Workbox
+    "{page-data,workbox-v*}/**",
+    // Next.js and Nextra
+    "{__next.*.txt,index.txt,_next/data/**,nextra-data-*.json}",
+    // Nuxt and SvelteKit
+    "{_payload.json,_nuxt/builds/**,__data.json,_app/version.json}",
+    // VitePress
+    "assets/*.md.*.js",
 ];
 
 /// Whether the page at `path` is an error page, or proves who owns the site.
@@ -62,6 +79,7 @@ pub(super) fn is_asked_for_by_name(path: &str) -> bool {
             CRAWLER_FILES,
             BROWSER_FILES,
             SEARCH_INDEXES,
+            GENERATOR_FILES,
         ])
     });
     GLOBS.is_match(path)
@@ -74,4 +92,24 @@ fn at_any_depth(lists: &[&[&str]]) -> GlobSet {
         glob.expect("the patterns are well-formed")
     });
     GlobSet::new(globs).expect("the patterns are few")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_generator_asks_for_its_own_files_only() {
+        for (asked_for, other) in [
+            ("data/documentation/kit/init(_:).json", "data/documents/a.json"),
+            ("zh-cn/navtreeindex5.js", "zh-cn/navtree-old.js"),
+            ("page-data/about/page-data.json", "page-data.txt"),
+            ("docs/__next._tree.txt", "docs/notes.txt"),
+            ("v2/_nuxt/builds/meta/77174155.json", "v2/_nuxt/old.js"),
+            ("assets/guide_raw.md.Cken9saZ.js", "assets/guide.js"),
+        ] {
+            assert!(is_asked_for_by_name(asked_for), "{asked_for}");
+            assert!(!is_asked_for_by_name(other), "{other}");
+        }
+    }
 }
