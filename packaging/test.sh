@@ -43,4 +43,8 @@ expect 1 action INPUT_SITE=bad
 expect 0 action INPUT_SITE=bad INPUT_ARGS=$'--allow\nmissing-file'
 expect 2 action INPUT_SITE="good; touch injected" INPUT_HOST="\$(touch injected)"
 [ ! -e injected ]
+cp -r good previous
+echo '<title>Removed</title>' >previous/removed.html
+expect 0 action INPUT_SITE=good INPUT_SINCE=good
+expect 1 action INPUT_SITE=good INPUT_SINCE=previous
 echo "the Action's script: ok"
