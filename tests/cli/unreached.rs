@@ -54,6 +54,22 @@ fn a_file_is_used_by_a_link_a_script_or_its_name() {
 }
 
 #[test]
+fn a_file_is_used_if_an_attribute_or_used_data_names_it() {
+    let page = "<meta name=thumbnail content=/a.png><p\tdata-slide='b.png' title=x>
+        <button onclick=\"show('c.png')\">turn on old.png</button><img alt=old.png>";
+    let project = Project::with_site(&[
+        ("index.html", page),
+        ("browserconfig.xml", "<square150x150logo src='/d.png'/>"),
+        ("guide.md", "![](e.png)"),
+    ]);
+    for name in ["a", "b", "c", "d", "e", "old"] {
+        project.write(&format!("public/{name}.png"), "");
+    }
+    assert_eq!(reported(&project, "unused-file", &[]), ["e.png", "guide.md", "old.png"]);
+    assert_eq!(reported(&project, "unused-file", &["--extra-root", "*.md"]), ["old.png"]);
+}
+
+#[test]
 fn each_page_of_the_graph_has_its_depth_and_incoming_links() {
     let project = Project::with_site(&[
         ("a.html", "<a href=b.html></a><a href=b.html#top></a><a href=a.html></a>"),

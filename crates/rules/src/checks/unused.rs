@@ -14,10 +14,11 @@ pub(super) const UNUSED_FILE: Definition = Definition {
         level: Level::Off,
         summary: "A file, other than a page, that nothing loads or links to.",
         explanation: "It is deployed for nobody. A file is used if a page or a used file links to it, \
-            if a used script or JSON file holds its name, or if it is the source map or a compressed \
-            copy of a used file. Files that hosts, crawlers and browsers ask for by name are used, and \
-            so are search indexes and those that `--extra-root` names. A script that puts a name together is \
-            not understood, so look before you delete.",
+            if its name is in a `data-*` attribute, an event handler, a `<meta>` or a used script, JSON, XML \
+            or Markdown file, or if it is the source map or a compressed copy of a used file. Files that \
+            hosts, crawlers, browsers and common generators ask for by name are used, and so are search \
+            indexes and those that `--extra-root` names. A script that puts a name together is not \
+            understood, so look before you delete.",
         example: "images/old-logo.png",
     },
     checks: &[Check::Site(unused_file)],
@@ -25,7 +26,10 @@ pub(super) const UNUSED_FILE: Definition = Definition {
 
 /// A host serves a compressed copy in a file's place, and a debugger asks for its source map.
 const COMPANION_ENDINGS: [&str; 4] = [".gz", ".br", ".zst", ".map"];
-const SCRIPT_ENDINGS: [&str; 4] = [".js", ".mjs", ".cjs", ".json"];
+/// Scripts, and the data that a script or a browser takes further names from.
+const SCRIPT_ENDINGS: [&str; 6] = [".js", ".mjs", ".cjs", ".json", ".xml", ".md"];
+/// How the attributes start that may name a file without being links.
+const NAMING_ATTRIBUTES: [&str; 3] = ["data-", "on", "content="];
 
 fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     let (graph, source) = (site.graph, site.graph.source());
@@ -104,7 +108,9 @@ fn names_in_scripts(
     };
     let path = graph.source().path(file);
     let names = if graph.is_page(file) {
-        graph.read_text_again(file, |text| inline_scripts(text).flat_map(names_in).collect())
+        graph.read_text_again(file, |html| {
+            inline_scripts(html).chain(naming_attributes(html)).flat_map(names_in).collect()
+        })
     } else if SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending))
         && graph.source().has_content(file)
     {
@@ -118,9 +124,16 @@ fn names_in_scripts(
 /// Text that only looks like a script does no harm: it can spare a file, and never accuses one.
 fn inline_scripts(html: &str) -> impl Iterator<Item = &str> {
     html.split("<script").skip(1).filter_map(|element| {
-        // A loader is told of a script by an attribute such as `data-main`.
-        let tag_end = element.find('>')?;
-        let start = element[..tag_end].find(" data-").unwrap_or(tag_end);
-        element[start..].split("</script").next()
+        let (_, content) = element.split_once('>')?;
+        content.split("</script").next()
+    })
+}
+
+/// Each tag from its first attribute that may name a file, as `<script data-main=app.js>` does.
+fn naming_attributes(html: &str) -> impl Iterator<Item = &str> {
+    html.split('<').filter_map(|element| {
+        let (tag, _) = element.split_once('>')?;
+        let mut rests = tag.match_indices([' ', '\t', '\n']).map(|(space, _)| &tag[space + 1..]);
+        rests.find(|rest| NAMING_ATTRIBUTES.iter().any(|start| rest.starts_with(start)))
     })
 }
