@@ -4,11 +4,13 @@
 //! [`Findings`] that know only their offsets. [`Findings::describe`] works out lines, excerpts and
 //! help for those that are going to be shown.
 
+mod anchor_holders;
 mod baseline;
 mod checks;
 mod explain;
 mod findings;
 mod policy;
+mod redirects;
 mod since;
 mod spelling;
 mod wording;
@@ -36,10 +38,10 @@ pub use findings::{Finding, Findings};
 pub use linkproof_site::ExternalAnswer;
 pub use policy::glob::{BadGlob, PathGlob, TextGlob};
 pub use policy::{Ignore, Policy};
+pub use redirects::{Additions, Redirects, Unplaced};
 pub use since::comparison::Comparison;
 pub use since::inventory::url_list::{ListedSite, UrlList};
 pub use since::inventory::{Inventory, InventoryError};
 pub use since::moves::{Moves, Placement};
-pub use since::redirects::{Additions, Redirects, Unplaced};
 pub use spelling::nearest;
 pub use wording::{counted, grouped};

@@ -8,7 +8,6 @@ use linkproof_site::{
     links_with_uses,
 };
 
-use crate::policy::Policy;
 use crate::since::comparison::Comparison;
 
 /// What a rule's findings do to a run.
@@ -156,7 +155,8 @@ pub(crate) struct FaultyLink<'a> {
 pub(crate) struct JudgedSite<'a> {
     pub(crate) graph: &'a Graph,
     pub(crate) verdicts: &'a Verdicts,
-    pub(crate) policy: &'a Policy,
+    /// Whether `--extra-root` names the file with this path.
+    pub(crate) is_extra_root: &'a (dyn Fn(&str) -> bool + Sync),
     pub(crate) steps: &'a [Step],
 }
 

@@ -20,7 +20,7 @@ pub(super) const ORPHAN_PAGE: Definition = Definition {
 
 fn orphan_page(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     let graph = site.graph;
-    let named = graph.files().filter(|&file| site.policy.is_root(&graph.source().path(file)));
+    let named = graph.files().filter(|&file| (site.is_extra_root)(&graph.source().path(file)));
     let roots: Vec<_> = named.chain(graph.root_page()).collect();
     if roots.is_empty() {
         return Vec::new();

@@ -39,7 +39,7 @@ fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
             .node(file)
             .is_none_or(|node| matches!(node.format, Format::Css | Format::Svg | Format::Manifest));
         let is_included = source.includes().is_some_and(|includes| includes.is_included(file));
-        !needs_link || is_included || is_asked_for_by_name(&path) || site.policy.is_root(&path)
+        !needs_link || is_included || is_asked_for_by_name(&path) || (site.is_extra_root)(&path)
     };
     let mut is_used: Vec<_> = graph.files().map(is_root).collect();
     let mut by_name: HashMap<String, Vec<FileId>> = HashMap::default();

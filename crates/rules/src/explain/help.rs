@@ -8,7 +8,6 @@ use linkproof_site::{
 };
 use url::Url;
 
-use super::anchor_holders::holders;
 use super::file_search::{FileSearch, Likeness, Match, files_under};
 use super::forgotten_scheme;
 use super::link_bases::{LinkingPage, Reading, page_of_source};
@@ -16,6 +15,7 @@ use super::moved::{link_to, moved_page};
 use super::sources::trace::SourceHint;
 use super::sources::without_markup_extension;
 use super::suggestion::{Change, Help};
+use crate::anchor_holders::holders;
 use crate::findings::Finding;
 use crate::since::moves::Moves;
 use crate::spelling::{difference, folded, is_invisible, is_surely_typo, nearest, only};

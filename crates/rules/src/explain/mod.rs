@@ -1,7 +1,6 @@
 //! What makes a finding easy to act on: its line, its excerpt, its source, help and advice.
 
 pub(crate) mod advice;
-pub(crate) mod anchor_holders;
 pub(crate) mod description;
 pub(crate) mod excerpt;
 mod file_search;

@@ -30,7 +30,8 @@ pub fn check(
     let answers = external.unwrap_or(&no_answers);
     let verdicts = Verdicts::of(graph, &answers.by_url);
     let (is_excluded, mut unused_excludes) = apply_excludes(graph, policy);
-    let site = JudgedSite { graph, verdicts: &verdicts, policy, steps: &notes.steps };
+    let is_extra_root = &|path: &str| policy.is_root(path);
+    let site = JudgedSite { graph, verdicts: &verdicts, is_extra_root, steps: &notes.steps };
     let mut run = Run {
         site: &site,
         policy,

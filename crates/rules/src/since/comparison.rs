@@ -15,7 +15,7 @@ use super::placing::anchors::match_anchors;
 use super::placing::deploy::Deploy;
 use super::placing::pages::{Confidence, match_pages};
 use super::url_path::directories;
-use crate::explain::anchor_holders::holders;
+use crate::anchor_holders::holders;
 
 /// What the previous deploy served and this one does not.
 #[derive(Debug, Default)]

@@ -10,5 +10,4 @@ mod linkable;
 pub(crate) mod moves;
 mod outline;
 mod placing;
-pub(crate) mod redirects;
-mod url_path;
+pub(crate) mod url_path;

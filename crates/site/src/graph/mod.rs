@@ -10,6 +10,7 @@ mod linked_files;
 pub(crate) mod node;
 mod reachability;
 mod recent_links;
+mod splicer;
 pub(crate) mod target;
 pub(crate) mod totals;
 

@@ -1,5 +1,4 @@
-//! From the bytes of one document to its links and base. It looks at no other file, but
-//! for those that the host includes in it.
+//! From the bytes of one document to its links and base. It looks at no other file.
 
 pub(crate) mod base;
 pub(crate) mod lfs_pointer;

@@ -1,52 +1,30 @@
 //! A page with the text of its server-side includes put in, as a browser gets it.
 
 use std::borrow::Cow;
-use std::io;
 
 use encoding_rs::{Encoding, UTF_8};
-use linkproof_extract::{
-    Decoded, Document, Format, Link, LinkBase, Remark, RemarkKind, Role, Span, decode,
-};
+use linkproof_extract::{Document, Format, Link, LinkBase, Remark, RemarkKind, Role, Span, decode};
 
 use crate::files::FileId;
-use crate::files::read_buffer::ReadBuffer;
-use crate::includes::{DIRECTIVE_START, IncludeTarget, Includes, includes_in};
-use crate::source::Source;
-
-/// As deep as Apache nests includes.
-const MAX_DEPTH: usize = 10;
-const MAX_INCLUDES: usize = 1000;
-const MAX_INCLUDED_BYTES: usize = 64 << 20;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SpliceError {
-    #[error("its includes are over the nesting limit of {MAX_DEPTH} levels, at {0}")]
-    Depth(String),
-    #[error("it is over the limit of {MAX_INCLUDES} includes")]
-    Count,
-    #[error("its includes are over the limit of {} MiB", MAX_INCLUDED_BYTES >> 20)]
-    Size,
-    #[error("it includes {0}: {1}")]
-    Unreadable(String, io::Error),
-}
+use crate::includes::{DIRECTIVE_START, IncludeTarget};
 
 /// Where each part of a spliced text is written.
 #[derive(Clone, Debug)]
 pub struct Splices {
-    parts: Vec<Part>,
-    encoding: &'static Encoding,
+    pub(crate) parts: Vec<Part>,
+    pub(crate) encoding: &'static Encoding,
     /// Whether something is put in that cannot be seen, and may have anchors.
     pub(crate) has_unknown_text: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Part {
+pub(crate) struct Part {
     /// Where it starts in the spliced text.
-    start: u32,
-    file: FileId,
-    in_file: Span,
+    pub(crate) start: u32,
+    pub(crate) file: FileId,
+    pub(crate) in_file: Span,
     /// For a part of another file, the offset of the page's directive that leads to it.
-    directive: Option<u32>,
+    pub(crate) directive: Option<u32>,
 }
 
 impl Splices {
@@ -79,37 +57,23 @@ impl Splices {
 #[derive(Debug)]
 pub(crate) struct SplicedText {
     /// The text of the page's own file.
-    pub(super) own_text: String,
+    pub(crate) own_text: String,
     pub(crate) splices: Splices,
-    pub(super) text: String,
-    failures: Vec<Failure>,
+    pub(crate) text: String,
+    pub(crate) failures: Vec<Failure>,
 }
 
 /// An include that the host cannot make. Its directive stays in the text.
 #[derive(Debug)]
-struct Failure {
+pub(crate) struct Failure {
     /// Of its path, in the spliced text.
-    span: Span,
+    pub(crate) span: Span,
     /// The URL of the file that holds it.
-    base: String,
-    target: IncludeTarget,
+    pub(crate) base: String,
+    pub(crate) target: IncludeTarget,
 }
 
 impl SplicedText {
-    pub(crate) fn new(
-        source: &dyn Source,
-        includes: &Includes,
-        page: FileId,
-        Decoded { text, encoding, .. }: Decoded<'_>,
-    ) -> Result<Self, SpliceError> {
-        let splices = Splices { parts: Vec::new(), encoding, has_unknown_text: false };
-        let spliced =
-            Self { own_text: text.to_string(), splices, text: String::new(), failures: Vec::new() };
-        let mut splicer = Splicer { source, includes, spliced, count: 0, bytes: 0 };
-        splicer.add_file(page, &text, 0, None)?;
-        Ok(splicer.spliced)
-    }
-
     /// Adds what the directives mean to the facts of the spliced text.
     pub(super) fn amend<'a>(&'a self, document: &mut Document<'a>) {
         // The host fills in a variable there.
@@ -128,78 +92,5 @@ impl SplicedText {
             document.local_bases.push(base.clone());
             document.links.push(link);
         }
-    }
-}
-
-struct Splicer<'a> {
-    source: &'a dyn Source,
-    includes: &'a Includes,
-    spliced: SplicedText,
-    count: usize,
-    bytes: usize,
-}
-
-impl Splicer<'_> {
-    /// Adds the `text` of `file`, which is `depth` includes below the page's `directive`.
-    fn add_file(
-        &mut self,
-        file: FileId,
-        text: &str,
-        depth: usize,
-        directive: Option<u32>,
-    ) -> Result<(), SpliceError> {
-        let add_part = |spliced: &mut SplicedText, in_file: Span| {
-            let start = spliced.text.len() as u32;
-            spliced.splices.parts.push(Part { start, file, in_file, directive });
-            spliced.text += &text[in_file.range()];
-        };
-        let targets = self.includes.targets.get(&file).into_iter().flatten();
-        let mut done = 0;
-        for (&target, include) in targets.zip(includes_in(text)) {
-            self.count += 1;
-            if self.count > MAX_INCLUDES {
-                return Err(SpliceError::Count);
-            }
-            self.count_bytes(include.directive.range().len())?;
-            let Span { start, end } = include.directive;
-            add_part(&mut self.spliced, Span { start: done.min(start), end: start });
-            done = end;
-            match target {
-                IncludeTarget::File(included) => {
-                    self.include(included, depth + 1, directive.unwrap_or(start))?;
-                }
-                IncludeTarget::Unknown => {
-                    self.spliced.splices.has_unknown_text = true;
-                    add_part(&mut self.spliced, include.directive);
-                }
-                IncludeTarget::Missing | IncludeTarget::Refused(_) => {
-                    let value = Span::of(include.value, text);
-                    let shift = |offset: u32| self.spliced.text.len() as u32 + (offset - start);
-                    let span = Span { start: shift(value.start), end: shift(value.end) };
-                    let base = self.source.url(file).map(String::from).unwrap_or_default();
-                    self.spliced.failures.push(Failure { span, base, target });
-                    add_part(&mut self.spliced, include.directive);
-                }
-            }
-        }
-        add_part(&mut self.spliced, Span::new(done as usize..text.len()));
-        Ok(())
-    }
-
-    fn include(&mut self, file: FileId, depth: usize, directive: u32) -> Result<(), SpliceError> {
-        let path = || self.source.path(file).into_owned();
-        if depth > MAX_DEPTH {
-            return Err(SpliceError::Depth(path()));
-        }
-        let mut buffer = ReadBuffer::default();
-        let bytes = self.source.read(file, &mut buffer);
-        let bytes = bytes.map_err(|cause| SpliceError::Unreadable(path(), cause))?;
-        self.count_bytes(bytes.len())?;
-        self.add_file(file, &self.spliced.splices.decode(bytes), depth, Some(directive))
-    }
-
-    fn count_bytes(&mut self, added: usize) -> Result<(), SpliceError> {
-        self.bytes += added;
-        if self.bytes > MAX_INCLUDED_BYTES { Err(SpliceError::Size) } else { Ok(()) }
     }
 }

@@ -89,7 +89,7 @@ impl Entry {
 }
 
 /// The URL on `site` of a path from its root.
-pub(super) fn url_on(site: &SiteUrl, path: &str) -> Option<Url> {
+pub(crate) fn url_on(site: &SiteUrl, path: &str) -> Option<Url> {
     Url::parse(&[site.root().as_str(), path].concat()).ok()
 }
 

@@ -10,9 +10,9 @@ use foldhash::HashSet;
 use linkproof_site::{Answer, Graph, Host, page_name};
 use url::Url;
 
-use super::comparison::RemovedPage;
 use crate::checks::Rule;
 use crate::findings::Findings;
+use crate::since::comparison::RemovedPage;
 
 /// What would keep the URLs of the previous deploy working.
 #[derive(Debug)]
