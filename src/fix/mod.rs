@@ -11,7 +11,7 @@ use atomic_write_file::AtomicWriteFile;
 use linkproof_extract::Position;
 use linkproof_report::RunStatus;
 use linkproof_rules::{Change, Description, FileEdits, Level, NoEdit, Rule};
-use linkproof_site::{Verdict, Visitor};
+use linkproof_site::{Verdict, Visitor, with_slashes};
 use rayon::prelude::*;
 
 use crate::pipeline::observer::Observer;
@@ -148,7 +148,7 @@ fn replace(real_path: &Path, content: &[u8]) -> io::Result<()> {
 fn diff_path(file: &FileEdits<'_>) -> String {
     let working_directory = Path::new(".").canonicalize().unwrap_or_default();
     match file.real_path.strip_prefix(working_directory) {
-        Ok(path) => path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        Ok(path) => with_slashes(path),
         Err(_) => file.path.clone(),
     }
 }

@@ -105,7 +105,7 @@ pub(super) fn fetch_sitemap(url: &Url, start: &Url, settings: &Settings) -> Resu
             let action = format!("read {url}, which is a private address");
             Err(Error::UntrustedConfig { config: config.clone(), action })
         }
-        (fetched, _) => Ok(fetched?.body),
+        (fetched, _) => Ok(fetched?),
     }
 }
 

@@ -8,7 +8,7 @@ use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
 use linkproof_rules::{PageNotes, SourceFiles, without_markup_extension};
 use linkproof_site::{
     Directory, DirectoryNotice, DirectoryOptions, Graph, Headers, LoneDocument, ReadOptions,
-    find_build_directory,
+    find_build_directory, with_slashes,
 };
 use url::Url;
 
@@ -143,6 +143,6 @@ pub(super) fn path_prefix(directory: &Path) -> String {
     let working_directory = std::env::current_dir().unwrap_or_default();
     let relative = directory.strip_prefix(working_directory).unwrap_or(directory);
     let path: PathBuf = relative.components().filter(|step| *step != Component::CurDir).collect();
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let path = with_slashes(&path);
     if path.is_empty() || path.ends_with('/') { path } else { path + "/" }
 }

@@ -25,10 +25,10 @@ pub struct Settings {
     /// The path of the config, if it is untrusted and it chose the site.
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
     pub(crate) site_chosen_by: Option<PathBuf>,
-    /// Likewise if it chose the previous deploy.
+    /// The path of the config, if it is untrusted and it chose the previous deploy.
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
     pub(crate) since_chosen_by: Option<PathBuf>,
-    /// Likewise if it chose the sources.
+    /// The path of the config, if it is untrusted and it chose the sources.
     sources_chosen_by: Option<PathBuf>,
 }
 

@@ -217,7 +217,7 @@ pub struct LinkDetails {
     pub rel: Vec<String>,
     /// The `rev` types, in lower case.
     pub rev: Vec<String>,
-    /// Those of `title`, `hreflang`, `type`, `media`, `charset` and `target` that it has.
+    /// Its `title`, `hreflang`, `type`, `media`, `charset` and `target` attributes, if present.
     pub attributes: Vec<(&'static str, String)>,
     /// Whether it is a `link` element that comes after the `<body>` tag.
     pub after_body: bool,
@@ -228,7 +228,7 @@ pub struct LinkDetails {
 pub struct Anchor<'a> {
     /// The name, after character references.
     pub name: Cow<'a, str>,
-    /// Which attribute gives it.
+    /// The attribute that defines it.
     pub kind: AnchorKind,
     /// The element's name as written.
     pub element: &'a str,

@@ -79,8 +79,9 @@ impl Format {
     }
 }
 
-/// Which reader takes HTML. Both give the same facts at the same positions.
+/// The HTML parser to use. Both give the same facts at the same positions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Parser {
     /// The scanner, which leaves pages with unusual markup to html5ever.
     #[default]
@@ -92,7 +93,7 @@ pub enum Parser {
 /// How to read a document.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
-    /// Which reader takes HTML.
+    /// The HTML parser to use.
     pub parser: Parser,
     /// Also collect what no verdict depends on: the title and each link's [`LinkDetails`].
     pub details: bool,

@@ -27,7 +27,6 @@ use url::{Origin, Url};
 
 pub(crate) use body::BodyNeed;
 pub(crate) use failure::Failure;
-pub use redirect_chain::MAX_REDIRECTS;
 pub(crate) use redirect_chain::{Cookies, RedirectChain, RedirectError};
 pub(crate) use reply::{Reply, is_html};
 pub(crate) use trust::{has_credentials, without_credentials};

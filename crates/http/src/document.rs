@@ -6,27 +6,15 @@ use url::Url;
 use crate::client::{BodyNeed, Client, Cookies, RedirectChain, RequestPlan};
 use crate::{Error, NetworkOptions, runtime};
 
-/// A document that [`fetch_document`] read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct FetchedDocument {
-    /// Where the redirects ended. Its query may repeat a token of the URL that was asked for.
-    pub url: Url,
-    /// The `Content-Type`, if there is one.
-    pub content_type: Option<String>,
-    /// The bytes. A gzip file, such as `sitemap.xml.gz`, is unpacked.
-    pub body: Vec<u8>,
-}
-
 /// Reads the document at `url`, following redirects, within the limits of `options`. Only
 /// [`NetworkOptions::trusted_origin`] may be private or gets the request headers, so a URL that
-/// another document names is safe to pass.
+/// another document names is safe to pass. A gzip file, such as `sitemap.xml.gz`, is unpacked.
 ///
 /// # Errors
 ///
 /// [`Error::Unreadable`] if the URL leads to no document, [`Error::PrivateAddress`] if it or a
 /// redirect is refused, or an error for bad options.
-pub fn fetch_document(url: &Url, options: &NetworkOptions) -> Result<FetchedDocument, Error> {
+pub fn fetch_document(url: &Url, options: &NetworkOptions) -> Result<Vec<u8>, Error> {
     let client = Client::new(options, options.trusted_origin.as_ref())?;
     let plan = RequestPlan {
         first_method: Method::GET,
@@ -41,9 +29,7 @@ pub fn fetch_document(url: &Url, options: &NetworkOptions) -> Result<FetchedDocu
             let mut reply = outcome.map_err(failed)?;
             if reply.status.is_success() {
                 client.unpack_gzip_file(&mut reply).map_err(failed)?;
-                let content_type = reply.content_type().map(Into::into);
-                let body = reply.body.unwrap_or_default();
-                return Ok(FetchedDocument { url: chain.url, content_type, body });
+                return Ok(reply.body.unwrap_or_default());
             }
             let Some(location) = reply.location() else {
                 return Err(Error::unreadable(&chain.url, reply.describe_status()));

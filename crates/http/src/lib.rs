@@ -34,10 +34,9 @@ mod request_header;
 mod runtime;
 mod served_site;
 
-pub use client::MAX_REDIRECTS;
 pub use crawl::{Body, Crawl, Reader, Response, UrlKind, crawl};
 pub use dns::{Dns, LookupError, SystemDns};
-pub use document::{FetchedDocument, fetch_document};
+pub use document::fetch_document;
 pub use error::Error;
 pub use external::{Cache, CacheNotice, Request, check_external_links};
 pub use options::NetworkOptions;

@@ -154,7 +154,7 @@ impl ServedSite {
     }
 
     fn file(&self, file: FileId) -> &ServedFile {
-        &self.files[file.0 as usize]
+        &self.files[file.index()]
     }
 }
 

@@ -142,8 +142,8 @@ impl<'a> Viewer<'a> {
                 self.report.graph.parse_again(file, true, |page| {
                     let mut view = self.view(file, page, &mut destinations);
                     view.reach = page.format.is_page().then(|| Reach {
-                        depth: self.depths[file.0 as usize],
-                        incoming: self.incoming_counts[file.0 as usize],
+                        depth: self.depths[file.index()],
+                        incoming: self.incoming_counts[file.index()],
                     });
                     view.add_relations(&mut relations);
                     bytes.extend_from_slice(separator.as_bytes());
@@ -286,7 +286,7 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    /// That of a link that is only `#` and the name of an anchor of `page`.
+    /// The destination of a link that is only `#` and the name of an anchor of `page`.
     fn own_anchor<'b>(
         &self,
         file: FileId,

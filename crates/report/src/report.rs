@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use linkproof_rules::{BaselineEntry, Description, Findings, SourceFiles};
-use linkproof_site::{Graph, Guess, InboundLink};
+use linkproof_site::{Graph, Guess, InboundLink, split_name, with_slashes};
 
 /// A graph, its findings, and how they came about.
 #[derive(Clone, Copy)]
@@ -92,7 +92,7 @@ impl<'a> Report<'a> {
     pub fn full_path(&self, path: &str) -> String {
         if let Some(mounted) = self.graph.source().mounted_path(path) {
             let on_disk = mounted.on_disk.strip_prefix(".").unwrap_or(&mounted.on_disk);
-            return on_disk.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            return with_slashes(on_disk);
         }
         let (mut root, mut path) = (self.root, path);
         // A host's configuration lies above the site.
@@ -100,7 +100,7 @@ impl<'a> Report<'a> {
             && let Some(directory) =
                 root.strip_suffix('/').filter(|directory| !directory.ends_with(".."))
         {
-            (root, path) = (&directory[..directory.rfind('/').map_or(0, |slash| slash + 1)], rest);
+            (root, path) = (split_name(directory).0, rest);
         }
         format!("{root}{path}")
     }

@@ -1,8 +1,10 @@
 //! The repository that a run takes place in. CI systems read a report's paths from its root,
 //! whatever the job's working directory was.
 
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
+
+use linkproof_site::with_slashes;
 
 /// Where GitHub and GitLab put a checkout. It has no `.git` if the job's image has no git.
 const CHECKOUT_VARIABLES: [&str; 2] = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"];
@@ -30,7 +32,7 @@ impl Repository {
         let from_root = |path: &Path| Some(path.strip_prefix(&self.root).ok()?.to_owned());
         // The path may reach the repository through a symbolic link.
         let inside = from_root(&absolute).or_else(|| from_root(&absolute.canonicalize().ok()?));
-        inside.unwrap_or(absolute).to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+        with_slashes(&inside.unwrap_or(absolute))
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Summary {
     unchecked: usize,
     #[serde(skip)]
     broken_errors: BrokenLinks,
-    /// Those whose rule was made a warning.
+    /// The broken links whose rule was made a warning.
     #[serde(skip)]
     broken_warnings: BrokenLinks,
     #[serde(skip)]

@@ -4,6 +4,11 @@ use url::Url;
 
 use crate::files::FileId;
 
+/// The most redirects that are followed: as many as browsers follow.
+pub const MAX_REDIRECTS: usize = 20;
+/// A rule that repeats its splat makes a URL grow without end.
+pub(crate) const MAX_LOCATION_BYTES: usize = 32 << 10;
+
 /// What a host does with a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use linkproof_extract::{Format, LimitExceeded, MAX_FILE_BYTES, decode};
 use linkproof_rules::{Comparison, Inventory, UrlList};
-use linkproof_site::{Directory, DirectoryOptions, Graph, ReadOptions, Verdicts};
+use linkproof_site::{Directory, DirectoryOptions, Graph, ReadOptions, SiteUrl, Verdicts};
 
 use super::notice::Notice;
 use super::observer::{RunLog, Stage};
@@ -52,8 +52,9 @@ fn compare_with_directory(
         ..directory_options(settings)
     };
     // Its own URL makes sense of its own links. Paths are compared from its root either way.
+    let root = graph.site_url().root();
     let at_same_url =
-        DirectoryOptions { site_url: graph.site_url().to_string().parse().ok(), ..options.clone() };
+        DirectoryOptions { site_url: Some(SiteUrl::at(root, root.path())), ..options.clone() };
     let directory = Directory::open(old, options)
         .or_else(|_| Directory::open(old, at_same_url))
         .map_err(|cause| unusable(old.display(), cause))?;

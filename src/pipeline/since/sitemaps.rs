@@ -5,7 +5,9 @@ use std::path::Path;
 
 use linkproof_extract::{RemarkKind, Role};
 use linkproof_rules::UrlList;
-use linkproof_site::{FileId, Graph, Headers, LoneDocument, ReadOptions, SiteUrl, decoded_path};
+use linkproof_site::{
+    FileId, Graph, Headers, LoneDocument, ReadOptions, SITEMAP_NAMES, SiteUrl, decoded_path,
+};
 use url::Url;
 
 use super::{read_file, unusable};
@@ -14,8 +16,6 @@ use crate::{Error, Settings};
 
 /// The most sitemaps that one index may lead to.
 const MAX_SITEMAPS: usize = 1000;
-/// Where a site's sitemap is looked for, if a directory's URL is given.
-const USUAL_NAMES: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.xml"];
 /// How a sitemap ends, or a feed that stands in for one.
 const ROOT_ENDS: [&str; 5] = ["urlset>", "sitemapindex>", "rss>", "feed>", "RDF>"];
 
@@ -42,7 +42,7 @@ pub(super) fn fetch(url: &str, settings: &Settings) -> Result<(String, UrlList),
     let fetch = |url: &Url| network::fetch_sitemap(url, &start, settings);
     let bytes = if start.path().ends_with('/') {
         let mut attempts =
-            USUAL_NAMES.iter().filter_map(|name| start.join(name).ok()).map(|url| fetch(&url));
+            SITEMAP_NAMES.iter().filter_map(|name| start.join(name).ok()).map(|url| fetch(&url));
         let first = attempts.next().unwrap_or_else(|| fetch(&start));
         first.or_else(|error| attempts.find_map(Result::ok).ok_or(error))?
     } else {
@@ -78,7 +78,7 @@ fn collect(
 /// Adds the pages of one sitemap, and gives the sitemaps that it names. An error says why it
 /// cannot be read to its end.
 fn add_entries(bytes: Vec<u8>, list: &mut UrlList) -> Result<Vec<Url>, String> {
-    let document = LoneDocument::new(USUAL_NAMES[0].to_owned(), bytes, None, Headers::default());
+    let document = LoneDocument::new(SITEMAP_NAMES[0].to_owned(), bytes, None, Headers::default());
     let graph = Graph::read(Box::new(document), ReadOptions::default(), None);
     let named = graph.parse_again(FileId(0), false, |page| {
         // Other faults, such as a bare `&`, lose no entry.

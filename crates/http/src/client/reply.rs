@@ -13,14 +13,11 @@ pub(crate) struct Reply {
 }
 
 impl Reply {
-    pub(crate) fn content_type(&self) -> Option<Cow<'_, str>> {
-        let value = self.headers.get_all(CONTENT_TYPE).into_iter().next_back()?;
-        Some(String::from_utf8_lossy(value.as_bytes()))
-    }
-
     /// The `Content-Type` in lower case, without parameters.
     pub(crate) fn media_type(&self) -> Option<String> {
-        Some(self.content_type()?.split([';', ',']).next()?.trim().to_ascii_lowercase())
+        let value = self.headers.get_all(CONTENT_TYPE).into_iter().next_back()?;
+        let value = String::from_utf8_lossy(value.as_bytes());
+        Some(value.split([';', ',']).next()?.trim().to_ascii_lowercase())
     }
 
     pub(crate) fn header_texts(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {

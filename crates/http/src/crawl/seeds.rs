@@ -1,5 +1,6 @@
 //! Where a crawl begins: the start page, and the files that a site is expected to have.
 
+use linkproof_site::SITEMAP_NAMES;
 use reqwest::Method;
 use url::Url;
 
@@ -9,8 +10,6 @@ use super::{Response, UrlKind};
 use crate::Error;
 use crate::client::{Cookies, RedirectChain, without_credentials};
 use crate::error::without_secrets;
-
-const SITEMAPS: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.xml"];
 
 /// A URL that no page need name, already followed to its end.
 pub(super) struct Seed {
@@ -25,7 +24,7 @@ pub(super) struct StartPage {
     pub(super) url: Url,
     pub(super) body: Vec<u8>,
     pub(super) hops: Vec<(Url, Response)>,
-    /// Those set on the way, which is how a protected preview lets the rest of the crawl in.
+    /// The cookies set on the way, which is how a protected preview lets the rest of the crawl in.
     pub(super) cookies: Cookies,
 }
 
@@ -85,7 +84,7 @@ pub(super) async fn guess(
 ) -> Result<Vec<Seed>, Error> {
     let robots = (directory.path() == "/").then_some(("robots.txt", UrlKind::Robots));
     let mut seeds = Vec::new();
-    let sitemaps = SITEMAPS.map(|name| (name, UrlKind::Sitemap)).into_iter();
+    let sitemaps = SITEMAP_NAMES.map(|name| (name, UrlKind::Sitemap)).into_iter();
     for (name, kind) in sitemaps.chain(robots).chain([("llms.txt", UrlKind::LlmsTxt)]) {
         if let Ok(url) = directory.join(name) {
             seeds.extend(try_guess(fetcher, RedirectChain::new(url, cookies.clone()), kind).await?);

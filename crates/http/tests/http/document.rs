@@ -19,8 +19,7 @@ fn a_document_is_followed_unpacked_and_guarded() {
     let options = NetworkOptions { trusted_origin: Some(server.url("/")), ..guarded() };
     let fetch = |path| fetch_document(&server.url(path), &options);
 
-    let sitemap = fetch("/sitemap.xml").unwrap();
-    assert_eq!((sitemap.url.path(), &sitemap.body[..]), ("/sitemap.xml.gz", &b"<urlset/>"[..]));
+    assert_eq!(fetch("/sitemap.xml").unwrap(), b"<urlset/>");
     assert!(matches!(fetch("/away"), Err(Error::PrivateAddress { .. })));
     assert_eq!(other.connections(), 0);
     assert_eq!(

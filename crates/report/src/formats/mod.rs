@@ -1,20 +1,20 @@
 //! One module for each format, and the one list of them.
 
-pub(crate) mod dot;
-pub(crate) mod github;
-pub(crate) mod gitlab;
-pub(crate) mod html;
+mod dot;
+mod github;
+mod gitlab;
+mod html;
 mod inbound;
-pub(crate) mod json;
-pub(crate) mod jsonl;
-pub(crate) mod junit;
-pub(crate) mod link_list;
-pub(crate) mod markdown;
+mod json;
+mod jsonl;
+mod junit;
+mod link_list;
+mod markdown;
 mod overview;
-pub(crate) mod sarif;
+mod sarif;
 mod short;
 mod site_view;
-pub(crate) mod text;
+mod text;
 mod url_list;
 
 use std::io::{self, Write};

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use linkproof_rules::{Level, Mistake, Rule};
+use linkproof_site::split_name;
 
 use crate::Report;
 
@@ -12,7 +13,7 @@ const MAX_FOLDERS: usize = 10;
 pub(super) struct Overview {
     /// Errors first, then the rule with the most findings.
     pub(super) rules: Vec<RuleRow>,
-    /// Those with the most errors, then with the most warnings.
+    /// The folders with the most errors, then with the most warnings.
     pub(super) folders: Vec<FolderRow>,
     /// How many more folders have findings.
     pub(super) other_folders: usize,
@@ -59,10 +60,10 @@ fn rule_rows(mistakes: &[Mistake]) -> Vec<RuleRow> {
 fn folder_rows(report: &Report<'_>) -> Vec<FolderRow> {
     let findings = report.findings.all();
     let paths: Vec<_> = findings.iter().map(|finding| finding.path(report.graph)).collect();
-    let mut shared = paths.first().map_or("", |path| folder_of(path));
+    let mut shared = paths.first().map_or("", |path| split_name(path).0);
     for path in &paths {
         while !path.starts_with(shared) {
-            shared = folder_of(&shared[..shared.len() - 1]);
+            shared = split_name(&shared[..shared.len() - 1]).0;
         }
     }
     let mut rows: BTreeMap<&str, FolderRow> = BTreeMap::new();
@@ -82,9 +83,4 @@ fn folder_rows(report: &Report<'_>) -> Vec<FolderRow> {
     let mut rows: Vec<_> = rows.into_values().collect();
     rows.sort_by_key(|row| Reverse((row.errors, row.warnings)));
     rows
-}
-
-/// `path` up to and with its last slash.
-fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }

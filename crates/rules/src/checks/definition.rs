@@ -67,7 +67,7 @@ pub(crate) enum Check {
     Remark(fn(&RemarkKind) -> Option<Wording>),
     /// Looks at each document in its first reading.
     Page(fn(&mut InspectedPage<'_>)),
-    /// Likewise, and needs the details of links, such as their `rel`.
+    /// As `Page`, and needs the details of links, such as their `rel`.
     PageWithDetails(fn(&mut InspectedPage<'_>)),
     /// Looks at the whole site, once it is judged.
     Site(fn(&JudgedSite<'_>) -> Vec<Occurrence>),

@@ -38,7 +38,7 @@ pub(super) fn reasons_if_unreached(graph: &Graph, files: &[FileId]) -> Vec<Optio
     if reasons.iter().any(Option::is_some) {
         let distances = distances_from_pages(graph);
         for (reason, file) in reasons.iter_mut().zip(files) {
-            reason.take_if(|_| distances[file.0 as usize].is_some());
+            reason.take_if(|_| distances[file.index()].is_some());
         }
     }
     reasons
@@ -69,11 +69,11 @@ fn distances_from_pages(graph: &Graph) -> Vec<Option<u32>> {
     let needs_link: Vec<_> =
         graph.files().map(|file| reason_if_unreached(graph, file).is_some()).collect();
     let needy_target =
-        |target| graph.file_of(target).filter(|file: &FileId| needs_link[file.0 as usize]);
+        |target| graph.file_of(target).filter(|file: &FileId| needs_link[file.index()]);
     let by_link: Vec<_> = graph.link_ids().map(|id| needy_target(graph.link(id).target)).collect();
     let entered: HashSet<FileId> = graph
         .documents_in_parallel()
-        .filter(|(file, _)| !needs_link[file.0 as usize])
+        .filter(|(file, _)| !needs_link[file.index()])
         .flat_map_iter(|(_, node)| node.uses.iter().filter_map(|used| by_link[used.link.index()]))
         .collect();
     graph.distances_from(entered, |_, link| needy_target(link.target).is_some())

@@ -41,7 +41,7 @@ fn locations_outside_directory(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     let from_robots =
         graph.distances_from(robots.map(|(file, _)| file), |_, link| link.role == Role::Sitemap);
     for (file, node) in graph.documents().filter(|(_, node)| node.format == Format::Sitemap) {
-        let scope = if from_robots[file.0 as usize].is_some() { "/" } else { "./" };
+        let scope = if from_robots[file.index()].is_some() { "/" } else { "./" };
         let Some(Ok(directory)) = graph.source().url(file).map(|url| url.join(scope)) else {
             continue;
         };

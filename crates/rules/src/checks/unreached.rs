@@ -27,7 +27,7 @@ fn orphan_page(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     }
     let clicks = graph.clicks_from(roots);
     let message = "no chain of links leads here from the root page";
-    report_content_pages(graph, message, |page| clicks[page.0 as usize].is_none())
+    report_content_pages(graph, message, |page| clicks[page.index()].is_none())
 }
 
 /// Reports the pages that `is_at_fault` picks, other than error, redirect and verification pages.

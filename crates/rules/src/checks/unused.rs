@@ -43,12 +43,12 @@ fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     };
     let mut is_used: Vec<_> = graph.files().map(is_root).collect();
     let mut by_name: HashMap<String, Vec<FileId>> = HashMap::default();
-    for file in graph.files().filter(|file| !is_used[file.0 as usize]) {
+    for file in graph.files().filter(|file| !is_used[file.index()]) {
         for name in names_of(&source.path(file)) {
             by_name.entry(name.to_owned()).or_default().push(file);
         }
     }
-    let mut reached: Vec<_> = graph.files().filter(|file| is_used[file.0 as usize]).collect();
+    let mut reached: Vec<_> = graph.files().filter(|file| is_used[file.index()]).collect();
     while !reached.is_empty() {
         let names: Vec<_> = reached
             .par_iter()
@@ -57,13 +57,13 @@ fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
         let mut next: Vec<_> = reached
             .par_iter()
             .flat_map_iter(|&file| linked_files(graph, file).chain(companions(graph, file)))
-            .filter(|file| !is_used[file.0 as usize])
+            .filter(|file| !is_used[file.index()])
             .collect();
         next.extend(names.iter().filter_map(|name| by_name.remove(name)).flatten());
-        next.retain(|file| !std::mem::replace(&mut is_used[file.0 as usize], true));
+        next.retain(|file| !std::mem::replace(&mut is_used[file.index()], true));
         reached = next;
     }
-    let unused = graph.files().filter(|file| !is_used[file.0 as usize]);
+    let unused = graph.files().filter(|file| !is_used[file.index()]);
     unused
         .map(|file| Occurrence::on_file(graph, file, "nothing loads or links to this file"))
         .collect()

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use linkproof_site::{FileId, Graph, Source, candidate_files, page_name};
+use linkproof_site::{FileId, Graph, Source, candidate_files, page_name, split_name};
 
 use crate::spelling::{difference, folded, is_surely_typo, nearest, only};
 
@@ -32,7 +32,7 @@ pub(super) struct FileSearch<'a> {
     graph: &'a Graph,
     /// Sorted by a hash of the folded path.
     by_path: OnceLock<Vec<(u64, FileId)>>,
-    /// Likewise of the last name.
+    /// Sorted by a hash of the folded last segment.
     by_name: OnceLock<Vec<(u64, FileId)>>,
     /// The pages and files right in each directory that was searched.
     children: Mutex<HashMap<String, Arc<[FileId]>>>,
@@ -189,9 +189,4 @@ pub(super) fn files_under(source: &dyn Source, prefix: &str) -> impl Iterator<It
     }
     let from_first = (first..source.file_count()).map(FileId);
     from_first.take_while(move |&file| source.path(file).starts_with(prefix))
-}
-
-/// The directory, with its slash, and the name.
-pub(super) fn split_name(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
 }

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::file_search::{FileSearch, Likeness, Match, files_under};
 use super::forgotten_scheme;
-use super::link_bases::{LinkingPage, Reading, page_of_source};
+use super::link_bases::{IntendedPath, LinkingPage, page_of_source};
 use super::moved::{link_to, moved_page};
 use super::sources::trace::SourceHint;
 use super::sources::without_markup_extension;
@@ -25,7 +25,7 @@ use crate::wording::name_of;
 const SEARCHED_CAUSES: usize = 500;
 /// The most names that a search for one of those compares with.
 const MANY_NAMES: usize = 20_000;
-/// Likewise for any later cause.
+/// The most names that a search for any later cause compares with.
 const FEW_NAMES: usize = 300;
 
 pub(super) struct Helper<'a> {
@@ -126,8 +126,8 @@ impl<'a> Helper<'a> {
             old_name: self.moves.old_path_of(finding.file),
             hint,
         };
-        let helps: Vec<_> = (page.readings(href).iter())
-            .filter_map(|reading| self.for_reading(finding, reading, most_names))
+        let helps: Vec<_> = (page.intended_paths(href).iter())
+            .filter_map(|intended| self.for_intended_path(finding, intended, most_names))
             .collect();
         let mut certain_changes = helps.iter().filter_map(Help::certain_change);
         let first_change = certain_changes.next();
@@ -138,23 +138,28 @@ impl<'a> Helper<'a> {
         Some(best.clone().certain_if(is_unanimous))
     }
 
-    fn for_reading(&self, finding: &Finding, reading: &Reading, most_names: usize) -> Option<Help> {
-        let name = page_name(&reading.path, self.graph.source().index_files());
+    fn for_intended_path(
+        &self,
+        finding: &Finding,
+        intended: &IntendedPath,
+        most_names: usize,
+    ) -> Option<Help> {
+        let name = page_name(&intended.path, self.graph.source().index_files());
         let fragment = self.graph.link(finding.link()?.link).fragment;
         let mut help = if let Some(placement) = self.moves.page(name) {
             moved_page(self.graph, self.moves, placement, fragment)?
         } else if self.moves.had_page(name) {
             let text = format!("it led to \"/{name}\" in the site, which was removed");
-            return reading.is_certain.then(|| Help::without_suggestion(&text));
-        } else if reading.is_before_move {
-            let file = self.files.same_page(&reading.path)?;
+            return intended.is_certain.then(|| Help::without_suggestion(&text));
+        } else if intended.is_before_move {
+            let file = self.files.same_page(&intended.path)?;
             let (shown, change) = link_to(self.graph, self.moves, file, fragment)?;
             Help::certain(
                 format!("this page moved; from its old place, the link led to \"{shown}\""),
                 change,
             )
         } else {
-            let found = self.files.find(&reading.path, most_names)?;
+            let found = self.files.find(&intended.path, most_names)?;
             if self.graph.is_page(found.file) {
                 self.source_file(finding, &found)?
             } else if found.likeness.is_certain() && !matches!(found.likeness, Likeness::SamePage) {
@@ -164,9 +169,9 @@ impl<'a> Helper<'a> {
             }
         };
         if let Some(suggestion) = &mut help.suggestion {
-            suggestion.is_from_source_directory = reading.is_from_source_directory;
+            suggestion.is_from_source_directory = intended.is_from_source_directory;
         }
-        Some(help.certain_if(reading.is_certain))
+        Some(help.certain_if(intended.is_certain))
     }
 
     fn anchor(&self, file: FileId, name: &str, most_names: usize) -> Option<Help> {

@@ -1,9 +1,8 @@
 //! What a dead relative link was meant to start from, if not from its page's URL: the directory of
 //! its source file, or where the page was before it moved.
 
-use linkproof_site::{decoded_path, page_name};
+use linkproof_site::{decoded_path, page_name, split_name};
 
-use super::file_search::split_name;
 use super::sources::trace::SourceHint;
 use super::sources::{is_index_name, without_markup_extension};
 use crate::wording::up_to;
@@ -20,7 +19,7 @@ pub(super) struct LinkingPage<'a> {
 }
 
 /// What a link names, if it starts from one directory.
-pub(super) struct Reading {
+pub(super) struct IntendedPath {
     /// A decoded path from the site's root.
     pub(super) path: String,
     /// Whether the link is known to start there, now or before its page moved.
@@ -30,17 +29,17 @@ pub(super) struct Reading {
 }
 
 impl LinkingPage<'_> {
-    /// The readings of `href`, which is page-relative. The likeliest come first.
-    pub(super) fn readings(&self, href: &str) -> Vec<Reading> {
+    /// What the page-relative `href` may have meant. The likeliest come first.
+    pub(super) fn intended_paths(&self, href: &str) -> Vec<IntendedPath> {
         let written = decoded_path(up_to(href, &['?', '#']));
         if written.is_empty() {
             return Vec::new();
         }
         let name = page_name(self.path, self.index_files);
-        let mut readings = Vec::new();
+        let mut paths = Vec::new();
         let distant_target = self.hint.as_ref().and_then(|hint| hint.distant_target.as_deref());
         if let Some(stem) = distant_target.and_then(without_markup_extension) {
-            readings.push(Reading {
+            paths.push(IntendedPath {
                 path: page_of_source(stem).to_owned(),
                 is_certain: true,
                 is_before_move: false,
@@ -49,26 +48,25 @@ impl LinkingPage<'_> {
         } else if let Some(stem) = without_markup_extension(&written) {
             // A generator that cannot find a source file leaves the link to it as it is.
             for name in self.old_name.into_iter().chain([name]) {
-                readings.extend(self.in_source_directory(name, page_of_source(stem)));
+                paths.extend(self.in_source_directory(name, page_of_source(stem)));
             }
         } else {
-            readings.extend(self.beside_old_url(&written));
+            paths.extend(self.beside_old_url(&written));
             // MkDocs also takes pictures and downloads from the source's directory.
             let is_page = !split_name(&written).1.contains('.') || written.ends_with(".html");
             if !is_page && self.is_directory() && self.is_built_from_index() == Some(false) {
                 let name = self.old_name.unwrap_or(name);
-                readings
-                    .extend(self.in_source_directory(name, &written).find(|read| read.is_certain));
+                paths.extend(self.in_source_directory(name, &written).find(|path| path.is_certain));
             }
         }
-        readings
+        paths
     }
 
-    fn beside_old_url(&self, relative: &str) -> Option<Reading> {
+    fn beside_old_url(&self, relative: &str) -> Option<IntendedPath> {
         let old_name = self.old_name?;
         let directory = if self.is_directory() { old_name } else { split_name(old_name).0 };
         let path = joined(directory, relative)?;
-        Some(Reading {
+        Some(IntendedPath {
             path,
             is_certain: true,
             is_before_move: true,
@@ -77,7 +75,11 @@ impl LinkingPage<'_> {
     }
 
     /// `a/b/` is built from `a/b.md` or from `a/b/index.md`.
-    fn in_source_directory(&self, name: &str, relative: &str) -> impl Iterator<Item = Reading> {
+    fn in_source_directory(
+        &self,
+        name: &str,
+        relative: &str,
+    ) -> impl Iterator<Item = IntendedPath> {
         let parent = split_name(name).0;
         let directories = match self.is_built_from_index() {
             _ if !self.is_directory() || name.is_empty() => vec![(parent, true)],
@@ -88,7 +90,7 @@ impl LinkingPage<'_> {
         let is_before_move = Some(name) == self.old_name;
         directories.into_iter().filter_map(move |(directory, is_certain)| {
             let path = joined(directory, relative)?;
-            Some(Reading { path, is_certain, is_before_move, is_from_source_directory: true })
+            Some(IntendedPath { path, is_certain, is_before_move, is_from_source_directory: true })
         })
     }
 

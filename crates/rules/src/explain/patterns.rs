@@ -1,10 +1,10 @@
 //! What findings with different messages can have in common, when one mistake made them all.
 
 use foldhash::HashMap;
-use linkproof_site::{Fault, FileId, Graph, LinkForm, decoded_path, page_name};
+use linkproof_site::{Fault, FileId, Graph, LinkForm, decoded_path, page_name, split_name};
 use url::Position;
 
-use super::file_search::{files_under, split_name};
+use super::file_search::files_under;
 use super::forgotten_scheme::missing_scheme;
 use super::sources::without_markup_extension;
 use crate::findings::Finding;

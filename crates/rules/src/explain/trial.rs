@@ -11,9 +11,9 @@ use url::{Position, Url};
 /// What a setting would change, counted in occurrences of links.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Trial {
-    /// Those that are reported dead, and would work.
+    /// The links that are reported dead, and would work.
     pub(super) mended: usize,
-    /// Those that would die, or work and would not be checked.
+    /// The links that would die, or work and would not be checked.
     pub(super) lost: usize,
 }
 

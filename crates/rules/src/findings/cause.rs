@@ -69,16 +69,7 @@ impl Cause {
     ) -> Self {
         let url = graph.display_url(link);
         let subject = subject_of(graph, link, url.as_deref().unwrap_or_default());
-        Self {
-            rule,
-            message,
-            url,
-            subject,
-            fault: None,
-            removal: None,
-            relation: Relation::Own,
-            is_harmless: false,
-        }
+        Self { url, ..Self::new(rule, message, subject) }
     }
 
     /// The cause that the first of `checks` to take `fault` makes of it.
@@ -100,16 +91,7 @@ impl Cause {
             None if url.is_none() => graph.target_text(link.target).to_owned(),
             None => subject_of(graph, &link, without_fragment),
         };
-        Some(Self {
-            rule,
-            message,
-            url,
-            subject,
-            fault: Some(fault.clone()),
-            removal: None,
-            relation: Relation::Own,
-            is_harmless: false,
-        })
+        Some(Self { url, fault: Some(fault.clone()), ..Self::new(rule, message, subject) })
     }
 
     pub(super) fn of_removal(graph: &Graph, rule: Rule, message: String, removal: Removal) -> Self {

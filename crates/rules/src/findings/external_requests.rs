@@ -20,7 +20,7 @@ pub struct ExternalAnswers {
     pub by_url: HashMap<Url, ExternalAnswer>,
     /// The indices of the ignores that kept a URL from being asked for.
     pub(super) used_ignores: BTreeSet<usize>,
-    /// Those URLs.
+    /// The URLs that an ignore kept from being asked for.
     ignored_urls: HashSet<Url>,
 }
 

@@ -36,7 +36,7 @@ pub struct Finding {
     pub(crate) place: Place,
     /// The same for equal causes, and less than the number of causes.
     pub(crate) cause_number: u32,
-    /// Likewise for equal rules and messages.
+    /// The same for equal rules and messages, and less than the number of causes.
     pub(crate) group_number: u32,
 }
 
@@ -82,7 +82,7 @@ impl IncludedFinding {
 #[derive(Debug, Default)]
 pub struct Findings {
     pub(crate) list: Vec<Finding>,
-    /// Those that an ignore or `data-proofer-ignore` took out.
+    /// The findings that an ignore or `data-proofer-ignore` took out.
     pub ignored: Vec<Finding>,
     /// The links that a dead rule answers. Only a baseline that accepts the rule reports them.
     pub(crate) through_dead_rules: Vec<Finding>,
@@ -94,7 +94,7 @@ pub struct Findings {
     pub baselined: usize,
     /// The indices of the policy's ignores that matched nothing.
     pub unused_ignores: Vec<usize>,
-    /// Likewise of its excludes.
+    /// The indices of the policy's excludes that matched nothing.
     pub unused_excludes: Vec<usize>,
     /// The verdict on each distinct link.
     pub verdicts: Verdicts,
@@ -111,7 +111,7 @@ impl Findings {
     }
 
     /// Where pages and anchors went since the previous deploy. Without one, nothing has moved.
-    pub fn moves(&self) -> &Moves {
+    pub(crate) fn moves(&self) -> &Moves {
         static NONE: LazyLock<Moves> = LazyLock::new(Moves::default);
         self.comparison.as_ref().map_or(&NONE, |comparison| &comparison.moves)
     }

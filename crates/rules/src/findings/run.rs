@@ -50,7 +50,7 @@ pub fn check(
     let mut findings = Findings {
         excluded_pages: graph
             .files()
-            .filter(|&file| is_excluded[file.0 as usize] && graph.is_page(file))
+            .filter(|&file| is_excluded[file.index()] && graph.is_page(file))
             .count(),
         undecided_urls: external.map(ExternalAnswers::undecided_urls),
         unused_excludes,
@@ -91,7 +91,7 @@ fn apply_excludes(graph: &Graph, policy: &Policy) -> (Vec<bool>, Vec<usize>) {
     for file in graph.files().take_while(|_| !policy.exclude().is_empty()).filter(can_have_findings)
     {
         for index in policy.matching_excludes(&graph.source().path(file)) {
-            (is_excluded[file.0 as usize], is_used[index]) = (true, true);
+            (is_excluded[file.index()], is_used[index]) = (true, true);
         }
     }
     (is_excluded, (0..is_used.len()).filter(|&index| !is_used[index]).collect())
@@ -100,7 +100,7 @@ fn apply_excludes(graph: &Graph, policy: &Policy) -> (Vec<bool>, Vec<usize>) {
 struct Run<'a> {
     site: &'a JudgedSite<'a>,
     policy: &'a Policy,
-    /// Those of the rules that are on.
+    /// The checks of the rules that are on.
     checks: Vec<(Rule, &'static Check)>,
     is_excluded: &'a [bool],
     causes: Causes,
@@ -117,7 +117,7 @@ struct Record {
 impl Run<'_> {
     fn check_links(&mut self) -> Statuses {
         let (records, statuses) = check_links(self.site, self.policy, &mut self.causes);
-        let checked = records.into_iter().filter(|(file, ..)| !self.is_excluded[file.0 as usize]);
+        let checked = records.into_iter().filter(|(file, ..)| !self.is_excluded[file.index()]);
         self.records.extend(checked.map(|(file, used, cause)| Record {
             file,
             place: Place::Link(used),
@@ -129,7 +129,7 @@ impl Run<'_> {
     fn check_remarks(&mut self) {
         let mut numbers = HashMap::default();
         let documents = self.site.graph.documents();
-        for (file, node) in documents.filter(|(file, _)| !self.is_excluded[file.0 as usize]) {
+        for (file, node) in documents.filter(|(file, _)| !self.is_excluded[file.index()]) {
             for remark in node.remarks() {
                 let number = numbers.entry(&remark.kind).or_insert_with(|| {
                     let (rule, wording) =
@@ -154,7 +154,7 @@ impl Run<'_> {
                 occurrences.extend(run(self.site).into_iter().map(|occurrence| (rule, occurrence)));
             }
         }
-        occurrences.retain(|(_, occurrence)| !self.is_excluded[occurrence.file.0 as usize]);
+        occurrences.retain(|(_, occurrence)| !self.is_excluded[occurrence.file.index()]);
         for (rule, Occurrence { file, place, wording }) in occurrences {
             let cause = match (wording.subject, place) {
                 (None, Place::Link(used)) => {

@@ -25,7 +25,7 @@ pub(super) struct Statuses {
 }
 
 impl Status {
-    /// That of `link`, unless the rule for its fault makes it broken.
+    /// The status of `link`, unless the rule for its fault makes it broken.
     pub(super) fn of(verdicts: &Verdicts, link: LinkId) -> Self {
         match verdicts.get(link) {
             Verdict::Lands(..) => Self::Ok,

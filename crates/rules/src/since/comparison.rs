@@ -30,7 +30,7 @@ pub struct Comparison {
 pub(crate) struct RemovedPage {
     /// Its URL on the new site.
     pub(crate) url: Url,
-    /// The same from the site's root.
+    /// Its URL path from the site's root.
     pub(crate) path: String,
     pub(crate) file_path: String,
     pub(crate) is_linked_by_file_path: bool,
@@ -175,11 +175,11 @@ impl Comparison {
         let mut is_accounted_for = vec![false; graph.source().file_count() as usize];
         for asked in remaining.iter().filter(|asked| has_content(old.entry(asked.index))) {
             if let Outcome::File(file) = asked.visit.end {
-                is_accounted_for[file.0 as usize] = true;
+                is_accounted_for[file.index()] = true;
             }
         }
         let is_added =
-            |&index: &usize| file_of(index).is_some_and(|file| !is_accounted_for[file.0 as usize]);
+            |&index: &usize| file_of(index).is_some_and(|file| !is_accounted_for[file.index()]);
         let added: Vec<_> = (0..current.entries.len()).filter(is_added).collect();
         let removed: Vec<_> = gone
             .iter()

@@ -1,13 +1,12 @@
 //! What the name of a file says about it.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Component, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path};
 
 use linkproof_extract::Format;
 
 /// The sitemaps that are read even if nothing names them.
-pub(crate) const SITEMAPS: [&[u8]; 3] =
-    [b"sitemap.xml", b"sitemap-index.xml", b"sitemap_index.xml"];
+pub const SITEMAP_NAMES: [&str; 3] = ["sitemap.xml", "sitemap-index.xml", "sitemap_index.xml"];
 
 /// The format that a file is read in, going by its path from the site's root.
 pub fn format_by_name(path: &[u8]) -> Option<Format> {
@@ -21,7 +20,7 @@ pub fn format_by_name(path: &[u8]) -> Option<Format> {
         (b"webmanifest", Format::Manifest),
     ];
     match path {
-        _ if SITEMAPS.contains(&path) => Some(Format::Sitemap),
+        _ if SITEMAP_NAMES.map(str::as_bytes).contains(&path) => Some(Format::Sitemap),
         b"robots.txt" => Some(Format::Robots),
         _ if path == b"llms.txt" || path.ends_with(b"/llms.txt") => Some(Format::LlmsTxt),
         _ => {
@@ -46,6 +45,11 @@ pub fn is_error_page(path: &str) -> bool {
         path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
     };
     ["404.html", "404/index.html"].iter().any(is_name)
+}
+
+/// `path` as text, with `/` on every operating system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// The way from `directory` to `path`, with `/`. Both start at the same root and hold no `..`.

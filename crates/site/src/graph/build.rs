@@ -25,7 +25,7 @@ const FILES_AT_ONCE: usize = 32;
 /// How to read a site.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// Which reader takes HTML.
+    /// The HTML parser to use.
     pub parser: Parser,
     /// Further attributes that hold a URL.
     pub url_attributes: Vec<String>,

@@ -53,7 +53,7 @@ pub enum LinkForm {
 }
 
 impl LinkForm {
-    /// That of `href`, which is trimmed.
+    /// The form of `href`, which is trimmed.
     pub(super) fn of(href: &str) -> Self {
         let first_delimiter = href.bytes().find(|byte| b":/\\?".contains(byte));
         match href.as_bytes() {

@@ -36,9 +36,9 @@ pub struct Graph {
     reader: DocumentReader,
     /// By file.
     nodes: Vec<Option<Box<Node>>>,
-    /// Those that have a [`TargetId::Stored`].
+    /// The targets that have a [`TargetId::Stored`].
     targets: Vec<Target>,
-    /// Those that come after the ids that stand for files.
+    /// The links whose ids come after those that stand for files.
     links: Vec<StoredLink>,
     root_page: Option<FileId>,
     /// By file, once it is asked for.

@@ -4,15 +4,10 @@ use url::{ParseError, Url};
 
 use super::address::{Address, AddressKind};
 use super::link::LinkForm;
-use crate::answer::Answer;
+use crate::answer::{Answer, MAX_LOCATION_BYTES, MAX_REDIRECTS};
 use crate::files::FileId;
 use crate::source::Source;
 use crate::url::site_url::is_local;
-
-/// The most redirects that are followed: as many as browsers follow.
-pub const MAX_REDIRECTS: usize = 20;
-/// A rule that repeats its splat makes a URL grow without end.
-const MAX_LOCATION_BYTES: usize = 32 << 10;
 
 /// What a link asks the host for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

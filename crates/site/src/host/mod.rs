@@ -101,7 +101,7 @@ impl Host {
     }
 
     /// The host that the config file `name` with this `text` is written for.
-    pub fn of_config(name: &str, text: &str) -> Option<Self> {
+    pub(crate) fn of_config(name: &str, text: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|host| {
             host.evidence().config_files.contains(&name) && (host.profile().owns_config)(name, text)
         })
@@ -109,18 +109,18 @@ impl Host {
 
     /// The host to follow when this one is named and its config file is found. The two differ
     /// where the file describes another product of the same platform.
-    pub fn refined_by(self, name: &str, text: &str) -> Self {
+    pub(crate) fn refined_by(self, name: &str, text: &str) -> Self {
         Self::of_config(name, text).unwrap_or(self)
     }
 
     /// The further files, or directories of files, in which its config file says that there are
     /// rules. They are relative to that file's directory.
-    pub fn companion_files(self, name: &str, text: &str) -> Vec<String> {
+    pub(crate) fn companion_files(self, name: &str, text: &str) -> Vec<String> {
         (self.profile().companion_files)(name, text)
     }
 
     /// The build directories that its config file names, relative to that file's directory.
-    pub fn build_directories(self, name: &str, text: &str) -> Vec<String> {
+    pub(crate) fn build_directories(self, name: &str, text: &str) -> Vec<String> {
         (self.profile().build_directories)(name, text)
     }
 }

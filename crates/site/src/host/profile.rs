@@ -12,7 +12,7 @@ pub(super) struct Profile {
     pub(super) owns_config: fn(&str, &str) -> bool,
     /// Given a config file's name and text, the build directories that it names.
     pub(super) build_directories: fn(&str, &str) -> Vec<String>,
-    /// The same for the further files, or directories of files, that hold rules.
+    /// Given a config file's name and text, the further files or directories that hold rules.
     pub(super) companion_files: fn(&str, &str) -> Vec<String>,
     /// Reads the host's rule files and its config.
     pub(super) configure: fn(&mut Setup) -> Result<(), OpenError>,

@@ -10,11 +10,12 @@ use super::fragment::{FragmentTargets, Landing, Redirect};
 use super::quirks::{self, USER_CONTENT};
 use super::typos;
 use super::verdict::{Fault, Verdict};
+use crate::answer::MAX_REDIRECTS;
 use crate::files::FileId;
 use crate::graph::Graph;
 use crate::graph::address::Address;
 use crate::graph::link::ResolvedLink;
-use crate::graph::target::{MAX_REDIRECTS, Outcome, Target};
+use crate::graph::target::{Outcome, Target};
 use crate::url::fragment::decoded;
 use crate::url::joiner::{Joiner, split_fragment};
 

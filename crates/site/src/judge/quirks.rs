@@ -19,9 +19,9 @@ enum Pages {
     Where(fn(&FragmentTargets<'_>) -> bool),
 }
 
-/// Which fragments it is about.
+/// The fragments that a quirk is about.
 enum Fragments {
-    /// Those that start with one of these are unchecked.
+    /// Fragments that start with one of these are unchecked.
     UncheckedPrefixes(&'static [&'static str]),
     Resolved(fn(&FragmentTargets<'_>, &str) -> Option<Landing<'static>>),
 }

@@ -4,9 +4,10 @@ use url::{Position, Url};
 
 use super::follow::Judge;
 use super::verdict::Verdict;
+use crate::answer::MAX_REDIRECTS;
 use crate::graph::Graph;
 use crate::graph::address::{Address, AddressKind};
-use crate::graph::target::{MAX_REDIRECTS, Outcome, Target};
+use crate::graph::target::{Outcome, Target};
 
 /// Comes to a site from outside.
 pub struct Visitor<'a> {

@@ -41,6 +41,11 @@ pub fn decoded_path(path: &str) -> Cow<'_, str> {
     percent_decode_str(path).decode_utf8_lossy()
 }
 
+/// A path's directory, with its `/`, and its last segment.
+pub fn split_name(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
 /// One spelling for all the ways to escape a path, with doubled slashes merged.
 pub(crate) fn canonical_path(path: &str) -> String {
     encoded_path(&file_path(path)).into_owned()

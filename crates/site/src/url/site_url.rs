@@ -123,7 +123,7 @@ impl SiteUrl {
 
     /// The site at `path` on the origin of `url`. A host serves it under both HTTP schemes, or
     /// redirects from one to the other.
-    pub(crate) fn at(url: &Url, path: &str) -> Self {
+    pub fn at(url: &Url, path: &str) -> Self {
         let mut root = url.clone();
         root.set_path(&format!("{}/", path.trim_end_matches('/')));
         root.set_query(None);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use linkproof_site::{FileId, Graph};
+use linkproof_site::{FileId, Graph, split_name};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -21,18 +21,18 @@ impl Numbering {
         let graph = report.graph;
         let mut is_shown: Vec<_> = graph.files().map(|file| graph.is_page(file)).collect();
         for finding in report.findings.all() {
-            is_shown[finding.file.0 as usize] = true;
+            is_shown[finding.file.index()] = true;
         }
-        let files: Vec<_> = graph.files().filter(|file| is_shown[file.0 as usize]).collect();
+        let files: Vec<_> = graph.files().filter(|file| is_shown[file.index()]).collect();
         let mut numbers = vec![None; is_shown.len()];
         for (number, file) in (0..).zip(&files) {
-            numbers[file.0 as usize] = Some(number);
+            numbers[file.index()] = Some(number);
         }
         Self { files, numbers }
     }
 
     pub(super) fn get(&self, file: FileId) -> Option<usize> {
-        self.numbers[file.0 as usize].map(|number| number as usize)
+        self.numbers[file.index()].map(|number| number as usize)
     }
 }
 
@@ -65,7 +65,7 @@ fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<Strin
     for &file in files {
         let path = graph.source().path(file);
         let path = plain(&path);
-        let (directory, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let (directory, name) = split_name(&path);
         match runs.last_mut() {
             Some((last, names)) if last == directory => names.push(name.to_owned()),
             _ => runs.push((directory.to_owned(), vec![name.to_owned()])),

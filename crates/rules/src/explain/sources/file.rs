@@ -3,13 +3,13 @@
 use std::fs::{self, File};
 use std::hash::BuildHasher;
 use std::io::{self, Read};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use foldhash::quality::FixedState;
 use linkproof_extract::{LineCounter, Position, Span, decode};
-use linkproof_site::{FileId, Graph};
+use linkproof_site::{FileId, Graph, with_slashes};
 
 use super::route::{Route, is_index_name};
 use super::slugs::declared_slug;
@@ -66,7 +66,7 @@ pub(super) struct SourceLink {
 
 impl SourceFile {
     pub(super) fn display_path(&self) -> String {
-        slashed(&self.path)
+        with_slashes(&self.path)
     }
 
     /// Whether its page has the URL of its directory.
@@ -149,8 +149,4 @@ pub(super) fn read_source(path: &Path) -> io::Result<Vec<u8>> {
 
 pub(super) fn checksum(bytes: &[u8]) -> u64 {
     FixedState::default().hash_one(bytes)
-}
-
-pub(super) fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use foldhash::HashSet;
+use linkproof_site::with_slashes;
 use walkdir::{DirEntry, WalkDir};
 
 use super::SourceNotice;
-use super::file::{MAX_SOURCE_BYTES, SourceFile, slashed};
+use super::file::{MAX_SOURCE_BYTES, SourceFile};
 use super::route::route;
 use super::syntax::Syntax;
 
@@ -43,7 +44,7 @@ impl Listing {
             let (real_path, metadata) = match regular_file(&entry, &own_path) {
                 Ok(found) => found,
                 Err(reason) => {
-                    let (path, reason) = (slashed(&path), reason.to_string());
+                    let (path, reason) = (with_slashes(&path), reason.to_string());
                     listing.notices.push(SourceNotice::Skipped { path, reason });
                     continue;
                 }
@@ -52,13 +53,13 @@ impl Listing {
                 inside.iter().rev().skip(1).all(|name| !is_left_out(&name.to_string_lossy()))
             });
             let in_site = real_site.as_ref().and_then(|site| own_path.strip_prefix(site).ok());
-            let path_in_directory = slashed(&inside(&entry));
+            let path_in_directory = with_slashes(&inside(&entry));
             listing.files.push(SourceFile {
                 path,
                 route: route(&path_in_directory),
                 language: None,
                 path_in_directory,
-                path_in_site: in_site.filter(|_| syntax == Syntax::Html).map(slashed),
+                path_in_site: in_site.filter(|_| syntax == Syntax::Html).map(with_slashes),
                 editable_path: is_in_directory.then_some(real_path),
                 modified: metadata.modified().ok(),
                 syntax,

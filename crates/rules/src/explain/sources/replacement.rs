@@ -42,7 +42,7 @@ struct FileDemands<'a> {
 struct PlaceDemands<'a> {
     /// The link as one of the pages has it.
     href: &'a str,
-    /// Those on which it is dead.
+    /// The pages on which it is dead.
     pages: HashSet<FileId>,
     /// `None` stands for a finding without one.
     replacements: HashSet<Option<&'a str>>,

@@ -62,7 +62,7 @@ fn hyperlinked_files(graph: &Graph) -> Vec<Linked> {
         let (Role::Hyperlink, Some(file)) = (link.role, graph.file_of(link.target)) else {
             continue;
         };
-        let linked = &mut linked[file.0 as usize];
+        let linked = &mut linked[file.index()];
         linked.at_all = true;
         linked.by_file_path = linked.by_file_path
             || link.target == TargetId::FilePath(file)

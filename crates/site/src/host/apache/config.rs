@@ -21,7 +21,7 @@ pub(super) struct DirectoryConfig {
     /// `AcceptPathInfo`
     pub(super) accepts_path_info: bool,
     pub(super) rewrite: RewriteConfig,
-    /// Those of each `.htaccess`, the outermost first.
+    /// The redirects of each `.htaccess`, the outermost first.
     pub(super) redirects: Vec<Arc<Redirects>>,
     /// Whether everyone is refused.
     pub(super) is_denied: FileSetting,
@@ -80,7 +80,7 @@ impl FileSetting {
 /// The config of every directory of a site.
 pub(super) struct Configs {
     of_server: DirectoryConfig,
-    /// Those with a `.htaccess`, by their decoded URL path, which ends in `/`.
+    /// The directories with a `.htaccess`, by their decoded URL path, which ends in `/`.
     by_directory: HashMap<String, DirectoryConfig>,
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use url::Url;
 
 use super::config::FileSetting;
-use super::paths::{has_scheme, split_name, url_naming};
+use super::paths::{has_scheme, url_naming};
 use super::request::{Ending, UncertainRules, Visit, is_script};
 use super::router::ApacheRouter;
 use super::scope::Scope;
@@ -15,6 +15,7 @@ use crate::host::static_files::StaticFiles;
 use crate::includes::{
     DIRECTIVE_START, Include, IncludeKind, IncludeTarget, Includes, includes_in,
 };
+use crate::url::path::split_name;
 use crate::{Answer, FileId, ReadBuffer, decoded_path, encoded_path, format_by_name};
 
 /// The files whose directives are run where `Options` allows includes.

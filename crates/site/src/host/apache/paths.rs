@@ -81,11 +81,6 @@ pub(super) fn with_single_slashes(path: &str) -> String {
     characters.into_iter().collect()
 }
 
-/// A path's directory, with its `/`, and its last segment.
-pub(super) fn split_name(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
 /// Whether `target` starts with a scheme.
 pub(super) fn has_scheme(target: &str) -> bool {
     let is_in_scheme = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte);

@@ -3,11 +3,11 @@
 use url::Url;
 
 use super::config::{Configs, DirectoryConfig};
-use super::paths::{DOCUMENT_ROOT, escaped, normalized, path_in_site, split_name, with_query};
+use super::paths::{DOCUMENT_ROOT, escaped, normalized, path_in_site, with_query};
 use crate::FileId;
 use crate::files::names::extension;
 use crate::host::static_files::StaticFiles;
-use crate::url::path::file_path;
+use crate::url::path::{file_path, split_name};
 
 /// Apache's `LimitInternalRecursion`, for both internal redirects and nested subrequests.
 pub(super) const MAX_RECURSION: usize = 10;

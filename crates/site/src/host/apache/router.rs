@@ -6,10 +6,11 @@ use url::Url;
 
 use super::config::{Configs, SourcePath};
 use super::htaccess::{FixedTarget, TargetKind};
-use super::paths::{ANY_NAME, DOCUMENT_ROOT, split_name, url_naming};
+use super::paths::{ANY_NAME, DOCUMENT_ROOT, url_naming};
 use super::request::{Ending, Entry, UncertainRules, Visit, is_script};
 use crate::host::rules::router::Router;
 use crate::host::static_files::StaticFiles;
+use crate::url::path::split_name;
 use crate::{Answer, FileId, RuleSource, decoded_path, encoded_path};
 
 pub(super) struct ApacheRouter {

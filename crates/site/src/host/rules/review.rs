@@ -7,12 +7,9 @@ use url::Url;
 
 use super::redirect::{Effect, RedirectRule};
 use super::router::{Router, RuleRouter, Winner};
+use crate::answer::{MAX_LOCATION_BYTES, MAX_REDIRECTS};
 use crate::host::static_files::StaticFiles;
 use crate::{Answer, FileId};
-
-/// A chain of redirects that is longer, or makes a longer URL, does not end.
-const MAX_REDIRECTS: usize = 20;
-const MAX_LOCATION_BYTES: usize = 32 << 10;
 
 /// How many earlier rules are tried against a rule, so that the review is not quadratic.
 const MAX_RIVALS: usize = 64;

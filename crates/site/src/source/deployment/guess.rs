@@ -7,6 +7,7 @@ use crate::url::site_url::SiteUrl;
 
 /// A setting that was absent, and the value that was taken for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Guess {
     /// The value that was taken, and why.
     pub taken: Clue,

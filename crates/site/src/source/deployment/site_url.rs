@@ -10,7 +10,7 @@ use super::project::Project;
 use super::read_the_docs;
 use crate::files::FileId;
 use crate::files::file_index::FileIndex;
-use crate::files::names::{SITEMAPS, format_by_name, is_error_page};
+use crate::files::names::{SITEMAP_NAMES, format_by_name, is_error_page};
 use crate::files::open_error::OpenError;
 use crate::files::read_buffer::ReadBuffer;
 use crate::headers::Headers;
@@ -189,7 +189,7 @@ impl<'a> Sample<'a> {
             .flatten()
             .chain(linked)
             .filter_map(|url| prefixes(url).find_map(|site| self.file_under(&site, url)));
-        let usual = SITEMAPS.iter().filter_map(|path| self.files.get(path));
+        let usual = SITEMAP_NAMES.iter().filter_map(|name| self.files.get(name.as_bytes()));
         usual.chain(declared).take(SAMPLED_PAGES).find_map(|sitemap| {
             let locations = self.locations(sitemap, Format::Sitemap);
             let locations: Vec<_> = locations.iter().collect();

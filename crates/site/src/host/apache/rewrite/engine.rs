@@ -69,7 +69,7 @@ struct Run<'a, 'r, 'v> {
     visit: &'r mut Visit<'v>,
     request: &'r Request,
     progress: Progress,
-    /// Those of the last rule that put its target in.
+    /// The flags of the last rule that put its target in.
     last_flags: Option<&'a Flags>,
     has_redirected: bool,
 }

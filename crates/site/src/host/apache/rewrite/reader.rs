@@ -24,7 +24,7 @@ pub(in crate::host::apache) struct RewriteReader {
     options: Option<RewriteOptions>,
     /// Each with the place of its target.
     rules: Vec<(Arc<Rule>, Span)>,
-    /// Those of the next rule.
+    /// The conditions of the next rule.
     conditions: Vec<Condition>,
     has_condition_on_path: bool,
 }
