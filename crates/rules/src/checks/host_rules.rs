@@ -8,8 +8,8 @@ pub(super) const INVALID_REDIRECT_RULE: Definition = Definition {
     text: RuleText {
         name: "invalid-redirect-rule",
         level: Level::Warning,
-        summary: "A redirect or header rule that the host would reject.",
-        explanation: "The host skips it without failing the deploy. The file's other rules still apply.",
+        summary: "A redirect or header rule that the host would reject, or never reaches.",
+        explanation: "The host skips it without failing the deploy, and on GitLab a line that does not parse takes every rule with it. A rule that a file or an earlier rule always answers for is reported only if its target is dead.",
         example: "/old /new permanent",
     },
     checks: &[Check::Page(invalid_redirect_rule)],
