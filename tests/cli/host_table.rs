@@ -224,3 +224,16 @@ fn a_link_to_a_hidden_rule_file_gets_no_suggestion() {
     assert_eq!(findings[0]["rule"], "missing-file");
     assert!(!findings[0]["help"].to_string().contains("did you mean"), "{findings}");
 }
+
+#[test]
+fn a_repetition_that_misses_a_trailing_slash_gets_its_cure() {
+    let project =
+        Project::with_site(&[("index.html", "<a href=/old/a/></a>"), ("a/index.html", "")]);
+    let check = |source: &str| {
+        let config = json!({"redirects": [{"source": source, "destination": "/:path"}]});
+        project.write("vercel.json", config.to_string()).check_json(&[]).findings("help")
+    };
+    let cure = r#"the source "/old/:path*" takes no trailing slash; "/old/:path(.*)" would"#;
+    assert_eq!(check("/old/:path*"), [cure]);
+    assert!(check("/old/:path(.*)").is_empty());
+}

@@ -66,6 +66,7 @@ impl<'a> Helper<'a> {
             fault if fault.is_dead_path() => {
                 let url = self.graph.target_url(self.graph.link(finding.link()?.link).target)?;
                 self.skipped_entry(&url)
+                    .or_else(|| self.graph.source().rule_hint(&url).map(Help::without_suggestion))
                     .or_else(|| self.space_in_srcset(finding, &url))
                     .or_else(|| self.forgotten_site_path(href, &url))
                     .or_else(|| forgotten_scheme::help(href, &self.files))

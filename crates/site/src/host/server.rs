@@ -145,6 +145,10 @@ impl Server {
         self.is_served_as_named[file.index()].get_or_init(ask).then_some(file)
     }
 
+    pub(crate) fn hint(&self, url: &Url) -> Option<&str> {
+        self.router.hint(url)
+    }
+
     pub(crate) fn index_files(&self) -> &[String] {
         &self.files.index_files
     }

@@ -77,6 +77,7 @@ impl Setup {
             text: &text,
             site_url: &self.files.site_url,
             redirects: &mut self.rules.redirects,
+            hints: &mut self.rules.hints,
             headers: &mut self.headers,
             document: self.documents.entry(file).or_default(),
             notices: &mut self.notices,

@@ -325,6 +325,10 @@ impl Source for Directory {
         self.server.index_files()
     }
 
+    fn rule_hint(&self, url: &Url) -> Option<&str> {
+        self.server.hint(url)
+    }
+
     fn serves_as_error_page(&self, file: FileId) -> bool {
         self.server.serves_as_error_page(file)
     }

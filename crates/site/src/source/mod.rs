@@ -123,6 +123,11 @@ pub trait Source: Send + Sync {
         &[]
     }
 
+    /// How a rule of the host that narrowly misses `url` could be mended.
+    fn rule_hint(&self, _url: &Url) -> Option<&str> {
+        None
+    }
+
     /// Whether the host shows `file`, a `404.html` at any depth, for some missing URL.
     fn serves_as_error_page(&self, _file: FileId) -> bool {
         true

@@ -19,6 +19,7 @@ pub(crate) struct RuleFile<'a> {
     pub(crate) text: &'a str,
     pub(crate) site_url: &'a SiteUrl,
     pub(crate) redirects: &'a mut RuleIndex<RedirectRule>,
+    pub(crate) hints: &'a mut RuleIndex<String>,
     pub(crate) headers: &'a mut HeaderRules,
     pub(crate) document: &'a mut Document<'static>,
     pub(crate) notices: &'a mut Vec<HostNotice>,
@@ -109,6 +110,11 @@ impl RuleFile<'_> {
             let (file, pattern) = (self.name.to_owned(), written.to_owned());
             self.notices.push(HostNotice::UnreadPattern { file, pattern });
         }
+    }
+
+    /// Gives `text` as the help for a dead link that `pattern` matches.
+    pub(crate) fn add_hint(&mut self, pattern: &Pattern, text: String) {
+        self.hints.push(self.under_site(pattern), text);
     }
 
     pub(crate) fn remove_header(&mut self, pattern: &Pattern, name: &str) {

@@ -24,6 +24,11 @@ pub(crate) trait Router: Send + Sync {
     /// Whether a request for the file at `path`, by that path and with no query, surely reaches it.
     fn leaves_to_file(&self, files: &StaticFiles, path: &[u8]) -> bool;
 
+    /// How a rule that narrowly misses `url` could be mended.
+    fn hint(&self, _url: &Url) -> Option<&str> {
+        None
+    }
+
     /// Whether it shows `file` for some missing URL.
     fn serves_as_error_page(&self, files: &StaticFiles, file: FileId) -> bool;
 
@@ -37,6 +42,8 @@ pub(crate) trait Router: Send + Sync {
 #[derive(Default)]
 pub(crate) struct RuleRouter {
     pub(crate) redirects: RuleIndex<RedirectRule>,
+    /// For the URLs that a rule narrowly misses, how to mend it.
+    pub(crate) hints: RuleIndex<String>,
     /// Whether the host's own redirects, such as adding a slash, come before the rules.
     pub(crate) tidies_first: bool,
     pub(crate) rewrites: Rewrites,
@@ -113,6 +120,10 @@ impl Router for RuleRouter {
             Some(RuleSource { url, is_fixed: is_for_all && pattern.is_fixed() })
         };
         self.redirects.rules.iter().filter_map(source).collect()
+    }
+
+    fn hint(&self, url: &Url) -> Option<&str> {
+        self.hints.matches(url).next().map(|found| found.rule.as_str())
     }
 
     fn serves_as_error_page(&self, files: &StaticFiles, file: FileId) -> bool {

@@ -159,6 +159,7 @@ impl<'file> Reader<'_, 'file> {
     fn add_rule(&mut self, rule: Rule<'_>, effect: Effect) -> Result<(), String> {
         let pattern = path_to_regexp::parse(&rule.source)?;
         self.file.note_if_unread(&pattern, &rule.source);
+        self.hint_at_trailing_slash(&rule.source);
         let destination = rule.destination.ok_or("the rule has no \"destination\"")?;
         let mut target = self.json.string(destination).filter(|_| rule.env.is_empty());
         if let Some(name) =
@@ -183,6 +184,18 @@ impl<'file> Reader<'_, 'file> {
             ..WrittenRule::new(pattern, effect, phase)
         });
         Ok(())
+    }
+
+    /// `/old/:path*` looks as if it took `/old/a/`.
+    fn hint_at_trailing_slash(&mut self, source: &str) {
+        if let Some(start) =
+            source.strip_suffix(['*', '+']).filter(|start| !start.ends_with([')', '}']))
+            && let Ok(with_slash) = path_to_regexp::parse(&format!("{source}/"))
+        {
+            let text =
+                format!("the source \"{source}\" takes no trailing slash; \"{start}(.*)\" would");
+            self.file.add_hint(&with_slash, text);
+        }
     }
 
     fn add_route(&mut self, route: Route<'_>) -> Result<(), String> {
