@@ -89,7 +89,11 @@ fn an_old_redirect_follows_its_target() {
     let project = moved(&[("a/index.html", "b/index.html")]);
     project.write("old/_redirects", "/first /a/\n/second /a/\n");
     project.write("public/_redirects", "/second /a/\n");
-    assert_eq!(redirects(&project, "netlify", &[]).stdout, "/a/ /b/ 301\n/first /b/ 301\n");
+    project.run(&["graph", "old", "--output", "old.json"]);
+    for old in ["old", "old.json"] {
+        let rules = redirects(&project, "netlify", &["--since", old]).stdout;
+        assert_eq!(rules, "/a/ /b/ 301\n/first /b/ 301\n", "{old}");
+    }
 }
 
 #[test]

@@ -51,11 +51,11 @@ fn page_message(graph: &Graph, page: &RemovedPage) -> String {
     let site = graph.site_url();
     let state = match (page.visit.end, &page.visit.last_location) {
         (Outcome::Loop, _) => "its redirects never end".to_owned(),
+        (Outcome::Fallback(file), _) => {
+            format!("only the fallback {} answers it", name_of(graph, file))
+        }
         (_, Some(last)) => {
             format!("it redirects to {}, which is not there", site.display(last.as_str()))
-        }
-        (Outcome::Fallback(file), None) => {
-            format!("only the fallback {} answers it", name_of(graph, file))
         }
         (_, None) => "it is gone".to_owned(),
     };

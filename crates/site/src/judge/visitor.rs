@@ -5,6 +5,7 @@ use url::{Position, Url};
 use super::follow::Judge;
 use super::verdict::Verdict;
 use crate::answer::MAX_REDIRECTS;
+use crate::files::names::is_error_page;
 use crate::graph::Graph;
 use crate::graph::address::{Address, AddressKind};
 use crate::graph::target::{Outcome, Target};
@@ -36,6 +37,18 @@ impl<'a> Visitor<'a> {
 
     /// Asks for `url`, which is known to have been this site's.
     pub fn visit(&self, url: &Url) -> Visit {
+        let mut visit = self.follow_redirects(url);
+        // Being sent to the error page is how a visitor learns that a page is gone.
+        if let Outcome::File(file) = visit.end
+            && is_error_page(&self.graph.source().path(file))
+            && !url.path().split('/').any(|name| matches!(name, "404" | "404.html"))
+        {
+            visit.end = Outcome::Fallback(file);
+        }
+        visit
+    }
+
+    fn follow_redirects(&self, url: &Url) -> Visit {
         let graph = self.graph;
         // Only an absolute address may be taken for that of another repository.
         let address =

@@ -117,9 +117,10 @@ impl<'de> Deserialize<'de> for Page {
             outline: Outline { title, sections, is_in_order: true, ..Outline::default() },
             linked_files: linked_files.into_iter().map(str::to_owned).collect(),
             redirects_to: redirects_to.map(|link| link.file.to_string()),
-            is_dead_redirect: is_bare
-                && links.iter().any(|link| link.element == "meta")
-                && links.iter().all(|link| link.status == "broken"),
+            is_dead_redirect: redirects_to.is_some_and(|link| is_error_page(&link.file))
+                || (is_bare
+                    && links.iter().any(|link| link.element == "meta")
+                    && links.iter().all(|link| link.status == "broken")),
             path,
             url,
         })
