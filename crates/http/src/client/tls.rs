@@ -16,9 +16,8 @@ pub(super) struct Tls {
 
 impl Tls {
     pub(super) fn from_system() -> Result<Self, Error> {
-        // aws-lc-rs would add post-quantum key exchange, at the price of a far heavier C build.
-        #[allow(deprecated)]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        // It needs only a C compiler: rustls turns on its prebuilt NASM objects for Windows.
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
         let builder = ClientConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .map_err(|error| Error::Setup(io::Error::other(error)))?;

@@ -12,8 +12,7 @@ use crate::setup::{check_one, options};
 
 fn tls_config(identity: &CertifiedKey<KeyPair>) -> ServerConfig {
     let key = identity.signing_key.serialize_der().try_into().unwrap();
-    #[allow(deprecated, reason = "ring is the provider that the crate is built with")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
     ServerConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .unwrap()
