@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use linkproof_rules::{Ignore, PathGlob, SourceNotice, jekyll_notice};
+use linkproof_rules::{Ignore, PathGlob, SourceNotice, dropped_files_notice};
 use linkproof_site::{DirectoryNotice, Graph, Guess};
 
 use super::observer::RunLog;
@@ -16,7 +16,7 @@ pub enum Notice {
     #[error(transparent)]
     Directory(DirectoryNotice),
     #[error("{0}")]
-    Jekyll(String),
+    DroppedFiles(String),
     #[error(
         "absolute links to these paths count as external, since another repository may serve them: /{}/",
         .0.join("/, /")
@@ -79,8 +79,8 @@ impl Notice {
 }
 
 pub(super) fn about_reading(graph: &Graph, verbose: bool, log: &mut RunLog<'_>) {
-    if let Some(text) = jekyll_notice(graph) {
-        log.notice(Notice::Jekyll(text));
+    if let Some(text) = dropped_files_notice(graph) {
+        log.notice(Notice::DroppedFiles(text));
     }
     let siblings = graph.sibling_repositories();
     if !siblings.is_empty() {

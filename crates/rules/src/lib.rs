@@ -20,7 +20,7 @@ pub use baseline::file::{BaselineEntry, BaselineError};
 pub use checks::Rule;
 pub use checks::definition::{Level, RuleText};
 pub use checks::link_types::is_relation;
-pub use explain::advice::{advice, jekyll_notice};
+pub use explain::advice::{advice, dropped_files_notice};
 pub use explain::description::Description;
 pub use explain::excerpt::Excerpt;
 pub use explain::mistakes::Mistake;

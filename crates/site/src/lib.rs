@@ -35,7 +35,9 @@ pub use graph::node::{FontSources, Node};
 pub use graph::target::{Outcome, RedirectChain, TargetId};
 pub use graph::totals::Totals;
 pub use headers::{BadHeader, Headers};
-pub use host::{Evidence, Host, HostNotice, Pipeline, RedirectSyntax, candidate_files, page_name};
+pub use host::{
+    BuildStep, Evidence, Host, HostNotice, Pipeline, RedirectSyntax, candidate_files, page_name,
+};
 pub use includes::Includes;
 pub use judge::external::{
     ExternalAnswer, ExternalFault, ExternalFragment, ExternalPage, ExternalRefresh, ExternalRequest,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use linkproof_extract::Role;
-use linkproof_site::{Graph, Host, LinkId, Setting, candidate_files, decoded_path};
+use linkproof_site::{BuildStep, Graph, Host, LinkId, Setting, candidate_files, decoded_path};
 use url::{Position, Url};
 
 use super::file_search::files_under;
@@ -118,10 +118,10 @@ impl<'a> DeadLinks<'a> {
         if host.appends_html() || !self.urls.iter().any(lacks_only_html) {
             return None;
         }
-        if host == Host::Apache {
+        if let Some(setting) = host.html_setting() {
             let mended = self.urls.iter().filter(|dead| lacks_only_html(dead));
             let links = mended.map(|dead| dead.links).sum();
-            return Some(html_left_off(links, "\"Options +MultiViews\" in .htaccess"));
+            return Some(html_left_off(links, setting));
         }
         let other = Host::ALL.into_iter().find(|host| host.appends_html())?;
         let trial = Trial::of_gain(self.graph, &Setting::Host(other), &self.reported)?;
@@ -189,27 +189,25 @@ fn losses(trial: Trial) -> String {
     }
 }
 
-/// On GitHub Pages without `.nojekyll`: the linked files that Jekyll would leave out.
-pub fn jekyll_notice(graph: &Graph) -> Option<String> {
+/// The linked files that a build step of the host would leave out.
+pub fn dropped_files_notice(graph: &Graph) -> Option<String> {
     let source = graph.source();
-    if source.host() != Some(Host::GithubPages) || source.file_at(".nojekyll").is_some() {
+    let BuildStep { off_switch, condition, program, drops_name, .. } =
+        source.host()?.build_step()?;
+    if source.file_at(off_switch).is_some() {
         return None;
     }
-    let is_dropped = |name: &str| {
-        name.starts_with(['_', '.', '#'])
-            || name.ends_with('~')
-            || matches!(name, "node_modules" | "vendor")
-    };
     let mut dropped = graph
         .files()
         .filter(|&file| graph.is_linked(file))
         .map(|file| source.path(file))
-        .filter(|path| path.split('/').any(is_dropped));
+        .filter(|path| path.split('/').any(drops_name));
     let first = dropped.next()?;
-    let others = Some(dropped.count())
-        .filter(|&count| count > 0)
-        .map_or(String::new(), |count| format!(" and {count} more"));
+    let others = match dropped.count() {
+        0 => String::new(),
+        count => format!(" and {} more", grouped(count)),
+    };
     Some(format!(
-        "the site has no .nojekyll, so if it is deployed from a branch, Jekyll drops linked files: {first}{others}"
+        "the site has no {off_switch}, so if {condition}, {program} drops linked files: {first}{others}"
     ))
 }

@@ -3,7 +3,7 @@
 use linkproof_extract::trimmed_lines;
 
 use super::plain;
-use super::profile::{Evidence, Pipeline, Profile};
+use super::profile::{BuildStep, Evidence, Pipeline, Profile};
 use super::routes::Action::{Serve, ToSlash};
 use super::routes::Probe::{Exact, Index, Page};
 use super::rules::glob::IgnoreList;
@@ -32,6 +32,16 @@ pub(super) const PROFILE: Profile = Profile {
     },
     configure,
     routes: &[("", Exact, Serve), ("", Page, Serve), ("", Index, ToSlash), ("/", Index, Serve)],
+    build_step: Some(BuildStep {
+        off_switch: ".nojekyll",
+        condition: "it is deployed from a branch",
+        program: "Jekyll",
+        drops_name: |name| {
+            name.starts_with(['_', '.', '#'])
+                || name.ends_with('~')
+                || matches!(name, "node_modules" | "vendor")
+        },
+    }),
     ..plain::PROFILE
 };
 

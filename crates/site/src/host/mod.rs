@@ -22,7 +22,7 @@ mod vercel;
 
 pub use file_names::{candidate_files, page_name};
 pub use notice::HostNotice;
-pub use profile::{Evidence, Pipeline};
+pub use profile::{BuildStep, Evidence, Pipeline};
 pub use redirect_syntax::RedirectSyntax;
 pub(crate) use server::{Server, ServerOptions};
 
@@ -83,6 +83,16 @@ impl Host {
     /// Whether it serves `name.html` for `/name`, without being configured to.
     pub fn appends_html(self) -> bool {
         routes::appends_html(self.profile().routes)
+    }
+
+    /// The setting of its own that makes it do so, if it has one.
+    pub fn html_setting(self) -> Option<&'static str> {
+        self.profile().html_setting
+    }
+
+    /// The step of some deploys that leaves files out.
+    pub fn build_step(self) -> Option<&'static BuildStep> {
+        self.profile().build_step.as_ref()
     }
 
     /// The directory index file names that it tries by default, in order.

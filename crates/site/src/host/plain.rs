@@ -19,4 +19,6 @@ pub(super) const PROFILE: Profile = Profile {
     hidden_paths: &[],
     hides_name: |_| false,
     platform_paths: &[],
+    html_setting: None,
+    build_step: None,
 };

@@ -28,6 +28,23 @@ pub(super) struct Profile {
     pub(super) hides_name: fn(&[u8]) -> bool,
     /// Path prefixes that the platform answers itself.
     pub(super) platform_paths: &'static [&'static str],
+    /// The setting that makes it serve `name.html` for `/name`, if users should be told of one.
+    pub(super) html_setting: Option<&'static str>,
+    pub(super) build_step: Option<BuildStep>,
+}
+
+/// A step that the host runs on some deploys, and that leaves files out.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct BuildStep {
+    /// The file at the site's root that turns it off.
+    pub off_switch: &'static str,
+    /// On which deploys it runs.
+    pub condition: &'static str,
+    /// The program that it runs.
+    pub program: &'static str,
+    /// Whether it leaves out a file or directory of this name.
+    pub drops_name: fn(&str) -> bool,
 }
 
 /// Whether letter case matters in the name of a file.

@@ -30,6 +30,7 @@ pub(super) const PROFILE: Profile = Profile {
     index_files: &["index.html", "index.cgi", "index.pl", "index.php", "index.xhtml", "index.htm"],
     hides_name: |name| name.starts_with(b".ht"),
     redirect_syntax: Some(redirect_syntax::REDIRECT_SYNTAX),
+    html_setting: Some("\"Options +MultiViews\" in .htaccess"),
     ..plain::PROFILE
 };
 
