@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::measure::{LINKPROOF, medians};
 
-const ROUNDS: usize = 21;
+const ROUNDS: usize = 11;
 
 thread_local! {
     static BUFFER: RefCell<ReadBuffer<'static>> = RefCell::default();

@@ -199,9 +199,8 @@ pub fn dropped_files_notice(graph: &Graph) -> Option<String> {
     }
     let mut dropped = graph
         .files()
-        .filter(|&file| graph.is_linked(file))
-        .map(|file| source.path(file))
-        .filter(|path| path.split('/').any(drops_name));
+        .filter(|&file| source.path(file).split('/').any(drops_name) && graph.is_linked(file))
+        .map(|file| source.path(file));
     let first = dropped.next()?;
     let others = match dropped.count() {
         0 => String::new(),
