@@ -4,20 +4,22 @@ use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 use linkproof_extract::Span;
+use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::files::FileId;
 
 /// How every directive starts.
 pub(crate) const DIRECTIVE_START: &str = "<!--#";
+const DIRECTIVE_END: &str = "-->";
 
-static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| regex(r"<!--#(?:exec|include)\s.*?-->"));
+static OPENING: LazyLock<Regex> = LazyLock::new(|| regex(r"<!--#(?:exec|include)\s"));
 static ATTRIBUTE: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"\s(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|(\S+))"#));
 
 fn regex(source: &str) -> Regex {
     let mut builder = RegexBuilder::new(source);
-    builder.unicode(false).case_insensitive(true).dot_matches_new_line(true);
+    builder.unicode(false).case_insensitive(true);
     builder.build().expect("the expression is valid")
 }
 
@@ -66,8 +68,10 @@ pub(crate) enum IncludeKind {
 
 /// The includes of a text. The host finds them anywhere, even in a script or a comment.
 pub(crate) fn includes_in(text: &str) -> impl Iterator<Item = Include<'_>> {
-    DIRECTIVE.find_iter(text.as_bytes()).flat_map(|directive| {
-        let attributes = &text[directive.start()..directive.end() - "-->".len()];
+    let next = |previous: &Span| next_directive(text, previous.range().end);
+    std::iter::successors(next_directive(text, 0), next).flat_map(|directive| {
+        let attributes =
+            &text[directive.range().start..directive.range().end - DIRECTIVE_END.len()];
         ATTRIBUTE.captures_iter(attributes.as_bytes()).filter_map(move |attribute| {
             let kind = match &attribute[1].to_ascii_lowercase()[..] {
                 b"virtual" => IncludeKind::Url,
@@ -76,7 +80,14 @@ pub(crate) fn includes_in(text: &str) -> impl Iterator<Item = Include<'_>> {
                 _ => return None,
             };
             let value = &attributes[attribute.iter().skip(2).flatten().next()?.range()];
-            Some(Include { directive: Span::new(directive.range()), kind, value })
+            Some(Include { directive, kind, value })
         })
     })
+}
+
+/// One expression for the whole directive would search backwards through all the text before it.
+fn next_directive(text: &str, from: usize) -> Option<Span> {
+    let opening = OPENING.find_at(text.as_bytes(), from)?;
+    let length = memmem::find(&text.as_bytes()[opening.end()..], DIRECTIVE_END.as_bytes())?;
+    Some(Span::new(opening.start()..opening.end() + length + DIRECTIVE_END.len()))
 }

@@ -34,7 +34,8 @@ fn in_unreached_files(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reason
 
 /// For each of `files` that no visitor meets: why not.
 pub(super) fn reasons_if_unreached(graph: &Graph, files: &[FileId]) -> Vec<Option<&'static str>> {
-    let mut reasons: Vec<_> = files.iter().map(|&file| reason_if_unreached(graph, file)).collect();
+    let mut reasons: Vec<_> =
+        files.par_iter().map(|&file| reason_if_unreached(graph, file)).collect();
     if reasons.iter().any(Option::is_some) {
         let distances = distances_from_pages(graph);
         for (reason, file) in reasons.iter_mut().zip(files) {

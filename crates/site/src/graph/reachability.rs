@@ -6,7 +6,7 @@ use linkproof_extract::{Format, Role};
 use rayon::prelude::*;
 
 use super::Graph;
-use super::link::ResolvedLink;
+use super::link::{LinkId, ResolvedLink};
 use super::node::Node;
 use crate::files::FileId;
 
@@ -15,9 +15,11 @@ impl Graph {
     pub fn is_linked(&self, file: FileId) -> bool {
         let by_file = self.is_linked.get_or_init(|| {
             let mut is_linked = vec![false; self.nodes.len()];
+            // Not in parallel: a thread that waited for it could take up a job that asks again.
+            let ids = (0..self.link_count() as u32).map(LinkId);
+            let files: Vec<_> = ids.map(|id| self.file_of(self.link(id).target)).collect();
             for (from, node) in self.documents() {
-                let targets = node.uses.iter().map(|used| self.link(used.link).target);
-                for to in targets.filter_map(|target| self.file_of(target)) {
+                for to in node.uses.iter().filter_map(|used| files[used.link.index()]) {
                     is_linked[to.index()] |= to != from;
                 }
             }
