@@ -7,6 +7,7 @@ use linkproof_extract::{RemarkKind, Role};
 use linkproof_rules::UrlList;
 use linkproof_site::{
     FileId, Graph, Headers, LoneDocument, ReadOptions, SITEMAP_NAMES, SiteUrl, decoded_path,
+    split_name,
 };
 use url::Url;
 
@@ -24,8 +25,8 @@ pub(super) fn read(path: &Path, bytes: Vec<u8>, site: &SiteUrl) -> Result<UrlLis
     let directory = path.with_file_name(".").canonicalize().unwrap_or_default();
     collect(&path.display().to_string(), bytes, |url| {
         let from_root = site.relative_path(url.path());
-        let name = url.path().rsplit('/').next();
-        let mut places = (from_root.into_iter().chain(name))
+        let (_, name) = split_name(url.path());
+        let mut places = (from_root.into_iter().chain([name]))
             .filter_map(|relative| directory.join(&*decoded_path(relative)).canonicalize().ok());
         let Some(file) = places.find(|file| file.starts_with(&directory) && file.is_file()) else {
             let cause =

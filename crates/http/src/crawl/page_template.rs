@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use linkproof_site::split_name;
 use percent_encoding::percent_decode_str;
 use regex::bytes::Regex;
 use url::Url;
@@ -67,7 +68,7 @@ fn varying_part(first: &[u8], second: &[u8]) -> Option<Range<usize>> {
 
 /// A word of the last segment, which any way of escaping the path leaves as it is.
 fn word_of_path(url: &Url) -> String {
-    let name = url.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let (_, name) = split_name(url.path().trim_end_matches('/'));
     let name = percent_decode_str(name).decode_utf8_lossy().to_ascii_lowercase();
     name.chars().take_while(char::is_ascii_alphanumeric).collect()
 }

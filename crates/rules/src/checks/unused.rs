@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use linkproof_extract::Format;
-use linkproof_site::{FileId, Graph, decoded_path};
+use linkproof_site::{FileId, Graph, decoded_path, split_name};
 use rayon::prelude::*;
 
 use super::definition::{Check, Definition, JudgedSite, Level, Occurrence, RuleText};
@@ -76,12 +76,8 @@ fn names_of(path: &str) -> impl Iterator<Item = &str> {
     let is_hash = |part: &&str| {
         part.len() >= SHORTEST_HASH && part.bytes().all(|byte| byte.is_ascii_hexdigit())
     };
-    let name = last_segment(path);
+    let (_, name) = split_name(path);
     name.split(['.', '-']).filter(is_hash).chain(name.strip_suffix(".js")).chain([name])
-}
-
-fn last_segment(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 fn linked_files(graph: &Graph, file: FileId) -> impl Iterator<Item = FileId> {
@@ -102,7 +98,7 @@ fn names_in_scripts(
 ) -> Vec<String> {
     let names_in = |script: &str| -> Vec<String> {
         let words = script.split(|next: char| !next.is_alphanumeric() && !"._-@~+%".contains(next));
-        let strings = script.split(['"', '\'']).map(last_segment);
+        let strings = script.split(['"', '\'']).map(|string| split_name(string).1);
         let names = words.filter(|word| word.contains('.')).chain(strings).map(decoded_path);
         names.filter(|name| wanted.contains_key(&**name)).map(String::from).collect()
     };

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use linkproof_extract::Role;
-use linkproof_site::{BuildStep, Graph, Host, LinkId, Setting, candidate_files, decoded_path};
+use linkproof_site::{
+    BuildStep, Graph, Host, LinkId, Setting, candidate_files, decoded_path, split_name,
+};
 use url::{Position, Url};
 
 use super::file_search::files_under;
@@ -156,7 +158,7 @@ impl<'a> DeadLinks<'a> {
         let (path, site_path) = (url.path(), self.graph.site_url().root().path());
         let mut ends = path.match_indices('/').map(|(slash, _)| slash);
         let end = ends.find(|&slash| !site_path.starts_with(&path[..=slash]));
-        let is_file_name = path.rsplit('/').next()?.contains('.');
+        let is_file_name = split_name(path).1.contains('.');
         match end {
             Some(end) => Some(&path[..end]).filter(|directory| !directory.ends_with('/')),
             None if is_file_name || path.ends_with('/') => None,
@@ -167,7 +169,7 @@ impl<'a> DeadLinks<'a> {
     /// Whether the site or a mount has a top directory of this URL path's last name.
     fn has_directory(&self, url_path: &str) -> bool {
         let source = self.graph.source();
-        let name = url_path.rsplit('/').next().unwrap_or_default();
+        let (_, name) = split_name(url_path);
         let served = self.graph.site_url().served_path(url_path);
         let directory = format!("{}/", decoded_path(served.as_deref().unwrap_or(name)));
         files_under(source, &directory).next().is_some()

@@ -23,3 +23,8 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     }
     Ok(decode(&fs::read(path)?, Format::Text, None).text.into_owned())
 }
+
+/// The root of the nearest git checkout around `directory`.
+pub(crate) fn repository_around(directory: &Path) -> Option<&Path> {
+    directory.ancestors().find(|ancestor| ancestor.join(".git").exists())
+}

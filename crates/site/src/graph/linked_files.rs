@@ -9,6 +9,7 @@ use super::Graph;
 use super::link::ResolvedLink;
 use crate::files::FileId;
 use crate::read::lfs_pointer::{POINTER_BYTES, is_lfs_pointer};
+use crate::url::path::split_name;
 
 const FEED_EXTENSIONS: [&str; 4] = ["atom", "rdf", "rss", "xml"];
 const FEED_NAMES: [&str; 3] = ["atom", "feed", "rss"];
@@ -42,10 +43,8 @@ impl Graph {
             }
             let path = self.source().path(*file);
             let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-            let has_feed_name = FEED_NAMES
-                .iter()
-                .any(|name| path.trim_end_matches('/').rsplit('/').next() == Some(name));
-            has_feed_name
+            let (_, name) = split_name(path.trim_end_matches('/'));
+            FEED_NAMES.contains(&name)
                 || FEED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
         if !self.files().any(|file| may_be_feed(&file)) {

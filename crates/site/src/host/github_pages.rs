@@ -9,7 +9,7 @@ use super::routes::Probe::{Exact, Index, Page};
 use super::rules::glob::IgnoreList;
 use super::setup::Setup;
 use crate::OpenError;
-use crate::files::project_file::read_text;
+use crate::files::project_file::{read_text, repository_around};
 
 const WORKFLOWS: &str = ".github/workflows";
 
@@ -47,8 +47,7 @@ pub(super) const PROFILE: Profile = Profile {
 
 fn configure(setup: &mut Setup) -> Result<(), OpenError> {
     let project = setup.project.canonicalize().unwrap_or_default();
-    let repository = project.ancestors().find(|directory| directory.join(".git").exists());
-    let workflows = repository.unwrap_or(&project).join(WORKFLOWS).read_dir();
+    let workflows = repository_around(&project).unwrap_or(&project).join(WORKFLOWS).read_dir();
     let mut texts =
         workflows.into_iter().flatten().flatten().flat_map(|file| read_text(&file.path()));
     if texts.any(|text| drops_dot_files(&text))

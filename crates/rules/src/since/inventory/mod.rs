@@ -7,7 +7,7 @@ pub(crate) mod url_list;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use linkproof_site::{FileId, Graph, ReadBuffer, SiteUrl, decoded_path};
+use linkproof_site::{FileId, Graph, ReadBuffer, SiteUrl, decoded_path, split_name};
 use url::Url;
 
 use super::outline::Outline;
@@ -77,7 +77,7 @@ impl Entry {
     /// An entry that is known by its URL alone.
     fn at(path: String, kind: EntryKind) -> Self {
         let decoded = decoded_path(up_to(&path, &['?']));
-        let name = decoded.rsplit('/').next().unwrap_or_default();
+        let (_, name) = split_name(&decoded);
         let file_path = match name {
             "" => format!("{decoded}index.html"),
             _ if name.contains('.') => decoded.to_string(),

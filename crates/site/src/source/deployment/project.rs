@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::guess::ClueSource;
 use crate::files::names::relative_path;
 use crate::files::open_error::OpenError;
-use crate::files::project_file::read_text;
+use crate::files::project_file::{read_text, repository_around};
 use crate::host::{Host, Pipeline};
 
 /// All paths are real ones.
@@ -35,7 +35,7 @@ impl HostConfig {
 impl Project {
     pub(crate) fn around(site: &Path, working_directory: &Path) -> Result<Self, OpenError> {
         let (site, working_directory) = (real_path(site)?, real_path(working_directory)?);
-        let top = (site.ancestors().find(|directory| directory.join(".git").exists()))
+        let top = repository_around(&site)
             .or_else(|| site.ancestors().find(|&directory| directory == working_directory))
             .unwrap_or(&site);
         let within_top = site.ancestors().take_while(|directory| directory.starts_with(top));
