@@ -15,7 +15,7 @@
 //! ```
 //!
 //! [`read_document`] takes one page. [`run`] does all that the `linkproof` command does. Its
-//! [`Settings`] are [`Options`] merged with a [`Config`], and its [`Outcome`] writes any report:
+//! [`Settings`] are [`Options`] merged with a [`Config`], and its [`RunOutcome`] writes any report:
 //!
 //! ```
 //! use linkproof::{Config, Content, Options, ReportFormat, Settings};
@@ -80,7 +80,7 @@ pub use files::output::Output;
 pub use fix::{FixPlan, Fixer, SkippedLink};
 pub use pipeline::notice::Notice;
 pub use pipeline::observer::{Observer, Stage};
-pub use pipeline::outcome::Outcome;
+pub use pipeline::outcome::RunOutcome;
 pub use pipeline::{check, check_document, find_inbound, run, run_observed};
 pub use redirects::{WrittenRedirects, write_redirects};
 pub use settings::Settings;

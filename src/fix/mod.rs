@@ -15,11 +15,11 @@ use linkproof_site::{Verdict, Visitor, with_slashes};
 use rayon::prelude::*;
 
 use crate::pipeline::observer::Observer;
-use crate::{Error, Outcome, Settings};
+use crate::{Error, RunOutcome, Settings};
 
 /// A run whose findings are to be repaired.
 pub struct Fixer {
-    outcome: Outcome,
+    outcome: RunOutcome,
     missing_anchor_level: Level,
 }
 
@@ -63,7 +63,7 @@ impl Fixer {
     }
 
     /// The check that the edits come from.
-    pub fn outcome(&self) -> &Outcome {
+    pub fn outcome(&self) -> &RunOutcome {
         &self.outcome
     }
 

@@ -24,14 +24,14 @@ use crate::{Config, Error, Options, Settings};
 use baseline_file::BaselineFile;
 use notice::Notice;
 use observer::{Observer, RunLog};
-use outcome::Outcome;
+use outcome::RunOutcome;
 
 /// Checks the site that was built into `directory`. It reads no config file.
 ///
 /// # Errors
 ///
 /// As [`Settings::new`] and [`run`].
-pub fn check(directory: &Path, options: Options) -> Result<Outcome, Error> {
+pub fn check(directory: &Path, options: Options) -> Result<RunOutcome, Error> {
     let options = Options { site: Some(directory.to_owned()), ..options };
     run(&Settings::new(options, Config::default())?)
 }
@@ -41,8 +41,8 @@ pub fn check(directory: &Path, options: Options) -> Result<Outcome, Error> {
 ///
 /// # Errors
 ///
-/// If nothing can be checked. A single file that cannot be read is in [`Outcome::unreadable`].
-pub fn run(settings: &Settings) -> Result<Outcome, Error> {
+/// If nothing can be checked. A single file that cannot be read is in [`RunOutcome::unreadable`].
+pub fn run(settings: &Settings) -> Result<RunOutcome, Error> {
     run_observed(settings, &mut ())
 }
 
@@ -51,7 +51,7 @@ pub fn run(settings: &Settings) -> Result<Outcome, Error> {
 /// # Errors
 ///
 /// As [`run`].
-pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<Outcome, Error> {
+pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<RunOutcome, Error> {
     let (options, policy) = (&settings.options, &settings.policy);
     let mut log = RunLog::new(observer);
     let baseline = BaselineFile::open(settings)?;
@@ -91,7 +91,7 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
     };
     let (notices, verbose) = (log.into_notices(), options.verbose);
     let inferred = notices.iter().filter_map(Notice::guess).cloned().collect();
-    Ok(Outcome {
+    Ok(RunOutcome {
         graph,
         findings,
         inbound: Vec::new(),
@@ -104,7 +104,7 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
     })
 }
 
-/// Like [`run_observed`], and fills [`Outcome::inbound`] with the links to `target`: a file's path or a
+/// Like [`run_observed`], and fills [`RunOutcome::inbound`] with the links to `target`: a file's path or a
 /// URL, with or without a fragment. It need not exist.
 ///
 /// # Errors
@@ -114,7 +114,7 @@ pub fn find_inbound(
     target: &str,
     settings: &Settings,
     observer: &mut dyn Observer,
-) -> Result<Outcome, Error> {
+) -> Result<RunOutcome, Error> {
     let mut outcome = run_observed(settings, observer)?;
     let target = inbound::target_named(&outcome.graph, &outcome.root, target)?;
     outcome.inbound = target.inbound_links(&outcome.graph, &outcome.findings.verdicts);
@@ -140,12 +140,12 @@ pub fn check_document(
     url: Option<Url>,
     settings: &Settings,
     observer: &mut dyn Observer,
-) -> Result<Outcome, Error> {
+) -> Result<RunOutcome, Error> {
     let mut log = RunLog::new(observer);
     inputs::refuse_replacing_document(settings, file)?;
     let (graph, notes) = read::document(file, url, settings)?;
     notice::about_reading(&graph, settings.options.verbose, &mut log);
-    Ok(Outcome {
+    Ok(RunOutcome {
         findings: linkproof_rules::check(&graph, notes, &settings.policy, None, None),
         graph,
         inbound: Vec::new(),

@@ -9,7 +9,7 @@ use linkproof_site::{Graph, Guess, InboundLink, Unreadable};
 use super::notice::Notice;
 
 /// The findings, notices and status of a run.
-pub struct Outcome {
+pub struct RunOutcome {
     /// The link graph. The `linkproof-site` crate documents it.
     pub graph: Graph,
     /// The findings that no ignore and no baseline took out.
@@ -24,7 +24,7 @@ pub struct Outcome {
     pub(super) verbose: bool,
 }
 
-impl Outcome {
+impl RunOutcome {
     /// How the run ended. Describing findings reads their pages again, and a page that has changed
     /// by then makes the run incomplete, so ask for the status last.
     pub fn status(&self) -> RunStatus {

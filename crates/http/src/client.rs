@@ -6,8 +6,8 @@ mod failure;
 mod guard;
 mod pinned_dns;
 mod pools;
-mod redirect_chain;
 mod reply;
+mod request_chain;
 mod retry;
 mod routes;
 mod throttle;
@@ -27,8 +27,8 @@ use url::{Origin, Url};
 
 pub(crate) use body::BodyNeed;
 pub(crate) use failure::Failure;
-pub(crate) use redirect_chain::{Cookies, RedirectChain, RedirectError};
 pub(crate) use reply::{Reply, is_html};
+pub(crate) use request_chain::{Cookies, RedirectError, RequestChain};
 pub(crate) use trust::{has_credentials, without_credentials};
 
 use crate::{Error, NetworkOptions};
@@ -123,7 +123,7 @@ impl<'a> Client<'a> {
     /// passes the guard and gets only the headers that are meant for it.
     pub(crate) async fn fetch(
         &self,
-        chain: &mut RedirectChain,
+        chain: &mut RequestChain,
         plan: &RequestPlan<'_>,
     ) -> Result<Reply, Failure> {
         let url = &chain.url;
@@ -171,7 +171,7 @@ impl<'a> Client<'a> {
         &self,
         http: &reqwest::Client,
         throttle: &Throttle,
-        chain: &mut RedirectChain,
+        chain: &mut RequestChain,
         plan: &RequestPlan<'_>,
     ) -> Result<Reply, Failure> {
         let mut method = plan.first_method.clone();
@@ -202,7 +202,7 @@ impl<'a> Client<'a> {
         &self,
         http: &reqwest::Client,
         method: &Method,
-        chain: &mut RedirectChain,
+        chain: &mut RequestChain,
         plan: &RequestPlan<'_>,
     ) -> Result<Reply, Failure> {
         let mut headers = self.trust.headers_for(&chain.url);

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use url::Url;
 
-use crate::client::{BodyNeed, Client, Cookies, RedirectChain, RequestPlan};
+use crate::client::{BodyNeed, Client, Cookies, RequestChain, RequestPlan};
 use crate::{Error, NetworkOptions, runtime};
 
 /// Reads the document at `url`, following redirects, within the limits of `options`. Only
@@ -21,7 +21,7 @@ pub fn fetch_document(url: &Url, options: &NetworkOptions) -> Result<Vec<u8>, Er
         is_navigation: false,
         body_need: &|_| BodyNeed::Whole,
     };
-    let mut chain = RedirectChain::new(url.clone(), Cookies::default());
+    let mut chain = RequestChain::new(url.clone(), Cookies::default());
     runtime::block_on(async {
         loop {
             let outcome = client.fetch(&mut chain, &plan).await;

@@ -17,7 +17,7 @@ use crate::client::{Client, Failure, RedirectError};
 use crate::crawl::has_placeholder;
 use crate::{Error, LookupError, NetworkOptions, Progress, runtime};
 use connectivity::Connectivity;
-use visit::{VisitFailure, Visitor};
+use visit::{LinkFollower, VisitFailure};
 
 /// How many cached URLs may be asked again, to tell dead hosts from a dead network.
 const MAX_RECHECKS: usize = 3;
@@ -56,14 +56,14 @@ pub fn check_external_links(
         return Ok(answers);
     }
 
-    let visitor = &Visitor {
+    let follower = &LinkFollower {
         client: Client::new(options, options.trusted_origin.as_ref())?,
         connectivity: Connectivity::default(),
     };
     let results = runtime::block_on(async {
         let mut checks: FuturesUnordered<_> = (unknown.into_iter())
             .map(|(index, request)| async move {
-                (index, visitor.visit(&request.url, &request.fragments).await)
+                (index, follower.visit(&request.url, &request.fragments).await)
             })
             .collect();
         let mut results = Vec::new();
@@ -71,16 +71,16 @@ pub fn check_external_links(
             results.push(result);
             progress(Progress { done: cached.len() + results.len(), total: requests.len() });
         }
-        recheck_cached_hosts(visitor, cached.iter().map(|(_, request)| &request.url)).await;
+        recheck_cached_hosts(follower, cached.iter().map(|(_, request)| &request.url)).await;
         Ok(results)
     })?;
-    visitor.connectivity.verify()?;
+    follower.connectivity.verify()?;
 
     for (index, result) in results {
         answers[index] = match result {
             Ok(missing_fragments) => ExternalAnswer::Good(missing_fragments),
             Err(failure) => {
-                answer_for(&requests[index].url, failure, visitor.connectivity.names_resolve())
+                answer_for(&requests[index].url, failure, follower.connectivity.names_resolve())
             }
         };
         if let Some(cache) = &mut cache {
@@ -92,13 +92,16 @@ pub fn check_external_links(
 
 /// With a warm cache only the bad links are asked, and they alone look like having no network.
 /// A few of the run's own links that were good last time settle it.
-async fn recheck_cached_hosts<'a>(visitor: &Visitor<'_>, cached: impl Iterator<Item = &'a Url>) {
-    if visitor.connectivity.is_in_doubt() {
+async fn recheck_cached_hosts<'a>(
+    follower: &LinkFollower<'_>,
+    cached: impl Iterator<Item = &'a Url>,
+) {
+    if follower.connectivity.is_in_doubt() {
         let mut hosts = HashSet::new();
         let rechecked = cached
-            .filter(|url| !visitor.client.needs_no_network(url) && hosts.insert(url.host_str()))
+            .filter(|url| !follower.client.needs_no_network(url) && hosts.insert(url.host_str()))
             .take(MAX_RECHECKS);
-        join_all(rechecked.map(|url| visitor.visit(url, &[]))).await;
+        join_all(rechecked.map(|url| follower.visit(url, &[]))).await;
     }
 }
 

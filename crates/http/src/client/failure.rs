@@ -59,7 +59,7 @@ impl Failure {
         Self::ProxyDown(format!("{host}:{}", proxy.port_or_known_default().unwrap_or_default()))
     }
 
-    /// PinnedDns an error that came before the response's headers.
+    /// Classifies an error that came before the response's headers.
     pub(super) fn of_request(error: &reqwest::Error, is_proxied: bool) -> Self {
         if error.is_builder() {
             Self::InvalidUrl

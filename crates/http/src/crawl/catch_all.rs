@@ -9,7 +9,7 @@ use super::fetcher::{Fetcher, is_under, page_key};
 use super::page_template::PageTemplate;
 use super::seeds::StartPage;
 use super::{Response, byte_regex};
-use crate::client::{RedirectChain, Reply};
+use crate::client::{Reply, RequestChain};
 
 /// The name of a page that no site has. It is fixed, so that runs and server logs are repeatable.
 const IMPOSSIBLE_NAME: &str = "linkproofnosuchpage";
@@ -179,12 +179,12 @@ pub(super) fn redirects_to_404_page(url: &Url, reply: &Reply) -> bool {
 /// Whether the server fails for an impossible path beside the chain's URL as it did in `reply`.
 pub(super) async fn fails_alike_for_any_path(
     fetcher: &Fetcher<'_>,
-    chain: &RedirectChain,
+    chain: &RequestChain,
     reply: &Reply,
 ) -> bool {
     let Ok(url) = chain.url.join(&format!("{IMPOSSIBLE_NAME}1")) else { return false };
     let outcome =
-        fetcher.fetch_page_with_body(&mut RedirectChain::new(url, chain.cookies.clone())).await;
+        fetcher.fetch_page_with_body(&mut RequestChain::new(url, chain.cookies.clone())).await;
     outcome.is_ok_and(|other| other.status == reply.status)
 }
 
@@ -195,7 +195,7 @@ async fn probe(
     number: u8,
 ) -> Option<Probe> {
     let url = directory.join(&format!("{IMPOSSIBLE_NAME}{number}")).ok()?;
-    let mut chain = RedirectChain::new(url, start.cookies.clone());
+    let mut chain = RequestChain::new(url, start.cookies.clone());
     let mut redirect = None;
     while fetcher.shares_origin(&chain.url) {
         let reply = fetcher.fetch_page_with_body(&mut chain).await.ok()?;

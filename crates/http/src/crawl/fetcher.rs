@@ -12,7 +12,7 @@ use super::start_query::StartQuery;
 use super::{Reader, Response, UrlKind};
 use crate::Error;
 use crate::client::{
-    BodyNeed, Client, Failure, RedirectChain, Reply, RequestPlan, is_html, without_credentials,
+    BodyNeed, Client, Failure, Reply, RequestChain, RequestPlan, is_html, without_credentials,
 };
 
 pub(super) struct Fetcher<'a> {
@@ -45,7 +45,7 @@ impl Fetcher<'_> {
 
     pub(super) async fn fetch(
         &self,
-        chain: &mut RedirectChain,
+        chain: &mut RequestChain,
         kind: UrlKind,
         first_method: Method,
     ) -> Result<Reply, Failure> {
@@ -67,7 +67,7 @@ impl Fetcher<'_> {
 
     pub(super) async fn fetch_page_with_body(
         &self,
-        chain: &mut RedirectChain,
+        chain: &mut RequestChain,
     ) -> Result<Reply, Failure> {
         let body_need = &|_: Option<&str>| BodyNeed::Whole;
         self.send(chain, &RequestPlan { first_method: Method::GET, is_navigation: true, body_need })
@@ -77,7 +77,7 @@ impl Fetcher<'_> {
     /// The only place where a crawl handles the real values of the start URL's query.
     async fn send(
         &self,
-        chain: &mut RedirectChain,
+        chain: &mut RequestChain,
         plan: &RequestPlan<'_>,
     ) -> Result<Reply, Failure> {
         // Credentials that a page or a redirect writes into a URL are neither sent nor shown.

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use url::Url;
 
 use super::UrlKind;
-use crate::client::RedirectChain;
+use crate::client::RequestChain;
 
 pub(super) struct Visit {
-    pub(super) chain: RedirectChain,
+    pub(super) chain: RequestChain,
     pub(super) kind: UrlKind,
 }
 

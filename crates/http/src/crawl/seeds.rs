@@ -8,7 +8,7 @@ use super::catch_all::fails_alike_for_any_path;
 use super::fetcher::{Fetcher, directory_of, is_under};
 use super::{Response, UrlKind};
 use crate::Error;
-use crate::client::{Cookies, RedirectChain, without_credentials};
+use crate::client::{Cookies, RequestChain, without_credentials};
 use crate::error::without_secrets;
 
 /// A URL that no page need name, already followed to its end.
@@ -37,7 +37,7 @@ pub(super) async fn follow_start(
         url: without_secrets(start),
         target: without_secrets(target),
     };
-    let mut chain = RedirectChain::new(start.clone(), Cookies::default());
+    let mut chain = RequestChain::new(start.clone(), Cookies::default());
     let mut hops = Vec::new();
     loop {
         let url = without_credentials(&chain.url);
@@ -87,7 +87,7 @@ pub(super) async fn guess(
     let sitemaps = SITEMAP_NAMES.map(|name| (name, UrlKind::Sitemap)).into_iter();
     for (name, kind) in sitemaps.chain(robots).chain([("llms.txt", UrlKind::LlmsTxt)]) {
         if let Ok(url) = directory.join(name) {
-            seeds.extend(try_guess(fetcher, RedirectChain::new(url, cookies.clone()), kind).await?);
+            seeds.extend(try_guess(fetcher, RequestChain::new(url, cookies.clone()), kind).await?);
         }
     }
     Ok(seeds)
@@ -97,7 +97,7 @@ pub(super) async fn guess(
 /// another way is kept as unreadable, since it may name pages that nothing else does.
 async fn try_guess(
     fetcher: &Fetcher<'_>,
-    mut chain: RedirectChain,
+    mut chain: RequestChain,
     kind: UrlKind,
 ) -> Result<Option<Seed>, Error> {
     let mut seed = Seed { url: chain.url.clone(), kind, hops: Vec::new() };

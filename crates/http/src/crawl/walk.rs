@@ -16,7 +16,7 @@ use super::frontier::{Frontier, Visit};
 use super::response::content_type;
 use super::seeds::Seed;
 use super::{Response, UrlKind};
-use crate::client::{Cookies, RedirectChain, without_credentials};
+use crate::client::{Cookies, RequestChain, without_credentials};
 use crate::{Error, Progress};
 
 /// How far requests may run ahead of the oldest unanswered one.
@@ -104,7 +104,7 @@ impl<'a> Walk<'a> {
     }
 
     fn visit(&self, url: Url, kind: UrlKind) -> Visit {
-        Visit { chain: RedirectChain::new(url, self.cookies.clone()), kind }
+        Visit { chain: RequestChain::new(url, self.cookies.clone()), kind }
     }
 
     /// A redirect that sets a cookie may lead back to a URL that will now answer differently.

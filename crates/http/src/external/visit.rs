@@ -10,11 +10,11 @@ use url::Url;
 
 use super::connectivity::Connectivity;
 use crate::client::{
-    BodyNeed, Client, Cookies, Failure, RedirectChain, RedirectError, RequestPlan, is_html, is_http,
+    BodyNeed, Client, Cookies, Failure, RedirectError, RequestChain, RequestPlan, is_html, is_http,
 };
 use crate::file_name::names_a_download;
 
-pub(super) struct Visitor<'a> {
+pub(super) struct LinkFollower<'a> {
     pub(super) client: Client<'a>,
     pub(super) connectivity: Connectivity,
 }
@@ -37,7 +37,7 @@ pub(super) enum VisitFailure {
 /// What each URL of one visit gave. `None` is a document in which no fragment can be missing.
 type Pages = HashMap<Url, Option<ExternalPage>>;
 
-impl Visitor<'_> {
+impl LinkFollower<'_> {
     /// Returns those of `fragments` that lead nowhere.
     pub(super) async fn visit(
         &self,
@@ -46,7 +46,7 @@ impl Visitor<'_> {
     ) -> Result<BTreeSet<String>, VisitFailure> {
         // A page that redirects at once is small, and says so in its head.
         let need = if fragments.is_empty() { BodyNeed::Beginning } else { BodyNeed::Whole };
-        let mut chain = RedirectChain::new(url.clone(), Cookies::default());
+        let mut chain = RequestChain::new(url.clone(), Cookies::default());
         let mut pages = Pages::new();
         loop {
             let asked = chain.url.clone();
@@ -73,7 +73,7 @@ impl Visitor<'_> {
         for _ in 0..=MAX_REDIRECTS {
             url.set_fragment(None);
             if !pages.contains_key(&url) {
-                let mut chain = RedirectChain::new(url.clone(), Cookies::default());
+                let mut chain = RequestChain::new(url.clone(), Cookies::default());
                 let Ok(page) = self.load(&mut chain, BodyNeed::Whole).await else { return false };
                 pages.insert(url.clone(), page.filter(|_| !chain.has_replaced_fragment));
             }
@@ -93,7 +93,7 @@ impl Visitor<'_> {
     /// Follows HTTP redirects to a document, and reads it if it is a page.
     async fn load(
         &self,
-        chain: &mut RedirectChain,
+        chain: &mut RequestChain,
         need: BodyNeed,
     ) -> Result<Option<ExternalPage>, VisitFailure> {
         chain.has_replaced_fragment = false;

@@ -1,4 +1,4 @@
-//! NetworkOptions that keep a test on loopback, and a toy reader of links.
+//! Options that keep a test on loopback, and a toy reader of links.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
-use linkproof::{Config, Options, Outcome, Output, ReportFormat, RunStatus, Settings};
+use linkproof::{Config, Options, Output, ReportFormat, RunOutcome, RunStatus, Settings};
 
 use crate::args::Command;
 use crate::console;
@@ -45,7 +45,7 @@ fn start_threads(settings: &Settings) -> anyhow::Result<()> {
 }
 
 /// Writes the reports, names the files that could not be read, and gives the run's status.
-fn finish(outcome: Outcome, reports: Vec<(Output, ReportFormat)>) -> anyhow::Result<RunStatus> {
+fn finish(outcome: RunOutcome, reports: Vec<(Output, ReportFormat)>) -> anyhow::Result<RunStatus> {
     let has_colours = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     for (output, format) in reports {
         let format = if has_colours && output.is_stdout() { format.with_colours() } else { format };

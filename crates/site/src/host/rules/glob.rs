@@ -71,10 +71,10 @@ fn extended_group(mark: char) -> (&'static str, &'static str) {
 }
 
 /// Globs for the files that a deploy leaves out. The last that matches a file counts.
-pub(crate) struct IgnoreList(RuleIndex<Verdict>);
+pub(crate) struct IgnoreList(RuleIndex<Treatment>);
 
 #[derive(PartialEq)]
-enum Verdict {
+enum Treatment {
     Ignored,
     Kept,
 }
@@ -84,7 +84,7 @@ impl IgnoreList {
     pub(crate) fn of_globs(globs: &[String]) -> Result<Self, String> {
         let mut list = Self(RuleIndex::default());
         for glob in globs {
-            list.push(&with_leading_slash(glob.trim_start_matches("./")), "", Verdict::Ignored)?;
+            list.push(&with_leading_slash(glob.trim_start_matches("./")), "", Treatment::Ignored)?;
         }
         Ok(list)
     }
@@ -93,29 +93,29 @@ impl IgnoreList {
     pub(crate) fn of_gitignore(text: &str) -> Result<Self, String> {
         let mut list = Self(RuleIndex::default());
         for line in trimmed_lines(text) {
-            let (line, verdict) = match line.strip_prefix('!') {
-                Some(rest) => (rest, Verdict::Kept),
-                None => (line, Verdict::Ignored),
+            let (line, treatment) = match line.strip_prefix('!') {
+                Some(rest) => (rest, Treatment::Kept),
+                None => (line, Treatment::Ignored),
             };
             let name = line.trim_end_matches('/');
             let glob =
                 if name.contains('/') { with_leading_slash(name) } else { format!("/**/{name}") };
-            list.push(&glob, if line.ends_with('/') { "/.*" } else { "(?:/.*)?" }, verdict)?;
+            list.push(&glob, if line.ends_with('/') { "/.*" } else { "(?:/.*)?" }, treatment)?;
         }
         Ok(list)
     }
 
-    fn push(&mut self, glob: &str, then: &str, verdict: Verdict) -> Result<(), String> {
+    fn push(&mut self, glob: &str, then: &str, treatment: Treatment) -> Result<(), String> {
         let mut builder = PatternBuilder::default();
         add_glob(&mut builder, glob)?;
         builder.regex(then);
-        self.0.push(builder.finish(TrailingSlash::Exact, LetterCase::Exact)?, verdict);
+        self.0.push(builder.finish(TrailingSlash::Exact, LetterCase::Exact)?, treatment);
         Ok(())
     }
 
     pub(crate) fn ignores(&self, path: &[u8]) -> bool {
         let path = ["/", &encoded_path(path)].concat();
         let last = self.0.matches_in(path, None, ALL_PLACES).last();
-        last.is_some_and(|found| *found.rule == Verdict::Ignored)
+        last.is_some_and(|found| *found.rule == Treatment::Ignored)
     }
 }

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::condition::all_hold;
 use super::flags::{Action, Flags, Next};
-use super::variables::{Progress, Variables};
+use super::variables::{Rewritten, Variables};
 use super::{RewriteConfig, Rule, RuleSet, is_url};
 use crate::decoded_path;
 use crate::host::apache::paths::{
@@ -29,16 +29,16 @@ impl RewriteConfig {
         if !self.is_on || visit.is_rewriting_over || rule_set.rules.is_empty() {
             return Ok(());
         }
-        let progress = Progress::start(request);
-        if rule_set.directory.strip_suffix('/') == Some(&progress.file)
+        let rewritten = Rewritten::start(request);
+        if rule_set.directory.strip_suffix('/') == Some(&rewritten.file)
             && !self.options.allows_no_slash
         {
             return Ok(());
         }
         let mut run =
-            Run { rule_set, visit, request, progress, last_flags: None, has_redirected: false };
+            Run { rule_set, visit, request, rewritten, last_flags: None, has_redirected: false };
         run.try_rules()?;
-        let Run { progress: Progress { file, query, .. }, last_flags, has_redirected, .. } = run;
+        let Run { rewritten: Rewritten { file, query, .. }, last_flags, has_redirected, .. } = run;
         let Some(flags) = last_flags else { return Ok(()) };
         if is_url(&file) {
             if flags.needs_path {
@@ -68,7 +68,7 @@ struct Run<'a, 'r, 'v> {
     rule_set: &'a RuleSet,
     visit: &'r mut Visit<'v>,
     request: &'r Request,
-    progress: Progress,
+    rewritten: Rewritten,
     /// The flags of the last rule that put its target in.
     last_flags: Option<&'a Flags>,
     has_redirected: bool,
@@ -98,7 +98,7 @@ impl<'a> Run<'a, '_, '_> {
     /// Applies the first rule from the index `first` on that matches.
     fn apply_first_match(&mut self, mut first: usize) -> Result<Option<(usize, Next)>, Ending> {
         let rule_set = self.rule_set;
-        let subject = self.subject(&self.progress);
+        let subject = self.subject(&self.rewritten);
         for index in rule_set.prefilter.candidates(&subject) {
             let rule = &*rule_set.rules[index];
             if index < first || (self.request.depth > 0 && rule.flags.skips_subrequests) {
@@ -114,14 +114,14 @@ impl<'a> Run<'a, '_, '_> {
     }
 
     /// What patterns are matched against. The path info is added again after each rule.
-    fn subject(&self, progress: &Progress) -> String {
-        let path = [progress.file.as_str(), &progress.path_info].concat();
+    fn subject(&self, rewritten: &Rewritten) -> String {
+        let path = [rewritten.file.as_str(), &rewritten.path_info].concat();
         path.strip_prefix(&self.rule_set.directory).unwrap_or(&path).to_owned()
     }
 
     /// Says whether `rule` applied.
     fn apply(&mut self, rule: &'a Rule, subject: &str) -> Result<bool, Ending> {
-        let (truth, variables) = rule.test(self.visit, self.request, &self.progress, subject);
+        let (truth, variables) = rule.test(self.visit, self.request, &self.rewritten, subject);
         if truth == Truth::No {
             return Ok(false);
         }
@@ -135,7 +135,7 @@ impl<'a> Run<'a, '_, '_> {
             true => variables.expand_with_escaped_groups(target),
             false => variables.expand(target),
         });
-        self.progress.environment.extend(environment);
+        self.rewritten.environment.extend(environment);
         if truth == Truth::Unknown
             && !(self.may_serve_a_link(rule) && self.visit.takes_uncertain_rule())
         {
@@ -159,29 +159,29 @@ impl<'a> Run<'a, '_, '_> {
             true => target.rsplit_once('?'),
             false => target.split_once('?'),
         };
-        let progress = &mut self.progress;
+        let rewritten = &mut self.rewritten;
         if flags.discards_query {
-            progress.query.clear();
+            rewritten.query.clear();
         }
         match split {
             Some((_, "")) if flags.appends_query => {}
-            Some((_, query)) if flags.appends_query && !progress.query.is_empty() => {
-                progress.query = format!("{query}&{}", progress.query);
+            Some((_, query)) if flags.appends_query && !rewritten.query.is_empty() => {
+                rewritten.query = format!("{query}&{}", rewritten.query);
             }
-            Some((_, query)) => query.clone_into(&mut progress.query),
+            Some((_, query)) => query.clone_into(&mut rewritten.query),
             None => {}
         }
         if flags.discards_path_info {
-            progress.path_info.clear();
+            rewritten.path_info.clear();
         }
         let own_origin = origin(&self.visit.files.site_url);
         let file = self.rule_set.completed(split.map_or(target, |(path, _)| path));
-        progress.file = match (flags.action, file.strip_prefix(&own_origin)) {
+        rewritten.file = match (flags.action, file.strip_prefix(&own_origin)) {
             (Action::Redirect, _) if !is_url(&file) => own_origin + &file,
             (Action::Rewrite, Some(path)) if path.starts_with('/') => path.to_owned(),
             _ => file,
         };
-        self.has_redirected |= is_url(&progress.file);
+        self.has_redirected |= is_url(&rewritten.file);
         self.last_flags = Some(flags);
     }
 
@@ -197,9 +197,9 @@ impl<'a> Run<'a, '_, '_> {
         let mut url = self.visit.url.clone();
         url.set_path(&request.path);
         url.set_query(None);
-        let (visit, progress) = (self.visit.another(&url), Progress::start(&request));
+        let (visit, rewritten) = (self.visit.another(&url), Rewritten::start(&request));
         rule.flags.action != Action::Refuse
-            && rule.test(&visit, &request, &progress, ANY_NAME).0 == Truth::No
+            && rule.test(&visit, &request, &rewritten, ANY_NAME).0 == Truth::No
     }
 
     /// Whether `target` is the request's own path under `http:` or the host's `www.` twin. Those
@@ -220,7 +220,7 @@ impl Rule {
         &self,
         visit: &'a Visit<'a>,
         request: &'a Request,
-        progress: &'a Progress,
+        rewritten: &'a Rewritten,
         subject: &str,
     ) -> (Truth, Variables<'a>) {
         let found = self.pattern.find(subject);
@@ -232,7 +232,7 @@ impl Rule {
             Match::No => Some(Vec::new()),
         };
         let condition_groups = Some(Vec::new());
-        let mut variables = Variables { visit, request, progress, rule_groups, condition_groups };
+        let mut variables = Variables { visit, request, rewritten, rule_groups, condition_groups };
         if truth != Truth::No {
             let by_scope = self.scope.holds(request.file_name());
             truth = truth.min(by_scope).min(all_hold(&self.conditions, &mut variables));

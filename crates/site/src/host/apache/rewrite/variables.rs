@@ -12,7 +12,7 @@ const ESCAPED_IN_GROUPS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b' ')
 
 /// What the rules so far have made of a request.
 #[derive(Clone)]
-pub(super) struct Progress {
+pub(super) struct Rewritten {
     /// A path on disk at first, and then the last target.
     pub(super) file: String,
     pub(super) path_info: String,
@@ -21,7 +21,7 @@ pub(super) struct Progress {
     pub(super) environment: HashMap<String, Option<String>>,
 }
 
-impl Progress {
+impl Rewritten {
     pub(super) fn start(request: &Request) -> Self {
         Self {
             file: request.path_on_disk(),
@@ -35,7 +35,7 @@ impl Progress {
 pub(super) struct Variables<'a> {
     pub(super) visit: &'a Visit<'a>,
     pub(super) request: &'a Request,
-    pub(super) progress: &'a Progress,
+    pub(super) rewritten: &'a Rewritten,
     /// Nothing where the groups are not known.
     pub(super) rule_groups: Option<Vec<String>>,
     pub(super) condition_groups: Option<Vec<String>>,
@@ -71,9 +71,9 @@ impl Variables<'_> {
         let site_url = &self.visit.files.site_url;
         let value = match name {
             "REQUEST_URI" => &self.request.path,
-            "REQUEST_FILENAME" | "SCRIPT_FILENAME" => &self.progress.file,
-            "PATH_INFO" => &self.progress.path_info,
-            "QUERY_STRING" => &self.progress.query,
+            "REQUEST_FILENAME" | "SCRIPT_FILENAME" => &self.rewritten.file,
+            "PATH_INFO" => &self.rewritten.path_info,
+            "QUERY_STRING" => &self.rewritten.query,
             "DOCUMENT_ROOT" | "CONTEXT_DOCUMENT_ROOT" => DOCUMENT_ROOT,
             "THE_REQUEST" => {
                 let asked = &self.visit.url[Position::BeforePath..Position::AfterQuery];
@@ -88,7 +88,7 @@ impl Variables<'_> {
             "SERVER_NAME" if site_url.has_origin() => site_url.root().host_str()?,
             "ENV:REDIRECT_STATUS" if self.visit.is_internally_redirected => "200",
             "ENV:REDIRECT_STATUS" => "",
-            _ => self.progress.environment.get(name.strip_prefix("ENV:")?)?.as_deref()?,
+            _ => self.rewritten.environment.get(name.strip_prefix("ENV:")?)?.as_deref()?,
         };
         Some(value.to_owned())
     }

@@ -15,7 +15,7 @@ const MAX_VISITS: usize = 3;
 /// A cookie jar that is copied when it first changes.
 pub(crate) type Cookies = Rc<CookieStore>;
 
-pub(crate) struct RedirectChain {
+pub(crate) struct RequestChain {
     /// The URL to ask for next. It has no fragment.
     pub(crate) url: Url,
     pub(crate) cookies: Cookies,
@@ -35,7 +35,7 @@ pub(crate) enum RedirectError {
     NotHttp,
 }
 
-impl RedirectChain {
+impl RequestChain {
     pub(crate) fn new(mut url: Url, cookies: Cookies) -> Self {
         url.set_fragment(None);
         Self { url, cookies, has_replaced_fragment: false, followed: Vec::new() }
