@@ -41,6 +41,12 @@ fn no_site_url_is_advised_for_links_that_would_still_fail() {
 }
 
 #[test]
+fn a_site_url_is_advised_for_fragments_that_need_no_anchor() {
+    let hrefs = ["/x/a.html#top", "/x/b.html#/route", "/x/c.html#:~:text=word"];
+    assert!(advice(&hrefs, &[], &[]).starts_with("3 of these links would work"));
+}
+
+#[test]
 fn no_site_path_is_advised_that_reads_as_a_host() {
     assert_eq!(advice(&["/.//x/a.html", "/.//x/b.html", "/.//x/c.html"], &[], &[]), "");
 }

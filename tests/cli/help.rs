@@ -56,6 +56,18 @@ fn mends_the_link() {
 }
 
 #[test]
+fn looks_a_fragment_up_as_the_check_does() {
+    assert_eq!(
+        help("<base href=api.html><a href='#own:~:text=a'></a>"),
+        r#"this page has the anchor, but its base sends the link elsewhere; write "/docs/#own:~:text=a""#
+    );
+    // `#top` works on every page, and so is no mistake for `Top`.
+    let files = [("index.html", "<a href=instal.html#top></a>"), ("install.html", "<p id=Top>")];
+    let helps = Project::with_site(&files).check_json(&[]).findings("help");
+    assert_eq!(helps, [r#"did you mean "/install.html"?"#]);
+}
+
+#[test]
 fn names_a_space_in_a_srcset_url() {
     assert_eq!(
         help("<img srcset='img/my photo.png 2x'>"),

@@ -4,7 +4,8 @@
 
 use foldhash::HashMap;
 use linkproof_site::{
-    Answer, Fault, FileId, Graph, LinkForm, LinkPlace, candidate_files, decoded_path, page_name,
+    Answer, Fault, FileId, Graph, LinkForm, LinkPlace, Verdict, Visitor, candidate_files,
+    decoded_path, page_name,
 };
 use url::Url;
 
@@ -30,6 +31,7 @@ const FEW_NAMES: usize = 300;
 
 pub(super) struct Helper<'a> {
     graph: &'a Graph,
+    visitor: Visitor<'a>,
     moves: &'a Moves,
     files: FileSearch<'a>,
     /// Each missing anchor that some page has, with that page if it is the only one.
@@ -49,7 +51,7 @@ impl<'a> Helper<'a> {
         });
         let is_telling = |name: &&str| name.len() > 3 && name.contains(char::is_alphabetic);
         let holders = holders(graph, &missing.filter(is_telling).collect());
-        Self { graph, moves, files: FileSearch::new(graph), holders }
+        Self { graph, visitor: Visitor::new(graph), moves, files: FileSearch::new(graph), holders }
     }
 
     /// What holds for every finding of this one's cause. `rank` counts the causes before it.
@@ -96,10 +98,10 @@ impl<'a> Helper<'a> {
             Fault::MissingAnchor(file, _) => *file != finding.file,
             fault => fault.is_dead_path(),
         };
-        let page = self.graph.node(finding.file)?;
-        if !leaves_page || !page.has_other_base || !page.anchors.contains(&decoded_path(name)) {
+        if !leaves_page || !self.graph.node(finding.file)?.has_other_base {
             return None;
         }
+        let Verdict::Lands(_, Some(_)) = self.verdict_on(finding.file, name)? else { return None };
         let address = self.address(finding.file)?;
         let text = format!(
             "this page has the anchor, but its base sends the link elsewhere; write \"{address}#{name}\""
@@ -281,14 +283,16 @@ impl<'a> Helper<'a> {
 
     fn did_you_mean(&self, finding: &Finding, found: &Match) -> Option<Help> {
         let path = self.address(found.file)?;
-        let fragment = self.graph.link(finding.link()?.link).fragment.unwrap_or_default();
-        let name = decoded_path(fragment);
-        let lacks_anchor = !name.is_empty()
-            && self.graph.node(found.file).is_some_and(|node| !node.anchors.contains(&name));
-        let meant = if lacks_anchor { self.surely_meant_anchor(found.file, &name) } else { None };
+        let fragment = self.graph.link(finding.link()?.link).fragment;
+        let verdict = fragment.and_then(|fragment| self.verdict_on(found.file, fragment));
+        let missing = match &verdict {
+            Some(Verdict::Fault(fault)) => fault.missing_name(),
+            _ => None,
+        };
+        let meant = missing.and_then(|(file, name)| self.surely_meant_anchor(file, name));
         // A page with a near name, but without the link's anchor, may well be another page.
         let is_doubtful =
-            lacks_anchor && meant.is_none() && matches!(found.likeness, Likeness::Near { .. });
+            missing.is_some() && meant.is_none() && matches!(found.likeness, Likeness::Near { .. });
         let (address, change) = match meant {
             Some(anchor) => (format!("{path}#{anchor}"), Change::PathAndAnchor { path, anchor }),
             None => (path.clone(), Change::Path(path)),
@@ -311,6 +315,12 @@ impl<'a> Helper<'a> {
             Change::Anchor(meant) if !self.moves.had_anchor(file, name) => Some(meant.clone()),
             _ => None,
         }
+    }
+
+    /// The verdict on a link to `file` with this `fragment`, as it is written.
+    fn verdict_on(&self, file: FileId, fragment: &str) -> Option<Verdict> {
+        let visit = self.visitor.visit(&self.graph.source().url(file)?);
+        Some(self.visitor.with_fragment(&visit, fragment))
     }
 
     /// The URL path of `file`, if the host serves it.

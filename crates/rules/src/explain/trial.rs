@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use linkproof_extract::Role;
 use linkproof_site::{
-    Graph, LinkForm, LinkId, Outcome, ResolvedLink, Setting, Source, decoded_path,
+    Graph, LinkForm, LinkId, Outcome, ResolvedLink, Setting, Source, Verdict, Visitor,
 };
 use rayon::prelude::*;
 use url::{Position, Url};
@@ -26,7 +26,7 @@ impl Trial {
         reported: &HashMap<LinkId, usize>,
     ) -> Option<Self> {
         let other = graph.source().under(setting)?;
-        let uses = count_uses(graph);
+        let (uses, visitor) = (count_uses(graph), Visitor::new(graph));
         let try_link = |id: LinkId| {
             let (link, uses) = (graph.link(id), uses[id.index()]);
             if uses.all == 0 || link.role == Role::Unchecked || link.is_within_document() {
@@ -36,7 +36,7 @@ impl Trial {
                 (graph.outcome(link.target), outcome_under(graph, &*other, &link)?);
             let works = matches!(after, Outcome::File(_));
             if is_dead(before) {
-                let is_mended = has_anchor(graph, &*other, after, &link);
+                let is_mended = lands(graph, &visitor, &*other, after, &link);
                 return is_mended.then_some(Self { mended: *reported.get(&id)?, lost: 0 });
             }
             let is_lost = is_dead(after) || (matches!(before, Outcome::File(_)) && !works);
@@ -91,19 +91,18 @@ fn outcome_under(graph: &Graph, other: &dyn Source, link: &ResolvedLink<'_>) -> 
     Some(Outcome::of_request(other, &url, link.form))
 }
 
-/// Whether `outcome` is a file of `other`, with the anchor that `link` asks for if it is a page.
-fn has_anchor(
+/// Whether `outcome` is a file of `other`, in which the fragment of `link` is no fault.
+fn lands(
     graph: &Graph,
+    visitor: &Visitor<'_>,
     other: &dyn Source,
     outcome: Outcome,
     link: &ResolvedLink<'_>,
 ) -> bool {
     let Outcome::File(file) = outcome else { return false };
-    let page = graph.source().file_at(&other.path(file)).and_then(|file| graph.node(file));
-    match (page, link.fragment) {
-        (Some(page), Some(name)) if page.format.is_page() && !name.is_empty() => {
-            page.anchors.contains(&decoded_path(name))
-        }
-        _ => true,
-    }
+    let Some(fragment) = link.fragment else { return true };
+    let source = graph.source();
+    let url = source.file_at(&other.path(file)).and_then(|file| source.url(file));
+    let verdict = url.map(|url| visitor.with_fragment(&visitor.visit(&url), fragment));
+    !matches!(verdict, Some(Verdict::Fault(_)))
 }
