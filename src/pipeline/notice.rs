@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use linkproof_rules::{Ignore, PathGlob, SourceNotice, dropped_files_notice};
-use linkproof_site::{DirectoryNotice, Graph, Guess};
+use linkproof_site::{DirectoryNotice, Graph, Guess, SiteUrl};
 
 use super::observer::RunLog;
 
@@ -48,7 +48,7 @@ pub enum Notice {
     )]
     DirectoryOptionsInCrawl,
     #[error("took the URLs under {url} in {list} for this site's; --site-url overrides it")]
-    ListedOrigin { list: String, url: String },
+    ListedOrigin { list: String, url: SiteUrl },
     #[error("left out the URLs in {list} that are not under this site's: {urls}")]
     ListedElsewhere { list: String, urls: usize },
     #[error("recorded the current findings in {}", .0.display())]

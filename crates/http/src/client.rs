@@ -29,7 +29,6 @@ pub(crate) use body::BodyNeed;
 pub(crate) use failure::Failure;
 pub(crate) use reply::{Reply, is_html};
 pub(crate) use request_chain::{Cookies, RedirectError, RequestChain};
-pub(crate) use trust::{has_credentials, without_credentials};
 
 use crate::{Error, NetworkOptions};
 use guard::Guard;

@@ -16,7 +16,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::io;
 
-use linkproof_site::ReadBuffer;
+use linkproof_site::{ReadBuffer, without_credentials, without_secrets};
 use regex::bytes::{Regex, RegexBuilder};
 use url::Url;
 
@@ -26,8 +26,7 @@ pub use response::Response;
 pub use spool::Body;
 pub(crate) use start_query::{PLACEHOLDER_PATTERN, has_placeholder, without_start_query};
 
-use crate::client::{Client, without_credentials};
-use crate::error::without_secrets;
+use crate::client::Client;
 use crate::{Error, NetworkOptions, Progress, runtime};
 use catch_all::CatchAll;
 use fetcher::{Fetcher, directory_of};
@@ -116,7 +115,7 @@ pub fn crawl(
         }
         if let Some(page) = sign_in::page_in_the_way(&requested, &start, &fetcher.catch_alls) {
             let (url, page) = (without_secrets(&requested), without_secrets(&page));
-            return Err(Error::SignInRequired { url, page });
+            return Err(Error::SignInRequired { url: url.into(), page: page.into() });
         }
         if catch_all::is_error_page(&requested, &start, &fetcher.catch_alls) {
             return Err(Error::unreadable(&requested, "it leads to the server's error page"));

@@ -3,9 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use linkproof_site::without_secrets;
 use url::Url;
 
-use crate::client::{Failure, without_credentials};
+use crate::client::Failure;
 
 /// Why a crawl or a check could not be done. No variant holds a password or a URL's query.
 #[derive(Debug, thiserror::Error)]
@@ -95,13 +96,13 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn unreadable(url: &Url, reason: impl ToString) -> Self {
-        Self::Unreadable { url: without_secrets(url), reason: reason.to_string() }
+        Self::Unreadable { url: without_secrets(url).into(), reason: reason.to_string() }
     }
 
     /// For a URL that the run cannot do without.
     pub(crate) fn of_failure(url: &Url, failure: Failure) -> Self {
         match failure {
-            Failure::Private => Self::PrivateAddress { url: without_secrets(url) },
+            Failure::Private => Self::PrivateAddress { url: without_secrets(url).into() },
             _ => Self::of_machine(&failure).unwrap_or_else(|| Self::unreadable(url, failure)),
         }
     }
@@ -114,11 +115,4 @@ impl Error {
             _ => None,
         }
     }
-}
-
-/// `url` without the parts where passwords and tokens are put.
-pub(crate) fn without_secrets(url: &Url) -> Box<Url> {
-    let mut url = without_credentials(url);
-    url.set_query(None);
-    Box::new(url)
 }

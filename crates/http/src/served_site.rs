@@ -9,11 +9,10 @@ use std::io;
 use linkproof_extract::{Format, Options, Role, is_feed};
 use linkproof_site::{
     Answer, FileId, Headers, OwnPathIsExternal, PathPrefix, ReadBuffer, SiteUrl, Source,
-    Unreadable, format_by_name, outgoing_links,
+    Unreadable, format_by_name, outgoing_links, without_credentials,
 };
 use url::Url;
 
-use crate::client::without_credentials;
 use crate::crawl::without_start_query;
 use crate::{Crawl, Error, NetworkOptions, Progress, Reader, Response, UrlKind, crawl};
 use files::{ServedFile, path_from_root};

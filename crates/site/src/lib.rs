@@ -57,6 +57,7 @@ pub use source::directory::{Directory, DirectoryOptions};
 pub use source::lone_document::LoneDocument;
 pub use source::notice::DirectoryNotice;
 pub use source::{MountedPath, Source};
+pub use url::credentials::{has_credentials, without_credentials, without_secrets};
 pub use url::path::{decoded_path, encoded_path, split_name};
 pub use url::path_prefix::{BadPathPrefix, PathPrefix};
 pub use url::site_url::{BadSiteUrl, OwnPathIsExternal, SiteUrl};

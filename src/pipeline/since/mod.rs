@@ -98,7 +98,7 @@ fn compare_with_list(
 ) -> Result<Comparison, Error> {
     let listed = list.on_site(graph).map_err(|cause| unusable(name, cause))?;
     if let Some(url) = listed.assumed_url {
-        log.notice(Notice::ListedOrigin { list: name.to_owned(), url: url.to_string() });
+        log.notice(Notice::ListedOrigin { list: name.to_owned(), url });
     }
     if listed.other_urls > 0 {
         log.notice(Notice::ListedElsewhere { list: name.to_owned(), urls: listed.other_urls });

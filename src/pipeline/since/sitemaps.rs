@@ -7,7 +7,7 @@ use linkproof_extract::{RemarkKind, Role};
 use linkproof_rules::UrlList;
 use linkproof_site::{
     FileId, Graph, Headers, LoneDocument, ReadOptions, SITEMAP_NAMES, SiteUrl, decoded_path,
-    split_name,
+    split_name, without_secrets,
 };
 use url::Url;
 
@@ -49,12 +49,8 @@ pub(super) fn fetch(url: &str, settings: &Settings) -> Result<(String, UrlList),
     } else {
         fetch(&start)?
     };
-    let name = without_secrets(&start);
+    let name = without_secrets(&start).to_string();
     Ok((name.clone(), collect(&name, bytes, fetch)?))
-}
-
-fn without_secrets(url: &Url) -> String {
-    url.origin().ascii_serialization() + url.path()
 }
 
 fn collect(

@@ -1,6 +1,7 @@
 //! The origin that the user named, and the secrets that only it may see.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use linkproof_site::has_credentials;
 use percent_encoding::percent_decode_str;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use url::{Origin, Url};
@@ -31,20 +32,6 @@ impl Trust {
     pub(super) fn headers_for(&self, url: &Url) -> HeaderMap {
         if self.covers(url) { self.headers.clone() } else { HeaderMap::new() }
     }
-}
-
-pub(crate) fn has_credentials(url: &Url) -> bool {
-    !url.username().is_empty() || url.password().is_some()
-}
-
-/// `url` without user name, password or fragment: the form in which a crawl knows it.
-pub(crate) fn without_credentials(url: &Url) -> Url {
-    let mut url = url.clone();
-    url.set_fragment(None);
-    // These fail only for a URL that cannot have credentials.
-    let _ = url.set_username("");
-    let _ = url.set_password(None);
-    url
 }
 
 fn basic_credentials(url: &Url) -> Option<HeaderValue> {

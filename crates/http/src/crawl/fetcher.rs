@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use linkproof_site::without_credentials;
 use reqwest::Method;
 use reqwest::header::{HeaderValue, SET_COOKIE};
 use url::Url;
@@ -11,9 +12,7 @@ use super::spool::Spool;
 use super::start_query::StartQuery;
 use super::{Reader, Response, UrlKind};
 use crate::Error;
-use crate::client::{
-    BodyNeed, Client, Failure, Reply, RequestChain, RequestPlan, is_html, without_credentials,
-};
+use crate::client::{BodyNeed, Client, Failure, Reply, RequestChain, RequestPlan, is_html};
 
 pub(super) struct Fetcher<'a> {
     pub(super) client: Client<'a>,

@@ -1,6 +1,6 @@
 //! Where a crawl begins: the start page, and the files that a site is expected to have.
 
-use linkproof_site::SITEMAP_NAMES;
+use linkproof_site::{SITEMAP_NAMES, without_credentials, without_secrets};
 use reqwest::Method;
 use url::Url;
 
@@ -8,8 +8,7 @@ use super::catch_all::fails_alike_for_any_path;
 use super::fetcher::{Fetcher, directory_of, is_under};
 use super::{Response, UrlKind};
 use crate::Error;
-use crate::client::{Cookies, RequestChain, without_credentials};
-use crate::error::without_secrets;
+use crate::client::{Cookies, RequestChain};
 
 /// A URL that no page need name, already followed to its end.
 pub(super) struct Seed {
@@ -34,8 +33,8 @@ pub(super) async fn follow_start(
     start: &Url,
 ) -> Result<StartPage, Error> {
     let leaves = |target: &Url| Error::StartLeaves {
-        url: without_secrets(start),
-        target: without_secrets(target),
+        url: without_secrets(start).into(),
+        target: without_secrets(target).into(),
     };
     let mut chain = RequestChain::new(start.clone(), Cookies::default());
     let mut hops = Vec::new();

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use futures_util::stream::{FuturesOrdered, StreamExt};
-use linkproof_site::ReadBuffer;
+use linkproof_site::{ReadBuffer, without_credentials};
 use reqwest::Method;
 use url::Url;
 
@@ -16,7 +16,7 @@ use super::frontier::{Frontier, Visit};
 use super::response::content_type;
 use super::seeds::Seed;
 use super::{Response, UrlKind};
-use crate::client::{Cookies, RequestChain, without_credentials};
+use crate::client::{Cookies, RequestChain};
 use crate::{Error, Progress};
 
 /// How far requests may run ahead of the oldest unanswered one.

@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use atomic_write_file::AtomicWriteFile;
-use linkproof_site::ExternalAnswer;
+use linkproof_site::{ExternalAnswer, has_credentials};
 use serde::{Deserialize, Serialize};
 
 use super::Request;
 use crate::Error;
-use crate::client::has_credentials;
 
 const VERSION: u64 = 1;
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use linkproof_extract::Position;
 use linkproof_rules::{Level, Rule};
-use linkproof_site::{SiteUrl, decoded_path, encoded_path};
+use linkproof_site::{decoded_path, encoded_path};
 use serde_json::{Value, json};
 use sha2::{Digest as _, Sha256};
 
@@ -40,9 +40,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     writeln!(out, r#""tool":{tool},"#)?;
     writeln!(out, r#""invocations":[{invocation}],"columnKind":"unicodeCodePoints","results":["#)?;
     annotator.write_each(&findings, ",\n", out, |annotation, out| {
-        JsonObject::write(out, |result| {
-            result_members(annotation, report.graph.site_url(), result)
-        });
+        JsonObject::write(out, |result| result_members(annotation, report, result));
         Ok(())
     })?;
     writeln!(out, "\n]}}]}}")
@@ -62,13 +60,14 @@ fn descriptor(rule: Rule) -> Value {
     })
 }
 
-fn result_members(annotation: &Annotation, site_url: &SiteUrl, result: &mut JsonObject<'_>) {
+fn result_members(annotation: &Annotation, report: &Report<'_>, result: &mut JsonObject<'_>) {
     let start = annotation.start.unwrap_or(Position { line: 1, column: 1 });
     let end = annotation.end.unwrap_or(start);
     let (path, text) = match &annotation.location {
         Location::File(path) => (path.clone(), annotation.text.clone()),
         Location::Url(url) => {
-            (host_and_path(url, site_url), format!("On {url}: {}", annotation.text))
+            let path = host_and_path(url, report).unwrap_or_else(|| url.clone());
+            (path, format!("On {url}: {}", annotation.text))
         }
     };
     let uri = relative_uri(&path);
@@ -106,10 +105,11 @@ fn result_members(annotation: &Annotation, site_url: &SiteUrl, result: &mut Json
 
 /// A crawled page as a relative path, since GitHub rejects a whole log for one `http:` location.
 /// The port is left out: a test server's may change, and the alerts would change with it.
-fn host_and_path(page: &str, site_url: &SiteUrl) -> String {
-    let Some(url) = site_url.parse_displayed(page) else { return page.to_owned() };
+fn host_and_path(page: &str, report: &Report<'_>) -> Option<String> {
+    let source = report.graph.source();
+    let url = source.url(source.file_at(page.strip_prefix(report.root)?)?)?;
     let query = url.query().map(|query| format!("?{query}")).unwrap_or_default();
-    format!("{}{}{query}", url.host_str().unwrap_or_default(), decoded_path(url.path()))
+    Some(format!("{}{}{query}", url.host_str()?, decoded_path(url.path())))
 }
 
 /// RFC 3986 allows fewer characters in a path than browsers do, and a `:` could end a scheme.

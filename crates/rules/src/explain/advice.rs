@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use linkproof_extract::Role;
 use linkproof_site::{
-    BuildStep, Graph, Host, LinkId, Setting, candidate_files, decoded_path, split_name,
+    BuildStep, Graph, Host, LinkId, Setting, SiteUrl, candidate_files, decoded_path, split_name,
 };
-use url::{Position, Url};
+use url::Url;
 
 use super::file_search::files_under;
 use super::trial::Trial;
@@ -101,8 +101,7 @@ impl<'a> DeadLinks<'a> {
         if !tally.is_many() || 2 * tally.links <= self.reported.values().sum() {
             return None;
         }
-        let origin = if site.has_origin() { &site.root()[..Position::BeforePath] } else { "" };
-        let setting = Setting::SiteUrl([origin, prefix].concat().parse().ok()?);
+        let setting = Setting::SiteUrl(SiteUrl::at(site.root(), prefix));
         let trial = Trial::of_gain(self.graph, &setting, &self.reported)?;
         Some(format!(
             "{} of these links would work if the site is published at {setting}{}; if it is, pass --site-url {setting}",

@@ -1,5 +1,6 @@
 //! URL arithmetic. It knows no files.
 
+pub(crate) mod credentials;
 pub(crate) mod fragment;
 pub(crate) mod joiner;
 pub(crate) mod path;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use linkproof_site::{Graph, SiteUrl, Visitor, decoded_path};
+use linkproof_site::{Graph, SiteUrl, Visitor, decoded_path, without_credentials};
 use rayon::prelude::*;
 use url::Url;
 
@@ -103,8 +103,8 @@ impl UrlList {
         let (site, visitor) = (graph.site_url(), Visitor::new(graph));
         let absolute =
             || self.urls.iter().map(|listed| &listed.url).filter(|url| !site.is_on_origin(url));
-        let origin = absolute().next()?.origin().ascii_serialization();
-        let assumed: SiteUrl = [&origin, site.root().path()].concat().parse().ok()?;
+        let first = absolute().next().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        let assumed = SiteUrl::at(&without_credentials(first), site.root().path());
         let is_on_origin = |url: &Url| assumed.is_on_origin(url) || assumed.unalias(url).is_some();
         let mut paths = absolute().filter_map(|url| url_on(site, &path_on(&assumed, url)?));
         let fits = absolute().all(is_on_origin) && paths.any(|url| !visitor.visit(&url).is_dead());

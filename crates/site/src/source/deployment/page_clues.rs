@@ -7,6 +7,7 @@ use crate::files::FileId;
 use crate::files::file_index::FileIndex;
 use crate::files::names::format_by_name;
 use crate::files::read_buffer::ReadBuffer;
+use crate::url::credentials::has_credentials;
 use crate::url::site_url::{SiteUrl, is_local};
 
 /// How much of a page is read.
@@ -84,8 +85,5 @@ fn from_root(href: &str) -> Option<Url> {
 
 /// Whether a site can be published at `url`.
 pub(super) fn is_public(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
-        && !is_local(url)
-        && url.username().is_empty()
-        && url.password().is_none()
+    matches!(url.scheme(), "http" | "https") && !is_local(url) && !has_credentials(url)
 }
