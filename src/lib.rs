@@ -70,7 +70,8 @@ pub use linkproof_rules::{
     Redirects, Rule, SourcePlace, Suggestion, TextGlob, Unplaced,
 };
 pub use linkproof_site::{
-    DirectoryNotice, Guess, Host, InboundLink, Mount, PathPrefix, Progress, SiteUrl, Unreadable,
+    DirectoryNotice, FileId, Guess, Host, InboundLink, Mount, PathPrefix, Progress, SiteUrl,
+    Unreadable,
 };
 pub use url::Url;
 

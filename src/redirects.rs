@@ -29,7 +29,6 @@ pub struct WrittenRedirects {
 pub fn write_redirects(additions: &Additions, output: &Path) -> Result<WrittenRedirects, Error> {
     let mut files = WrittenRedirects::default();
     match additions {
-        Additions::None => {}
         Additions::Rules { file, text } => {
             let is_directory =
                 output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
@@ -48,6 +47,7 @@ pub fn write_redirects(additions: &Additions, output: &Path) -> Result<WrittenRe
                 list.push(path);
             }
         }
+        _ => {}
     }
     Ok(files)
 }

@@ -54,6 +54,21 @@ fn an_observer_gets_the_notices_of_a_run_that_fails() {
     assert!(notices.0.concat().contains("--site-url"));
 }
 
+#[test]
+fn finds_inbound_links_and_applies_no_rule() {
+    let site = tempfile::tempdir().unwrap();
+    fs::write(site.path().join("index.html"), "<a href=gone.html></a>").unwrap();
+    let mut options = Options::default();
+    options.site = Some(site.path().to_owned());
+    options.ignore_url = vec!["/gone.html".parse().unwrap()];
+    let settings = Settings::new(options, Config::default()).unwrap();
+    let outcome = linkproof::find_inbound("/gone.html", &settings, &mut ()).unwrap();
+    let [link] = outcome.inbound() else { panic!("{:?}", outcome.inbound()) };
+    assert_eq!((&*outcome.path(link.from), &*link.href), ("index.html", "gone.html"));
+    assert!(outcome.findings().is_empty());
+    assert!(!outcome.notices().iter().any(|notice| matches!(notice, Notice::UnusedIgnore { .. })));
+}
+
 #[cfg(feature = "http")]
 #[test]
 fn crawls_and_checks_external_links() {

@@ -16,7 +16,7 @@ mod since;
 
 use std::path::Path;
 
-use linkproof_rules::{Findings, Policy};
+use linkproof_rules::Findings;
 use url::Url;
 
 use crate::settings::values::as_url;
@@ -55,57 +55,56 @@ pub fn run_observed(settings: &Settings, observer: &mut dyn Observer) -> Result<
     let (options, policy) = (&settings.options, &settings.policy);
     let mut log = RunLog::new(observer);
     let baseline = BaselineFile::open(settings)?;
+    let mut outcome = check_site(settings, &mut log)?;
+    for &index in &outcome.findings.unused_ignores {
+        let ignore = Box::new(policy.ignores()[index].clone());
+        log.notice(Notice::UnusedIgnore { ignore, checked_external: options.external });
+    }
+    note_unused_excludes(settings, &outcome.findings, &mut log);
+    for root in policy.unused_roots(&outcome.graph) {
+        log.notice(Notice::UnusedRoot(root.clone()));
+    }
+    if let Some(baseline) = baseline {
+        outcome.fixed = baseline.apply(&outcome.graph, policy, &mut outcome.findings, &mut log)?;
+    }
+    Ok(RunOutcome { notices: log.into_notices(), ..outcome })
+}
+
+/// Reads the site and applies the rules. The notices stay in `log`.
+fn check_site(settings: &Settings, log: &mut RunLog<'_>) -> Result<RunOutcome, Error> {
+    let (options, policy) = (&settings.options, &settings.policy);
     read::refuse_missing_sources(options)?;
-    let site = &read::site(options, &mut log)?;
+    let site = &read::site(options, log)?;
 
     let (graph, notes) = match as_url(site) {
-        Some(start) => network::crawl(start, settings, &mut log)?,
-        None => read::directory(site, settings, &mut log)?,
+        Some(start) => network::crawl(start, settings, log)?,
+        None => read::directory(site, settings, log)?,
     };
     let root = match as_url(site) {
         Some(_) => graph.site_url().to_string(),
         None => read::path_prefix(site),
     };
-    notice::about_reading(&graph, options.verbose, &mut log);
+    notice::about_reading(&graph, options.verbose, log);
     inputs::refuse_replacing_previous_deploy(settings)?;
-    let sources = read::sources(options, site, &graph, &mut log)?;
+    let sources = read::sources(options, site, &graph, log)?;
     inputs::refuse_replacing_site(settings, &graph, sources.as_ref())?;
 
-    let comparison = since::compare(&graph, settings, &mut log)?;
+    let comparison = since::compare(&graph, settings, log)?;
     let external = if options.external {
-        Some(network::check_external(&graph, &notes, settings, &mut log)?)
+        Some(network::check_external(&graph, &notes, settings, log)?)
     } else {
         None
     };
-    let mut findings = linkproof_rules::check(&graph, notes, policy, external.as_ref(), comparison);
+    let findings = linkproof_rules::check(&graph, notes, policy, external.as_ref(), comparison);
     if findings.excluded_pages > 0 && findings.excluded_pages == graph.totals().pages {
         return Err(Error::AllPagesExcluded);
     }
-    note_unused_patterns(policy, &findings, options, &mut log);
-    for root in policy.unused_roots(&graph) {
-        log.notice(Notice::UnusedRoot(root.clone()));
-    }
-    let fixed = match baseline {
-        Some(baseline) => baseline.apply(&graph, policy, &mut findings, &mut log)?,
-        None => Vec::new(),
-    };
-    let (notices, verbose) = (log.into_notices(), options.verbose);
-    let inferred = notices.iter().filter_map(Notice::guess).cloned().collect();
-    Ok(RunOutcome {
-        graph,
-        findings,
-        inbound: Vec::new(),
-        root,
-        sources,
-        fixed,
-        notices,
-        inferred,
-        verbose,
-    })
+    Ok(RunOutcome { root, sources, ..RunOutcome::new(graph, findings, options.verbose) })
 }
 
-/// Like [`run_observed`], and fills [`RunOutcome::inbound`] with the links to `target`: a file's path or a
-/// URL, with or without a fragment. It need not exist.
+/// Reads a site as [`run_observed`] does, and finds the [links](RunOutcome::inbound) to `target`: a
+/// file's path or a URL, with or without a fragment. It need not exist. No rule is applied, so the
+/// outcome has no findings.
 ///
 /// # Errors
 ///
@@ -115,18 +114,18 @@ pub fn find_inbound(
     settings: &Settings,
     observer: &mut dyn Observer,
 ) -> Result<RunOutcome, Error> {
-    let mut outcome = run_observed(settings, observer)?;
+    let mut log = RunLog::new(observer);
+    let mut outcome = check_site(&settings.without_rules(), &mut log)?;
+    note_unused_excludes(settings, &outcome.findings, &mut log);
     let target = inbound::target_named(&outcome.graph, &outcome.root, target)?;
     outcome.inbound = target.inbound_links(&outcome.graph, &outcome.findings.verdicts);
-    let mut log = RunLog::new(observer);
     if target.is_missing(&outcome.graph) {
         log.notice(Notice::MissingTarget);
     }
     if outcome.inbound.is_empty() {
         log.notice(Notice::NoInboundLinks);
     }
-    outcome.notices.extend(log.into_notices());
-    Ok(outcome)
+    Ok(RunOutcome { notices: log.into_notices(), ..outcome })
 }
 
 /// Checks one document, and looks at no other file. `file` is `-` for standard input. `url` is the
@@ -145,34 +144,17 @@ pub fn check_document(
     inputs::refuse_replacing_document(settings, file)?;
     let (graph, notes) = read::document(file, url, settings)?;
     notice::about_reading(&graph, settings.options.verbose, &mut log);
-    Ok(RunOutcome {
-        findings: linkproof_rules::check(&graph, notes, &settings.policy, None, None),
-        graph,
-        inbound: Vec::new(),
-        root: String::new(),
-        sources: None,
-        fixed: Vec::new(),
-        inferred: Vec::new(),
-        notices: log.into_notices(),
-        verbose: settings.options.verbose,
-    })
+    let findings = linkproof_rules::check(&graph, notes, &settings.policy, None, None);
+    let outcome = RunOutcome::new(graph, findings, settings.options.verbose);
+    Ok(RunOutcome { notices: log.into_notices(), ..outcome })
 }
 
-fn note_unused_patterns(
-    policy: &Policy,
-    findings: &Findings,
-    options: &Options,
-    log: &mut RunLog<'_>,
-) {
-    for &index in &findings.unused_ignores {
-        let ignore = Box::new(policy.ignores()[index].clone());
-        log.notice(Notice::UnusedIgnore { ignore, checked_external: options.external });
-    }
+fn note_unused_excludes(settings: &Settings, findings: &Findings, log: &mut RunLog<'_>) {
     // A crawl never reads an excluded page, so it cannot tell.
-    if options.site.as_deref().and_then(as_url).is_some() {
+    if settings.options.start_url().is_some() {
         return;
     }
     for &index in &findings.unused_excludes {
-        log.notice(Notice::UnusedExclude(policy.exclude()[index].clone()));
+        log.notice(Notice::UnusedExclude(settings.policy.exclude()[index].clone()));
     }
 }

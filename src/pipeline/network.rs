@@ -14,7 +14,6 @@ use super::notice::Notice;
 use super::observer::{RunLog, Stage};
 use super::read::read_options;
 use crate::files::destination::Target;
-use crate::settings::values::as_url;
 use crate::{Error, FileRole, Settings};
 
 const DEFAULT_MAX_PAGES: usize = 100_000;
@@ -132,7 +131,6 @@ fn parse_start(start: &str) -> Result<Url, Error> {
 
 fn network_options(settings: &Settings) -> Result<NetworkOptions, Error> {
     let (options, defaults) = (&settings.options, NetworkOptions::default());
-    let start = options.site.as_deref().and_then(as_url);
     let request_headers = options.request_header.iter().map(|header| header.0.parse());
     Ok(NetworkOptions {
         user_agent: options.user_agent.clone().unwrap_or(defaults.user_agent.clone()),
@@ -144,7 +142,7 @@ fn network_options(settings: &Settings) -> Result<NetworkOptions, Error> {
         allow_private: options.allow_private,
         allow_private_origin: settings.site_chosen_by.is_none(),
         request_headers: request_headers.collect::<Result<_, _>>()?,
-        trusted_origin: start.map(parse_start).transpose()?,
+        trusted_origin: options.start_url().map(parse_start).transpose()?,
         ..defaults
     })
 }

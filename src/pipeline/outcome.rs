@@ -1,30 +1,33 @@
 //! What a run found.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use linkproof_report::{Report, ReportFormat, RunStatus};
-use linkproof_rules::{BaselineEntry, Description, Findings, Redirects, SourceFiles};
-use linkproof_site::{Graph, Guess, InboundLink, Unreadable};
+use linkproof_rules::{BaselineEntry, Description, Finding, Findings, Redirects, SourceFiles};
+use linkproof_site::{FileId, Graph, InboundLink, Unreadable};
 
 use super::notice::Notice;
 
 /// The findings, notices and status of a run.
 pub struct RunOutcome {
-    /// The link graph. The `linkproof-site` crate documents it.
-    pub graph: Graph,
-    /// The findings that no ignore and no baseline took out.
-    pub findings: Findings,
-    /// The links to the target of [`find_inbound`](crate::find_inbound).
-    pub inbound: Vec<InboundLink>,
+    pub(crate) graph: Graph,
+    pub(super) findings: Findings,
+    pub(super) inbound: Vec<InboundLink>,
     pub(super) root: String,
     pub(crate) sources: Option<SourceFiles>,
     pub(super) fixed: Vec<BaselineEntry>,
     pub(super) notices: Vec<Notice>,
-    pub(super) inferred: Vec<Guess>,
     pub(super) verbose: bool,
 }
 
 impl RunOutcome {
+    /// An outcome with nothing optional.
+    pub(super) fn new(graph: Graph, findings: Findings, verbose: bool) -> Self {
+        let (inbound, root, sources, fixed, notices) = Default::default();
+        Self { graph, findings, inbound, root, sources, fixed, notices, verbose }
+    }
+
     /// How the run ended. Describing findings reads their pages again, and a page that has changed
     /// by then makes the run incomplete, so ask for the status last.
     pub fn status(&self) -> RunStatus {
@@ -34,6 +37,21 @@ impl RunOutcome {
     /// Whether every file could be read and no finding is an error.
     pub fn passed(&self) -> bool {
         self.status() == RunStatus::Passed
+    }
+
+    /// The findings that no ignore and no baseline took out, by path and position.
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.all()
+    }
+
+    /// The links to the target of [`find_inbound`](crate::find_inbound).
+    pub fn inbound(&self) -> &[InboundLink] {
+        &self.inbound
+    }
+
+    /// The path from the site's root of the file that holds a finding or an inbound link.
+    pub fn path(&self, file: FileId) -> Cow<'_, str> {
+        self.graph.source().path(file)
     }
 
     /// Each finding with its line, excerpt and help.
@@ -66,15 +84,15 @@ impl RunOutcome {
     ///
     /// If `out` fails.
     pub fn write(&self, format: ReportFormat, out: &mut dyn Write) -> io::Result<()> {
-        format.write(&self.report(), out)
+        let inferred: Vec<_> = self.notices.iter().filter_map(Notice::guess).cloned().collect();
+        format.write(&Report { inferred: &inferred, ..self.report() }, out)
     }
 
-    pub(crate) fn report(&self) -> Report<'_> {
+    fn report(&self) -> Report<'_> {
         Report {
             root: &self.root,
             sources: self.sources.as_ref(),
             fixed: &self.fixed,
-            inferred: &self.inferred,
             inbound: &self.inbound,
             verbose: self.verbose,
             ..Report::new(&self.graph, &self.findings)

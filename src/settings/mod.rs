@@ -8,7 +8,7 @@ pub(crate) mod values;
 use std::path::{Path, PathBuf};
 
 use linkproof_report::{Content, ReportFormat};
-use linkproof_rules::Policy;
+use linkproof_rules::{Level, Policy, Rule};
 
 use crate::files::destination::{Destination, STANDARD_STREAM};
 use crate::files::output::Output;
@@ -59,17 +59,15 @@ impl Settings {
             trust::refuse_unsafe_options(path, &given, &options, &written_files)?;
         }
         trust::refuse_links_out_of_checkout(&given, &written_files)?;
-        let sources_chosen_by =
-            if given.sources.is_none() { config.found_at.clone() } else { None };
-        let since_chosen_by = if given.since.is_none() { config.found_at.clone() } else { None };
-        let site_chosen_by = if given.site.is_none() { config.found_at } else { None };
+        let chosen_by =
+            |given: &Option<PathBuf>| if given.is_none() { config.found_at.clone() } else { None };
         Ok(Self {
-            policy: options.policy(),
+            policy: options.policy(options.rule_levels()),
             options,
             written_files,
-            site_chosen_by,
-            since_chosen_by,
-            sources_chosen_by,
+            site_chosen_by: chosen_by(&given.site),
+            since_chosen_by: chosen_by(&given.since),
+            sources_chosen_by: chosen_by(&given.sources),
         })
     }
 
@@ -104,6 +102,13 @@ impl Settings {
         Ok(reports)
     }
 
+    /// The settings of a run that wants only the verdicts on the site's own links.
+    pub(crate) fn without_rules(&self) -> Self {
+        let options = Options { since: None, external: false, ..self.options.clone() };
+        let policy = options.policy(Rule::ALL.iter().map(|&rule| (rule, Level::Off)).collect());
+        Self { options, policy, ..self.clone() }
+    }
+
     /// Fails unless there are sources that this run may edit.
     pub(crate) fn refuse_unsafe_sources(&self) -> Result<(), Error> {
         match (&self.options.sources, &self.sources_chosen_by) {
@@ -132,8 +137,7 @@ fn validate(options: &Options) -> Result<(), Error> {
         "the site is neither a directory nor a URL that starts with http:// or https://"
     } else if options.since.as_deref().is_some_and(is_mistyped_url) {
         "--since is neither a path nor a URL that starts with http:// or https://"
-    } else if options.since.is_some() && options.site.as_deref().and_then(values::as_url).is_some()
-    {
+    } else if options.since.is_some() && options.start_url().is_some() {
         "--since needs the directory of the new build, since a crawl asks only for what is linked"
     } else {
         return Ok(());

@@ -210,15 +210,24 @@ impl Options {
             .chain(self.mount.iter_mut().map(|mount| &mut mount.directory))
     }
 
-    pub(super) fn policy(&self) -> Policy {
-        let by_url = |glob: &TextGlob| Ignore { url: Some(glob.clone()), ..Ignore::default() };
+    /// The site, if it is a URL to crawl.
+    pub(crate) fn start_url(&self) -> Option<&str> {
+        values::as_url(self.site.as_deref()?)
+    }
+
+    pub(super) fn policy(&self, levels: BTreeMap<Rule, Level>) -> Policy {
+        let by_url = |glob: &TextGlob| {
+            let mut ignore = Ignore::default();
+            ignore.url = Some(glob.clone());
+            ignore
+        };
         let ignores = self.ignore.iter().cloned().chain(self.ignore_url.iter().map(by_url));
-        Policy::new(self.rule_levels(), self.exclude.clone(), ignores.collect())
+        Policy::new(levels, self.exclude.clone(), ignores.collect())
             .with_roots(self.extra_root.clone())
     }
 
     /// A named rule wins over `warnings`. Of two levels for one rule, the more severe wins.
-    fn rule_levels(&self) -> BTreeMap<Rule, Level> {
+    pub(super) fn rule_levels(&self) -> BTreeMap<Rule, Level> {
         let is_warning = |rule: &&Rule| match self.rules.get(rule) {
             Some(Level::Warning) => true,
             Some(Level::Off) => false,

@@ -22,7 +22,7 @@ pub(super) fn refuse_unsafe_options(
 ) -> Result<(), Error> {
     let refuse =
         |action: String| Err(Error::UntrustedConfig { config: config_path.into(), action });
-    let is_crawl = merged.site.as_deref().and_then(as_url).is_some();
+    let is_crawl = merged.start_url().is_some();
     let fetches_sitemap = merged.since.as_deref().and_then(as_url).is_some();
     if (is_crawl || fetches_sitemap || merged.external)
         && merged.allow_private

@@ -187,11 +187,13 @@ pub(super) fn ignores<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<
         rule: Option<Parsed<RuleGlob>>,
         reason: Option<String>,
     }
-    let ignore = |table: IgnoreTable| Ignore {
-        url: table.url.map(|Parsed(glob)| glob),
-        path: table.path.map(|Parsed(glob)| glob),
-        rule: table.rule.map(|Parsed(RuleGlob(glob))| glob),
-        reason: table.reason,
+    let ignore = |table: IgnoreTable| {
+        let mut ignore = Ignore::default();
+        ignore.url = table.url.map(|Parsed(glob)| glob);
+        ignore.path = table.path.map(|Parsed(glob)| glob);
+        ignore.rule = table.rule.map(|Parsed(RuleGlob(glob))| glob);
+        ignore.reason = table.reason;
+        ignore
     };
     Ok(Vec::deserialize(deserializer)?.into_iter().map(ignore).collect())
 }

@@ -3,6 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use linkproof_rules::Policy;
+use linkproof_site::{Directory, DirectoryOptions};
+
 use crate::project::Project;
 
 /// Each finding's rule and page. One thread reads the pages in order, and so remembers the most.
@@ -59,9 +62,12 @@ fn after_a_page_has_linked_to_itself() {
 fn a_long_dead_menu_has_every_finding_and_one_copy_of_each_cause() {
     let menu: String = (0..5000).map(|n| format!("<a id=a href={n}></a>")).collect();
     let project = Project::with_site(&[("a.html", &menu), ("b.html", &menu)]);
-    let checked = linkproof::check(&project.path("public"), linkproof::Options::default()).unwrap();
-    let findings = checked.findings.all();
+    let directory = Directory::open(&project.path("public"), DirectoryOptions::default()).unwrap();
+    let policy = Policy::default();
+    let (graph, notes) = linkproof_rules::read(Box::new(directory), Default::default(), &policy);
+    let checked = linkproof_rules::check(&graph, notes, &policy, None, None);
+    let findings = checked.all();
     assert_eq!(findings.len(), 2 * (5000 + 4999));
     let copies: HashSet<_> = findings.iter().map(|finding| Arc::as_ptr(&finding.cause)).collect();
-    assert_eq!((copies.len(), checked.findings.groups().len()), (5001, 5001));
+    assert_eq!((copies.len(), checked.groups().len()), (5001, 5001));
 }

@@ -160,6 +160,13 @@ fn a_sitemap_index_leads_to_the_sitemaps_beside_it() {
 }
 
 #[test]
+fn the_origin_that_a_list_gives_is_shown_without_its_password() {
+    let project = deploys(&[("urls.txt", "https://ann:hunter2@a.test/")], NOTHING);
+    let run = project.check(&["--since", "old/urls.txt"]);
+    assert!(run.stderr.contains("took the URLs under https://a.test/ in"), "{}", run.stderr);
+}
+
+#[test]
 fn a_removed_directory_is_one_entry() {
     let project =
         deploys(&[("v1/a.html", ""), ("v1/b/index.html", ""), ("v1/c.html", "")], NOTHING);

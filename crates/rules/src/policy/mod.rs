@@ -29,6 +29,7 @@ pub struct Policy {
 
 /// Matches the findings that meet all of its conditions.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Ignore {
     /// For the link: as written, resolved, or as a path from the site's origin.
     pub url: Option<TextGlob>,

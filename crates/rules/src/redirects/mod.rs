@@ -26,6 +26,7 @@ pub struct Redirects {
 
 /// The redirects in the form that the host takes.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Additions {
     /// Nothing needs or can get a redirect.
     None,

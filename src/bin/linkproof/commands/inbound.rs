@@ -6,14 +6,12 @@ use super::{finish, start_threads};
 use crate::args::InboundArgs;
 use crate::console::Console;
 
-/// Neither findings nor an empty answer fail this command.
+/// An empty answer does not fail this command.
 pub(super) fn run(InboundArgs { target, mut flags }: InboundArgs) -> anyhow::Result<RunStatus> {
     let config = flags.read_config()?.without_check_options().without_since();
     flags.options.no_external = true;
     let settings = Settings::new(flags.options, config)?;
     start_threads(&settings)?;
     let reports = settings.open_reports()?;
-    let status =
-        finish(linkproof::find_inbound(&target, &settings, &mut Console::default())?, reports)?;
-    Ok(if status == RunStatus::Failed { RunStatus::Passed } else { status })
+    finish(linkproof::find_inbound(&target, &settings, &mut Console::default())?, reports)
 }

@@ -32,7 +32,7 @@ pub(super) fn run(mut flags: Flags) -> anyhow::Result<RunStatus> {
             Output::stdout().write(|out| out.write_all(text.as_bytes()))?;
             console::note(&format!("add these rules to {file}, before those that it has"));
         }
-        (Additions::Pages(_), None) => bail!(
+        (_, None) => bail!(
             "this host reads no redirect rules, so give --output DIR for redirect pages, or name \
              another host with --host"
         ),
