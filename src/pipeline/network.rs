@@ -1,10 +1,11 @@
 //! Crawling and external links: the only part of a run that opens connections.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use linkproof_http::{
-    Cache, CrawlScope, NetworkOptions, Request, ServedSite, check_external_links,
+    Cache, CrawlScope, NetworkOptions, Request, ServedSite, check_external_links, fetch_document,
 };
 use linkproof_rules::{ExternalAnswers, PageNotes, external_urls};
 use linkproof_site::{Graph, Progress};
@@ -49,13 +50,7 @@ pub(super) fn crawl(
     let crawled = log.stage(Stage::Crawling, |progress| {
         ServedSite::from_crawl(&start, &scope, &network, &reporting_to(&progress))
     });
-    let site = crawled.map_err(|error| match (error, &settings.site_chosen_by) {
-        (linkproof_http::Error::PrivateAddress { url }, Some(config)) => Error::UntrustedConfig {
-            config: config.clone(),
-            action: format!("crawl {url}, which is a private address"),
-        },
-        (error, _) => Error::Network(error),
-    })?;
+    let site = crawled.map_err(|error| failure(error, "crawl", &settings.site_chosen_by))?;
     for notice in site.crawl_notices() {
         log.notice(Notice::Crawl(notice.clone()));
     }
@@ -74,11 +69,8 @@ pub(super) fn check_external(
 ) -> Result<ExternalAnswers, Error> {
     let network = network_options(settings)?;
     let (urls, mut answers) = external_urls(graph, notes, &settings.policy);
-    let request = |(url, fragments): (&Url, &std::collections::BTreeSet<String>)| Request {
-        url: url.clone(),
-        fragments: fragments.iter().cloned().collect(),
-    };
-    let requests: Vec<_> = urls.iter().map(request).collect();
+    let request = |(url, fragments)| Request { url, fragments: Vec::from_iter(fragments) };
+    let requests: Vec<_> = urls.into_iter().map(request).collect();
     let mut cache = load_cache(settings, log);
     let given = log.stage(Stage::CheckingExternalLinks, |progress| {
         check_external_links(&requests, &network, cache.as_mut(), &reporting_to(&progress))
@@ -86,7 +78,7 @@ pub(super) fn check_external(
     if let Some(Err(error)) = cache.map(|cache| cache.save()) {
         log.notice(Notice::CacheNotSaved(error));
     }
-    answers.by_url.extend(urls.into_keys().zip(given));
+    answers.by_url.extend(requests.into_iter().map(|request| request.url).zip(given));
     Ok(answers)
 }
 
@@ -99,12 +91,17 @@ pub(super) fn fetch_sitemap(url: &Url, start: &Url, settings: &Settings) -> Resu
         body_limit: linkproof_extract::MAX_SITEMAP_BYTES,
         ..network_options(settings)?
     };
-    match (linkproof_http::fetch_document(url, &network), &settings.since_chosen_by) {
-        (Err(linkproof_http::Error::PrivateAddress { url }), Some(config)) => {
-            let action = format!("read {url}, which is a private address");
-            Err(Error::UntrustedConfig { config: config.clone(), action })
-        }
-        (fetched, _) => Ok(fetched?),
+    fetch_document(url, &network).map_err(|error| failure(error, "read", &settings.since_chosen_by))
+}
+
+/// A private address is the config's fault, if the URL to `verb` was `chosen_by` an untrusted one.
+fn failure(error: linkproof_http::Error, verb: &str, chosen_by: &Option<PathBuf>) -> Error {
+    match (error, chosen_by) {
+        (linkproof_http::Error::PrivateAddress { url }, Some(config)) => Error::UntrustedConfig {
+            config: config.clone(),
+            action: format!("{verb} {url}, which is a private address"),
+        },
+        (error, _) => Error::Network(error),
     }
 }
 

@@ -27,19 +27,19 @@ pub(crate) enum Command {
     /// Report broken links and anchors
     Check(Flags),
     /// Write the link graph
-    #[command(mut_args = without(&CHECK_FLAGS), mut_arg("format", formats_of(Content::Graph)))]
+    #[command(mut_args = without(&[CHECK_FLAGS, &["since"]]), mut_arg("format", formats_of(Content::Graph)))]
     Graph(Flags),
     /// Repair links in the source files, where the replacement is certain
-    #[command(mut_args = without(&NOT_FIX_FLAGS))]
+    #[command(mut_args = without(&[CHECK_FLAGS, EXTERNAL_FLAGS, &["format"]]))]
     Fix(FixArgs),
     /// Write the redirects for what moved since the previous deploy
-    #[command(mut_args = without(&NOT_REDIRECTS_FLAGS), mut_arg("output", |arg| arg.value_name("PATH").help(REDIRECTS_OUTPUT)))]
+    #[command(mut_args = without(&[CHECK_FLAGS, EXTERNAL_FLAGS, &["format", "sources", "max_pages"]]), mut_arg("output", |arg| arg.value_name("PATH").help(REDIRECTS_OUTPUT)))]
     Redirects(Flags),
     /// List every link to a page, a file or page#anchor
-    #[command(mut_args = without(&NOT_INBOUND_FLAGS), mut_arg("format", formats_of(Content::Inbound)), after_help = INBOUND_EXIT_STATUSES)]
+    #[command(mut_args = without(&[CHECK_FLAGS, EXTERNAL_FLAGS, RULE_FLAGS, &["since", "sources", "extra_root"]]), mut_arg("format", formats_of(Content::Inbound)), after_help = INBOUND_EXIT_STATUSES)]
     Inbound(InboundArgs),
     /// List one document's base, links and anchors
-    #[command(mut_args = only(&LINKS_FLAGS), mut_arg("format", formats_of(Content::Document)))]
+    #[command(mut_args = only(&[DOCUMENT_FLAGS, RULE_FLAGS, RUN_FLAGS]), mut_arg("format", formats_of(Content::Document)))]
     Links(LinksArgs),
     /// Resolve references against a base URL
     Resolve(ResolveArgs),
@@ -52,65 +52,16 @@ pub(crate) enum Command {
     },
 }
 
-const CHECK_FLAGS: [&str; 4] = ["graph", "baseline", "update_baseline", "since"];
-const NOT_REDIRECTS_FLAGS: [&str; 10] = [
-    "format",
-    "graph",
-    "baseline",
-    "update_baseline",
-    "sources",
-    "external",
-    "no_external",
-    "cache",
-    "cache_max_age",
-    "max_pages",
-];
+const CHECK_FLAGS: &[&str] = &["graph", "baseline", "update_baseline"];
+const EXTERNAL_FLAGS: &[&str] = &["external", "no_external", "cache", "cache_max_age"];
+const RULE_FLAGS: &[&str] = &["ignore_url", "deny", "warn", "allow"];
+const DOCUMENT_FLAGS: &[&str] = &["file", "url", "header", "url_attribute", "parser"];
+const RUN_FLAGS: &[&str] = &["format", "output", "config", "jobs", "verbose"];
+
 const REDIRECTS_OUTPUT: &str =
     "Directory for redirect pages, or a new file for the rules; nothing is overwritten";
-const NOT_FIX_FLAGS: [&str; 8] = [
-    "format",
-    "graph",
-    "baseline",
-    "update_baseline",
-    "external",
-    "no_external",
-    "cache",
-    "cache_max_age",
-];
-const NOT_INBOUND_FLAGS: [&str; 14] = [
-    "graph",
-    "baseline",
-    "update_baseline",
-    "since",
-    "sources",
-    "extra_root",
-    "ignore_url",
-    "deny",
-    "warn",
-    "allow",
-    "external",
-    "no_external",
-    "cache",
-    "cache_max_age",
-];
 const INBOUND_EXIT_STATUSES: &str =
     "Exit status: 0 if the list is complete, even if it is empty, 2 if it is not.";
-const LINKS_FLAGS: [&str; 14] = [
-    "file",
-    "url",
-    "format",
-    "output",
-    "header",
-    "url_attribute",
-    "ignore_url",
-    "deny",
-    "warn",
-    "allow",
-    "config",
-    "jobs",
-    "parser",
-    "verbose",
-];
 
 #[derive(Args)]
 pub(crate) struct Flags {
@@ -202,12 +153,14 @@ pub(crate) enum Generated {
 }
 
 /// Hides the flags that a command does not take. [`parse`] refuses a hidden flag.
-fn without(ids: &'static [&str]) -> impl FnMut(Arg) -> Arg {
+fn without(groups: &[&[&'static str]]) -> impl FnMut(Arg) -> Arg + use<> {
+    let ids = groups.concat();
     move |arg| if ids.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }
 }
 
 /// Hides all flags but those that a command takes.
-fn only(ids: &'static [&str]) -> impl FnMut(Arg) -> Arg {
+fn only(groups: &[&[&'static str]]) -> impl FnMut(Arg) -> Arg + use<> {
+    let ids = groups.concat();
     move |arg| if ids.contains(&arg.get_id().as_str()) { arg } else { arg.hide(true) }
 }
 

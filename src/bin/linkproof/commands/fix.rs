@@ -2,11 +2,11 @@
 
 use std::io::{self, IsTerminal};
 
-use linkproof::{Error, FixPlan, Fixer, Output, RunStatus, Settings};
+use linkproof::{Error, FixPlan, Fixer, Output, RunStatus};
 use linkproof_report::plain;
 use linkproof_rules::counted;
 
-use super::start_threads;
+use super::prepare;
 use crate::args::FixArgs;
 use crate::console::{self, Console};
 
@@ -14,8 +14,7 @@ pub(super) fn run(args: FixArgs) -> anyhow::Result<RunStatus> {
     let config = args.flags.read_config()?.without_check_options();
     let mut options = args.flags.options;
     options.no_external = true;
-    let settings = Settings::new(options, config)?;
-    start_threads(&settings)?;
+    let settings = prepare(options, config)?;
     let output = settings.open_output()?;
     let fixer = Fixer::new(&settings, &mut Console::default())?;
     let Some(plan) = fixer.plan() else {

@@ -1,8 +1,8 @@
 //! `inbound`: the links to one target.
 
-use linkproof::{RunStatus, Settings};
+use linkproof::RunStatus;
 
-use super::{finish, start_threads};
+use super::{finish, prepare};
 use crate::args::InboundArgs;
 use crate::console::Console;
 
@@ -10,8 +10,7 @@ use crate::console::Console;
 pub(super) fn run(InboundArgs { target, mut flags }: InboundArgs) -> anyhow::Result<RunStatus> {
     let config = flags.read_config()?.without_check_options().without_since();
     flags.options.no_external = true;
-    let settings = Settings::new(flags.options, config)?;
-    start_threads(&settings)?;
+    let settings = prepare(flags.options, config)?;
     let reports = settings.open_reports()?;
     finish(linkproof::find_inbound(&target, &settings, &mut Console::default())?, reports)
 }

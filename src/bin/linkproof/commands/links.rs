@@ -1,15 +1,14 @@
 //! `links`: one document, with no look at any other file.
 
-use linkproof::{RunStatus, Settings};
+use linkproof::RunStatus;
 
-use super::{finish, start_threads};
+use super::{finish, prepare};
 use crate::args::LinksArgs;
 use crate::console::Console;
 
 pub(super) fn run(args: LinksArgs) -> anyhow::Result<RunStatus> {
     let config = args.flags.read_config()?.without_site_options();
-    let settings = Settings::new(args.flags.options, config)?;
-    start_threads(&settings)?;
+    let settings = prepare(args.flags.options, config)?;
     let mut reports = settings.open_reports()?;
     let outcome =
         linkproof::check_document(&args.file, args.url, &settings, &mut Console::default())?;

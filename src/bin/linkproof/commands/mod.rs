@@ -35,13 +35,16 @@ pub(crate) fn run(command: Command) -> anyhow::Result<RunStatus> {
     }
 }
 
-fn start_threads(settings: &Settings) -> anyhow::Result<()> {
+/// Merges `options` with `config`, and starts as many threads as they ask for.
+fn prepare(options: Options, config: Config) -> anyhow::Result<Settings> {
+    let settings = Settings::new(options, config)?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(settings.options().jobs.map_or(0, |jobs| jobs.get().min(MAX_THREADS)))
         // Otherwise this thread would sleep and be woken at each parallel step.
         .use_current_thread()
         .build_global()
-        .context("cannot start the threads")
+        .context("cannot start the threads")?;
+    Ok(settings)
 }
 
 /// Writes the reports, names the files that could not be read, and gives the run's status.

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{bail, ensure};
-use linkproof::{Additions, Output, RunStatus, Settings, write_redirects};
+use linkproof::{Additions, Output, RunStatus, write_redirects};
 
-use super::start_threads;
+use super::prepare;
 use crate::args::Flags;
 use crate::console::{self, Console};
 
@@ -15,9 +15,8 @@ pub(super) fn run(mut flags: Flags) -> anyhow::Result<RunStatus> {
     // It may be a directory, and is never replaced, so it is no output of the run.
     let output = flags.options.output.take().filter(|path| path != Path::new("-"));
     flags.options.no_external = true;
-    let settings = Settings::new(flags.options, config)?;
+    let settings = prepare(flags.options, config)?;
     ensure!(settings.options().since.is_some(), "`linkproof redirects` needs --since OLD");
-    start_threads(&settings)?;
     let outcome = linkproof::run_observed(&settings, &mut Console::default())?;
     let redirects = outcome.redirects();
     if let Some(file) = outcome.unreadable().into_iter().next() {

@@ -49,9 +49,8 @@ fn components(reference: &str, url: &Url) -> Value {
         "query_pairs": url.query().map(|_| url.query_pairs().collect::<Vec<_>>()),
         "fragment": url.fragment(),
     });
-    object
-        .as_object_mut()
-        .into_iter()
-        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    if let Value::Object(fields) = &mut object {
+        fields.retain(|_, value| !value.is_null());
+    }
     object
 }
