@@ -267,6 +267,13 @@ fn no_answer_does_not_fix_a_baselined_link() {
 }
 
 #[test]
+fn a_crawl_goes_by_the_last_content_type_as_a_browser_does() {
+    let head = "200 OK\r\nContent-Type: text/plain\r\nContent-Type: text/html";
+    let server = Server::start(move |path| (path == "/").then(|| (head, "<a href=gone>".into())));
+    assert_eq!(server.findings("/", &[]), ["missing-file gone"]);
+}
+
+#[test]
 fn the_sarif_of_a_crawl_has_relative_locations_which_github_requires() {
     let server = Server::serving(&[
         ("/docs/", HTML, "<a href='a b?c'></a>"),

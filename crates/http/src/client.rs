@@ -27,7 +27,7 @@ use url::{Origin, Url};
 
 pub(crate) use body::BodyNeed;
 pub(crate) use failure::Failure;
-pub(crate) use reply::{Reply, is_html};
+pub(crate) use reply::{Reply, is_html, media_type};
 pub(crate) use request_chain::{Cookies, RedirectError, RequestChain};
 
 use crate::{Error, NetworkOptions};

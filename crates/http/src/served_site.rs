@@ -109,13 +109,7 @@ impl ServedSite {
         let mut files = files::list(&crawl, scope)?;
         let is_own_page = |it: &Response| matches!(it, Response::CatchAll { is_start_page: false });
         if crawl.responses.values().any(is_own_page) {
-            let path = CATCH_ALL_PAGE.to_owned();
-            files.push(ServedFile {
-                path,
-                urls: Vec::new(),
-                headers: Headers::default(),
-                body: None,
-            });
+            files.push(ServedFile { path: CATCH_ALL_PAGE.to_owned(), ..ServedFile::default() });
         }
         files.sort_by(|left, right| left.path.cmp(&right.path));
         let mut ids = HashMap::new();
@@ -271,13 +265,12 @@ impl Reader for CrawlScope<'_> {
         &self,
         root: &Url,
         url: &Url,
-        headers: &[(String, String)],
+        headers: &Headers,
         body: &[u8],
         kind: UrlKind,
     ) -> Vec<(Url, UrlKind)> {
-        let headers: Headers = headers.iter().cloned().collect();
         let undeclared_feed = || (kind == UrlKind::Page && is_feed(body)).then_some(Format::Feed);
-        let Some(format) = format_of(&headers, kind).or_else(undeclared_feed) else {
+        let Some(format) = format_of(headers, kind).or_else(undeclared_feed) else {
             return Vec::new();
         };
         if path_from_root(&without_start_query(url), root).is_some_and(self.is_excluded) {
@@ -294,7 +287,7 @@ impl Reader for CrawlScope<'_> {
             };
             (site.unalias(&url).unwrap_or(url), kind)
         };
-        outgoing_links(url, &headers, body, format, &self.options)
+        outgoing_links(url, headers, body, format, &self.options)
             .into_iter()
             .map(with_kind)
             .filter(|(url, _)| !site.is_external_path(url.path()))

@@ -1,10 +1,9 @@
 //! What a server answered.
 
-use std::borrow::Cow;
-
+use linkproof_site::Headers;
 use percent_encoding::{CONTROLS, percent_encode};
 use reqwest::StatusCode;
-use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION, SET_COOKIE};
 
 pub(crate) struct Reply {
     pub(crate) status: StatusCode,
@@ -16,14 +15,14 @@ impl Reply {
     /// The `Content-Type` in lower case, without parameters.
     pub(crate) fn media_type(&self) -> Option<String> {
         let value = self.headers.get_all(CONTENT_TYPE).into_iter().next_back()?;
-        let value = String::from_utf8_lossy(value.as_bytes());
-        Some(value.split([';', ',']).next()?.trim().to_ascii_lowercase())
+        Some(without_parameters(&String::from_utf8_lossy(value.as_bytes())))
     }
 
-    pub(crate) fn header_texts(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
-        self.headers
-            .iter()
-            .map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())))
+    /// The headers without `Set-Cookie`, which may be a secret.
+    pub(crate) fn page_headers(&self) -> Headers {
+        let kept = self.headers.iter().filter(|&(name, _)| name != SET_COOKIE);
+        kept.map(|(name, value)| (name.as_str(), String::from_utf8_lossy(value.as_bytes())))
+            .collect()
     }
 
     pub(crate) fn is_temporary_failure(&self) -> bool {
@@ -52,6 +51,15 @@ impl Reply {
             None => format!("the server answered {code}"),
         }
     }
+}
+
+/// As [`Reply::media_type`], for the headers that were kept of a reply.
+pub(crate) fn media_type(headers: &Headers) -> Option<String> {
+    headers.get("content-type").map(without_parameters)
+}
+
+fn without_parameters(content_type: &str) -> String {
+    content_type.split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 
 pub(crate) fn is_html(media_type: Option<&str>) -> bool {

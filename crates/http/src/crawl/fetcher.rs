@@ -4,7 +4,7 @@ use std::mem;
 
 use linkproof_site::without_credentials;
 use reqwest::Method;
-use reqwest::header::{HeaderValue, SET_COOKIE};
+use reqwest::header::HeaderValue;
 use url::Url;
 
 use super::catch_all::{CatchAll, redirects_to_404_page};
@@ -123,15 +123,13 @@ impl Fetcher<'_> {
         if !reply.status.is_success() {
             return Ok(Response::Unreadable { reason: reply.describe_status() });
         }
-        let headers = reply.header_texts().filter(|(name, _)| *name != SET_COOKIE.as_str());
-        let headers = headers.map(|(name, value)| (name.to_owned(), value.into_owned())).collect();
         let body = match &reply.body {
             Some(bytes) if self.wants_body(url, reply.media_type().as_deref(), kind) => {
                 Some(self.spool.append(bytes).map_err(Error::Spool)?)
             }
             _ => None,
         };
-        Ok(Response::Document { headers, body })
+        Ok(Response::Document { headers: reply.page_headers(), body })
     }
 }
 

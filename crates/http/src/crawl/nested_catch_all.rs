@@ -11,9 +11,9 @@ use url::Url;
 use super::Response;
 use super::catch_all::CatchAll;
 use super::fetcher::{Fetcher, is_under, page_key};
-use super::response::content_type;
 use super::seeds::StartPage;
 use crate::Error;
+use crate::client::media_type;
 use crate::file_name::names_a_download;
 
 const MAX_DIRECTORIES: usize = 50;
@@ -56,7 +56,7 @@ fn suspect_urls<'a>(
     let mut suspects = Vec::new();
     for (url, response) in responses {
         let Response::Document { headers, body: Some(body) } = response else { continue };
-        if !content_type(headers).is_some_and(|value| value.starts_with("text/html")) {
+        if media_type(headers).as_deref() != Some("text/html") {
             continue;
         }
         if names_a_download(url) {

@@ -1,5 +1,6 @@
 //! What the crawl needs to be told about documents.
 
+use linkproof_site::Headers;
 use url::Url;
 
 /// How a URL was named, which says how its body should be read.
@@ -29,13 +30,13 @@ pub trait Reader {
     /// The answer then only chooses between GET and HEAD, so a guess from the extension will do.
     fn wants_body(&self, url: &Url, content_type: Option<&str>, kind: UrlKind) -> bool;
 
-    /// The URLs that a document under `root` names. It is asked for each kind that wants the body. Header names
-    /// are in lower case. The URLs may repeat, have fragments and be on any origin.
+    /// The URLs that a document under `root` names. It is asked for each kind that wants the body.
+    /// The URLs may repeat, have fragments and be on any origin.
     fn links(
         &self,
         root: &Url,
         url: &Url,
-        headers: &[(String, String)],
+        headers: &Headers,
         body: &[u8],
         kind: UrlKind,
     ) -> Vec<(Url, UrlKind)>;

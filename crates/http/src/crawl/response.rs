@@ -1,5 +1,7 @@
 //! What the site answered for one URL.
 
+use linkproof_site::Headers;
+
 use super::spool::Body;
 
 /// What the site answered for one URL.
@@ -7,8 +9,8 @@ use super::spool::Body;
 pub enum Response {
     /// A status from 200 to 299.
     Document {
-        /// The headers, with names in lower case. `Set-Cookie` is left out, as it may be a secret.
-        headers: Vec<(String, String)>,
+        /// The headers. `Set-Cookie` is left out, as it may be a secret.
+        headers: Headers,
         /// The body, if the URL is under the root and the reader wanted it.
         body: Option<Body>,
     },
@@ -40,8 +42,4 @@ impl Response {
     pub(super) fn has_body(&self) -> bool {
         matches!(self, Self::Document { body: Some(_), .. })
     }
-}
-
-pub(super) fn content_type(headers: &[(String, String)]) -> Option<&str> {
-    headers.iter().find(|(name, _)| name == "content-type").map(|(_, value)| value.as_str())
 }

@@ -54,8 +54,7 @@ pub(super) fn page_in_the_way(
 /// Where a `<meta>` element or a `Refresh` header sends the visitor.
 fn refresh_target(start: &StartPage) -> Option<Url> {
     let Some((_, Response::Document { headers, .. })) = start.hops.last() else { return None };
-    let page = ExternalPage::read(&start.url, &headers.iter().cloned().collect(), &start.body);
-    Some(page.refresh()?.url.clone())
+    Some(ExternalPage::read(&start.url, headers, &start.body).refresh()?.url.clone())
 }
 
 fn is_sign_in_page(requested: &Url, start: &StartPage, catch_alls: &[CatchAll]) -> bool {

@@ -13,10 +13,9 @@ use url::Url;
 
 use super::fetcher::Fetcher;
 use super::frontier::{Frontier, Visit};
-use super::response::content_type;
 use super::seeds::Seed;
 use super::{Response, UrlKind};
-use crate::client::{Cookies, RequestChain};
+use crate::client::{Cookies, RequestChain, media_type};
 use crate::{Error, Progress};
 
 /// How far requests may run ahead of the oldest unanswered one.
@@ -118,7 +117,7 @@ impl<'a> Walk<'a> {
         match self.responses.get(url) {
             Some(Response::Document { headers, body }) => {
                 let lacks_body = body.is_none()
-                    && self.fetcher.wants_body(url, content_type(headers), visit.kind);
+                    && self.fetcher.wants_body(url, media_type(headers).as_deref(), visit.kind);
                 lacks_body.then_some(Method::GET)
             }
             Some(_) if !self.has_new_cookies(visit) => None,
@@ -152,7 +151,7 @@ impl<'a> Walk<'a> {
         let (fetcher, url) = (self.fetcher, &visit.chain.url);
         match self.responses.get(url) {
             Some(Response::Document { headers, body: Some(body) })
-                if fetcher.wants_body(url, content_type(headers), visit.kind) =>
+                if fetcher.wants_body(url, media_type(headers).as_deref(), visit.kind) =>
             {
                 let bytes = fetcher.spool.read(*body, &mut self.buffer).map_err(Error::Spool)?;
                 for (link, kind) in

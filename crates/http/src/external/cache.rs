@@ -109,9 +109,7 @@ impl Cache {
     }
 
     fn write_to(&self, path: &Path) -> io::Result<()> {
-        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-        let directory = parent.unwrap_or(Path::new("."));
-        fs::create_dir_all(directory)?;
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut json = serde_json::to_vec_pretty(&self.contents)?;
         json.push(b'\n');
         if json.len() as u64 > MAX_BYTES {

@@ -53,7 +53,7 @@ impl LinkFollower<'_> {
             let page = self.load(&mut chain, need).await?;
             let refresh = page.as_ref().and_then(ExternalPage::refresh);
             let refresh = refresh.filter(|it| it.is_instant && is_http(&it.url)).cloned();
-            pages.insert(asked, page.filter(|_| !chain.has_replaced_fragment));
+            pages.insert(asked, if chain.has_replaced_fragment { None } else { page });
             let Some(refresh) = refresh else { break };
             chain.go_to(refresh.url)?;
         }
@@ -75,7 +75,7 @@ impl LinkFollower<'_> {
             if !pages.contains_key(&url) {
                 let mut chain = RequestChain::new(url.clone(), Cookies::default());
                 let Ok(page) = self.load(&mut chain, BodyNeed::Whole).await else { return false };
-                pages.insert(url.clone(), page.filter(|_| !chain.has_replaced_fragment));
+                pages.insert(url.clone(), if chain.has_replaced_fragment { None } else { page });
             }
             let Some(page) = &pages[&url] else { return true };
             match page.find_fragment(&fragment) {
@@ -123,6 +123,6 @@ impl LinkFollower<'_> {
         }
         let is_page = reply.body.is_some() || reply.headers.contains_key(REFRESH);
         let body = reply.body.as_deref().unwrap_or_default();
-        Ok(is_page.then(|| ExternalPage::read(&chain.url, &reply.header_texts().collect(), body)))
+        Ok(is_page.then(|| ExternalPage::read(&chain.url, &reply.page_headers(), body)))
     }
 }

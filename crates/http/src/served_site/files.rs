@@ -18,7 +18,7 @@ static VARYING_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     byte_regex(&format!(r"{start_query}|index\.html?|{nonce}|\d+"))
 });
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct ServedFile {
     pub(super) path: String,
     /// Every URL that gives this file. The first is the one to show.
@@ -72,7 +72,7 @@ pub(super) fn list(crawl: &Crawl, reader: &dyn Reader) -> Result<Vec<ServedFile>
         }
         let path = path_from_root(&urls[0], &crawl.root);
         let path = path.unwrap_or(&urls[0][url::Position::BeforePath..]).to_owned();
-        files.push(ServedFile { path, urls, headers: headers.iter().cloned().collect(), body });
+        files.push(ServedFile { path, urls, headers: headers.clone(), body });
     }
     Ok(files)
 }

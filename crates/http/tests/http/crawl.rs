@@ -207,7 +207,7 @@ fn headers_and_bodies_can_be_read_back_from_many_threads() {
             let Response::Document { headers, body: Some(body) } = response else {
                 panic!("{url} was not read");
             };
-            assert_eq!(headers.iter().filter(|(name, _)| name == "link").count(), 2);
+            assert_eq!(headers.all("link").count(), 2);
             scope.spawn(move || {
                 let mut buffer = linkproof_site::ReadBuffer::default();
                 for _ in 0..200 {

@@ -8,7 +8,7 @@ use linkproof_http::{
     Cache, Crawl, Error, LookupError, NetworkOptions, Proxies, Reader, Request, Response, UrlKind,
     check_external_links, crawl,
 };
-use linkproof_site::ExternalAnswer;
+use linkproof_site::{ExternalAnswer, Headers};
 use url::Url;
 
 pub(crate) const GOOD: ExternalAnswer = ExternalAnswer::Good(BTreeSet::new());
@@ -88,7 +88,7 @@ impl Reader for WordReader {
         &self,
         _: &Url,
         url: &Url,
-        _: &[(String, String)],
+        _: &Headers,
         body: &[u8],
         _: UrlKind,
     ) -> Vec<(Url, UrlKind)> {
