@@ -11,82 +11,43 @@ use crate::client::Failure;
 /// Why a crawl or a check could not be done. No variant holds a password or a URL's query.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Error {
-    /// Several hosts were tried, and there was no sign of any of them.
     #[error("this machine seems to have no network: none of {hosts} hosts could be reached")]
-    NoNetwork {
-        /// How many hosts were tried.
-        hosts: usize,
-    },
-    /// The proxy took no connection.
+    NoNetwork { hosts: usize },
     #[error("the proxy {proxy} could not be reached")]
-    ProxyUnreachable {
-        /// The proxy's host and port.
-        proxy: String,
-    },
+    ProxyUnreachable { proxy: String },
     /// A proxy's address cannot be used. It is not shown, since it may hold a password.
     #[error("the proxy for {scheme} links is not a valid http:// or https:// address")]
-    InvalidProxy {
-        /// The scheme of the links that would go through it.
-        scheme: &'static str,
-    },
-    /// The user agent cannot be sent in a header.
+    InvalidProxy { scheme: &'static str },
     #[error("the user agent holds a character that a header cannot")]
     InvalidUserAgent,
     /// The first page of a crawl, or a fetched document, could not be read.
     #[error("could not read {url}: {reason}")]
-    Unreadable {
-        /// The URL, or the one that it redirects to.
-        url: Box<Url>,
-        /// What went wrong.
-        reason: String,
-    },
+    Unreadable { url: Box<Url>, reason: String },
     /// The URL that the caller named, or one that it redirects to, is at a private address.
     #[error("{url} is at a private address and was not contacted; --allow-private permits it")]
-    PrivateAddress {
-        /// The URL.
-        url: Box<Url>,
-    },
+    PrivateAddress { url: Box<Url> },
     /// The start URL redirects to another host or directory, which the user did not ask to crawl.
     #[error(
         "{url} redirects out of its directory, to {target}; if that is the site, check it instead"
     )]
-    StartLeaves {
-        /// The start URL.
-        url: Box<Url>,
-        /// Where it leads.
-        target: Box<Url>,
-    },
-    /// The start URL leads to a sign-in page, so the site behind it was not seen.
+    StartLeaves { url: Box<Url>, target: Box<Url> },
     #[error(
         "{url} leads to a sign-in page, {page}; give credentials with --request-header or in the URL"
     )]
-    SignInRequired {
-        /// The start URL.
-        url: Box<Url>,
-        /// The sign-in page.
-        page: Box<Url>,
-    },
+    SignInRequired { url: Box<Url>, page: Box<Url> },
     /// The start URL's query is too long to be kept out of the output.
     #[error("the query of the start URL is too long")]
     StartQueryTooLong,
-    /// No `https` URL can be checked.
     #[error(
         "this machine has no root certificates; install them, or name a file of them in SSL_CERT_FILE"
     )]
     NoRootCertificates,
-    /// The temporary file that holds a crawl's pages failed.
     #[error("could not keep the crawled pages in a temporary file: {0}")]
     Spool(io::Error),
-    /// The cache could not be written.
     #[error("could not save the cache {}: {cause}", path.display())]
-    CacheNotSaved {
-        /// The cache file.
-        path: PathBuf,
-        /// What the operating system said.
-        cause: io::Error,
-    },
-    /// The client could not be set up.
+    CacheNotSaved { path: PathBuf, cause: io::Error },
     #[error("could not start the HTTP client: {0}")]
     Setup(io::Error),
     /// An external prefix is the path of the crawl's root.

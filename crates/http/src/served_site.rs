@@ -60,23 +60,12 @@ impl CrawlScope<'_> {
 /// What the user should know about a crawl.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
 pub enum CrawlNotice {
-    /// The start URL redirects to another path.
     #[error("the start URL redirects to {path}; the crawl stays under {root}")]
-    StartRedirects {
-        /// The path of the page that it leads to.
-        path: String,
-        /// The directory that was crawled.
-        root: Url,
-    },
-    /// A URL on the site's origin, but outside the crawled directory, could not be read.
+    StartRedirects { path: String, root: Url },
     #[error("links to {url}, outside the crawl, are unchecked: {reason}")]
-    UncheckedOutsideRoot {
-        /// The URL.
-        url: Url,
-        /// What went wrong.
-        reason: String,
-    },
+    UncheckedOutsideRoot { url: Url, reason: String },
 }
 
 impl ServedSite {

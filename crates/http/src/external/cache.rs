@@ -34,29 +34,15 @@ pub struct Cache {
 /// Why a run starts with an empty cache although the file exists.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
 pub enum CacheNotice {
-    /// The file was not a cache, and has been renamed.
     #[error("the cache {} is damaged; it was set aside as {}", path.display(), moved_to.display())]
-    SetAside {
-        /// The cache file.
-        path: PathBuf,
-        /// Its new name.
-        moved_to: PathBuf,
-    },
-    /// The file is in a later format. It will not be overwritten.
+    SetAside { path: PathBuf, moved_to: PathBuf },
     #[error("the cache {} is from a newer linkproof; it is neither used nor changed", path.display())]
-    Newer {
-        /// The cache file.
-        path: PathBuf,
-    },
+    Newer { path: PathBuf },
     /// The file could not be read or set aside, or is too large. It will not be overwritten.
     #[error("the cache {} is neither used nor changed: {cause}", path.display())]
-    Unusable {
-        /// The cache file.
-        path: PathBuf,
-        /// What the operating system said.
-        cause: io::Error,
-    },
+    Unusable { path: PathBuf, cause: io::Error },
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -72,16 +72,10 @@ impl TryFrom<String> for Checksums {
 /// Why a text is no baseline that this version can use.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
 pub enum BaselineError {
-    /// It is malformed.
     #[error("the baseline is damaged: {message}")]
-    Damaged {
-        /// The line of the fault.
-        line: usize,
-        /// What is wrong there.
-        message: String,
-    },
-    /// It is in another format version.
+    Damaged { line: usize, message: String },
     #[error(
         "the baseline is in format version {0}, and this linkproof reads versions 1 to {VERSION}"
     )]

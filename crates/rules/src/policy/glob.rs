@@ -14,16 +14,10 @@ const MAX_GLOB_BYTES: usize = 4096;
 /// A pattern that is no glob.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
 pub enum BadGlob {
-    /// Its syntax is wrong.
     #[error("the glob \"{glob}\" is malformed: {cause}")]
-    Malformed {
-        /// The pattern.
-        glob: String,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// It is too long.
+    Malformed { glob: String, cause: String },
     #[error("a glob is over the limit of {MAX_GLOB_BYTES} bytes")]
     TooLong,
 }
