@@ -222,8 +222,7 @@ impl Options {
             ignore
         };
         let ignores = self.ignore.iter().cloned().chain(self.ignore_url.iter().map(by_url));
-        Policy::new(levels, self.exclude.clone(), ignores.collect())
-            .with_roots(self.extra_root.clone())
+        Policy::new(levels, self.exclude.clone(), ignores.collect(), self.extra_root.clone())
     }
 
     /// A named rule wins over `warnings`. Of two levels for one rule, the more severe wins.

@@ -65,8 +65,10 @@ fn slips(wanted: &[&str], known: &[&str], is_word_here: impl Fn(&str) -> bool) -
     if !wanted.is_empty() && wanted.concat() == known.concat() {
         return Some(1);
     }
-    let (typed, word) = only(wanted.iter().zip(known).filter(|(typed, word)| typed != word))
-        .filter(|_| wanted.len() == known.len())?;
+    if wanted.len() != known.len() {
+        return None;
+    }
+    let (typed, word) = only(wanted.iter().zip(known).filter(|(typed, word)| typed != word))?;
     let allowed = match word.chars().count().max(typed.chars().count()) {
         0..=3 => return None,
         4..=8 => 1,
@@ -148,7 +150,8 @@ fn words(name: &str) -> Vec<&str> {
 
 /// The item, if there is exactly one.
 pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
+    let first = items.next()?;
+    items.next().is_none().then_some(first)
 }
 
 #[cfg(test)]

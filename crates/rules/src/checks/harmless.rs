@@ -33,13 +33,15 @@ fn in_unreached_files(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reason
 }
 
 /// For each of `files` that no visitor meets: why not.
-pub(super) fn reasons_if_unreached(graph: &Graph, files: &[FileId]) -> Vec<Option<&'static str>> {
+pub(super) fn reasons_if_unreached(graph: &Graph, files: &[FileId]) -> Reasons {
     let mut reasons: Vec<_> =
         files.par_iter().map(|&file| reason_if_unreached(graph, file)).collect();
     if reasons.iter().any(Option::is_some) {
         let distances = distances_from_pages(graph);
         for (reason, file) in reasons.iter_mut().zip(files) {
-            reason.take_if(|_| distances[file.index()].is_some());
+            if distances[file.index()].is_some() {
+                *reason = None;
+            }
         }
     }
     reasons
@@ -80,10 +82,7 @@ fn distances_from_pages(graph: &Graph) -> Vec<Option<u32>> {
     graph.distances_from(entered, |_, link| needy_target(link.target).is_some())
 }
 
-fn spare_font_sources(
-    site: &JudgedSite<'_>,
-    broken: &[(FileId, Use)],
-) -> Vec<Option<&'static str>> {
+fn spare_font_sources(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reasons {
     let may_load = |used: &Use| {
         let is_dead =
             matches!(site.verdicts.get(used.link), Verdict::Fault(_) | Verdict::ThroughDeadRule(_));
@@ -105,7 +104,7 @@ fn spare_font_sources(
 }
 
 /// Javadoc's sheet imports these fonts in every manual, though most JDKs do not write them.
-fn javadoc_fonts(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Vec<Option<&'static str>> {
+fn javadoc_fonts(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reasons {
     let graph = site.graph;
     let is_import = |&(file, used): &(FileId, Use)| {
         graph.target_text(graph.link(used.link).target).ends_with("/fonts/dejavu.css")

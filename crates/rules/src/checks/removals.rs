@@ -27,7 +27,7 @@ fn removed_pages(graph: &Graph, comparison: &Comparison) -> Vec<WordedRemoval> {
     let mut worded = Vec::new();
     for pages in comparison.pages.chunk_by(is_together) {
         // One message makes them one entry of a report.
-        let directory = pages[0].removed_directory.as_ref().filter(|_| pages.len() > 1);
+        let directory = if pages.len() > 1 { pages[0].removed_directory.as_ref() } else { None };
         let of_directory = directory.map(|directory| {
             format!(
                 "the previous deploy served {}{directory}, and all of it is gone",

@@ -156,11 +156,10 @@ impl<'a> Helper<'a> {
             return intended.is_certain.then(|| Help::without_suggestion(&text));
         } else if intended.is_before_move {
             let file = self.files.same_page(&intended.path)?;
-            let (shown, change) = link_to(self.graph, self.moves, file, fragment)?;
-            Help::certain(
-                format!("this page moved; from its old place, the link led to \"{shown}\""),
-                change,
-            )
+            let change = link_to(self.graph, self.moves, file, fragment)?;
+            let shown = change.apply_to("");
+            let text = format!("this page moved; from its old place, the link led to \"{shown}\"");
+            Help::certain(text, change)
         } else {
             let found = self.files.find(&intended.path, most_names)?;
             if self.graph.is_page(found.file) {
@@ -293,10 +292,8 @@ impl<'a> Helper<'a> {
         // A page with a near name, but without the link's anchor, may well be another page.
         let is_doubtful =
             missing.is_some() && meant.is_none() && matches!(found.likeness, Likeness::Near { .. });
-        let (address, change) = match meant {
-            Some(anchor) => (format!("{path}#{anchor}"), Change::PathAndAnchor { path, anchor }),
-            None => (path.clone(), Change::Path(path)),
-        };
+        let change = Change::to(path, meant);
+        let address = change.apply_to("");
         let text = match &found.likeness {
             Likeness::Folded(difference) if matches!(change, Change::Path(_)) => {
                 format!("did you mean \"{address}\"? It differs only in {difference}")

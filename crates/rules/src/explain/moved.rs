@@ -37,14 +37,8 @@ pub(super) fn help_with_moves(
         }
         _ => (None, false),
     };
-    help.or_else(|| {
-        let mut help = usual()?;
-        // A link that used to work has no typo, however near another name is.
-        if let Some(suggestion) = &mut help.suggestion {
-            suggestion.is_certain &= !did_exist;
-        }
-        Some(help)
-    })
+    // A link that used to work has no typo, however near another name is.
+    help.or_else(|| Some(usual()?.certain_if(!did_exist)))
 }
 
 fn renamed_anchor(placed: &Placement) -> Option<Help> {
@@ -63,7 +57,8 @@ pub(super) fn moved_page(
     page: &Placement,
     fragment: Option<&str>,
 ) -> Option<Help> {
-    let (shown, change) = link_to(graph, moves, page.file, fragment)?;
+    let change = link_to(graph, moves, page.file, fragment)?;
+    let shown = change.apply_to("");
     Some(if page.is_certain {
         Help::certain(format!("it moved to \"{shown}\""), change)
     } else {
@@ -71,19 +66,15 @@ pub(super) fn moved_page(
     })
 }
 
-/// How to show and to make a link to `file`. Its `fragment` changes too, if that was renamed.
+/// The change that leads a link to `file`. Its `fragment` changes too, if that was renamed.
 pub(super) fn link_to(
     graph: &Graph,
     moves: &Moves,
     file: FileId,
     fragment: Option<&str>,
-) -> Option<(String, Change)> {
+) -> Option<Change> {
     let path = graph.source().url(file)?.path().to_owned();
     let renamed = fragment.and_then(|written| moves.anchor(file, &decoded_path(written)));
-    Some(match renamed.filter(|placed| placed.file == file) {
-        Some(Placement { anchor: Some(anchor), is_certain: true, .. }) => {
-            (format!("{path}#{anchor}"), Change::PathAndAnchor { path, anchor: anchor.clone() })
-        }
-        _ => (path.clone(), Change::Path(path)),
-    })
+    let renamed = renamed.filter(|placed| placed.file == file && placed.is_certain);
+    Some(Change::to(path, renamed.and_then(|placed| placed.anchor.clone())))
 }

@@ -8,6 +8,7 @@ use super::file_search::files_under;
 use super::forgotten_scheme::missing_scheme;
 use super::sources::without_markup_extension;
 use crate::findings::Finding;
+use crate::since::url_path::directories;
 
 /// A page that lacks this many anchors has lost them together. Fewer may be separate typos.
 const MANY_ANCHORS: usize = 10;
@@ -116,9 +117,8 @@ impl<'a> PatternFinder<'a> {
     fn of_missing_directory(&self, path: &str) -> Option<Pattern> {
         // `/specs` is a link to the directory too.
         let path = format!("{}/", path.trim_end_matches('/'));
-        let mut directories = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
         let source = self.graph.source();
-        let missing = directories.find(|path| files_under(source, path).next().is_none())?;
+        let missing = directories(&path).find(|path| files_under(source, path).next().is_none())?;
         Some(Pattern::MissingDirectory([self.graph.site_url().root().path(), missing].concat()))
     }
 

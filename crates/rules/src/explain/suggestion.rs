@@ -34,6 +34,14 @@ pub enum Change {
 }
 
 impl Change {
+    /// To this URL path and, if one is given, to that anchor.
+    pub(super) fn to(path: String, anchor: Option<String>) -> Self {
+        match anchor {
+            Some(anchor) => Self::PathAndAnchor { path, anchor },
+            None => Self::Path(path),
+        }
+    }
+
     /// The link that is written `href`, with the change made.
     pub fn apply_to(&self, href: &str) -> String {
         let href = href.trim();
@@ -70,8 +78,7 @@ impl Help {
     }
 
     pub(super) fn guess(text: String, change: Change) -> Self {
-        let suggestion = Suggestion { change, is_certain: false, is_from_source_directory: false };
-        Self { text, suggestion: Some(suggestion) }
+        Self::certain(text, change).certain_if(false)
     }
 
     pub(super) fn certain_change(&self) -> Option<&Change> {

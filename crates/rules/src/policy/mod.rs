@@ -50,11 +50,13 @@ pub(crate) struct MetConditions {
 
 impl Policy {
     /// `levels` holds those that differ from the defaults. Documents that match `exclude` are not
-    /// checked, but remain targets. Findings that match `ignores` are only counted.
+    /// checked, but remain targets. Findings that match `ignores` are only counted. `roots` are the
+    /// files that visitors reach with no link, as they reach the root page.
     pub fn new(
         levels: BTreeMap<Rule, Level>,
         exclude: Vec<PathGlob>,
         ignores: Vec<Ignore>,
+        roots: Vec<PathGlob>,
     ) -> Self {
         let numbered = || ignores.iter().enumerate();
         let urls =
@@ -65,21 +67,15 @@ impl Policy {
             numbered().filter(|(_, ignore)| ignore.url.is_none() && ignore.path.is_none());
         Self {
             exclude_index: GlobIndex::new(exclude.iter().map(|glob| &glob.0).enumerate()),
+            root_index: GlobIndex::new(roots.iter().map(|glob| &glob.0).enumerate()),
             url_index: GlobIndex::new(urls),
             path_index: GlobIndex::new(paths),
             site_wide_ignores: site_wide.map(|(number, _)| number).collect(),
             levels,
             exclude,
             ignores,
-            ..Self::default()
+            roots,
         }
-    }
-
-    /// Names the files that visitors reach with no link, as they reach the root page.
-    #[must_use]
-    pub fn with_roots(self, roots: Vec<PathGlob>) -> Self {
-        let root_index = GlobIndex::new(roots.iter().map(|glob| &glob.0).enumerate());
-        Self { roots, root_index, ..self }
     }
 
     pub(crate) fn is_root(&self, path: &str) -> bool {
@@ -88,8 +84,11 @@ impl Policy {
 
     /// The globs of roots that match no file of `graph`.
     pub fn unused_roots(&self, graph: &Graph) -> Vec<&PathGlob> {
+        if self.roots.is_empty() {
+            return Vec::new();
+        }
         let mut unused: Vec<_> = self.roots.iter().map(Some).collect();
-        for file in graph.files().take_while(|_| !self.roots.is_empty()) {
+        for file in graph.files() {
             self.matching_roots(&graph.source().path(file))
                 .for_each(|number| unused[number] = None);
         }

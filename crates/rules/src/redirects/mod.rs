@@ -4,8 +4,6 @@ mod pages;
 mod rules;
 mod wildcards;
 
-use std::fmt;
-
 use foldhash::HashSet;
 use linkproof_site::{Answer, Graph, Host, page_name};
 use url::Url;
@@ -42,7 +40,8 @@ pub enum Additions {
 }
 
 /// A removed URL that gets no redirect.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("no redirect for {url}: {reason}")]
 pub struct Unplaced {
     url: String,
     reason: Reason,
@@ -62,12 +61,6 @@ enum Reason {
     OverLimit(String),
     #[error("it moved to {0}, but a redirect page cannot take its place")]
     NoPage(String),
-}
-
-impl fmt::Display for Unplaced {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "no redirect for {}: {}", self.url, self.reason)
-    }
 }
 
 /// A removed page that needs a redirect, and its certain new URL.

@@ -9,10 +9,11 @@ pub(super) fn write(graph: &Graph, moves: &[Move<'_>], unplaced: &mut Vec<Unplac
     let mut pages = Vec::new();
     for moved in moves {
         let path = &moved.page.file_path;
-        let target = graph.site_url().relative_path(moved.to.path());
-        match target.filter(|_| can_be_page(path)) {
-            Some(target) => pages.push((path.clone(), html(&relative_url(path, target)))),
-            None => unplaced.push(moved.unplaced(Reason::NoPage)),
+        match graph.site_url().relative_path(moved.to.path()) {
+            Some(target) if can_be_page(path) => {
+                pages.push((path.clone(), html(&relative_url(path, target))));
+            }
+            _ => unplaced.push(moved.unplaced(Reason::NoPage)),
         }
     }
     pages.sort();

@@ -101,8 +101,8 @@ fn can_redirect(graph: &Graph, syntax: &RedirectSyntax, moved: &Move<'_>) -> boo
 fn spellings(graph: &Graph, moved: &Move<'_>) -> Vec<Url> {
     let path = moved.from.path();
     let appends_html = graph.source().host().is_some_and(Host::appends_html);
-    let bare =
-        path.strip_suffix('/').or_else(|| path.strip_suffix(".html").filter(|_| appends_html));
+    let without_html = if appends_html { path.strip_suffix(".html") } else { None };
+    let bare = path.strip_suffix('/').or(without_html);
     let mut urls = vec![moved.from.clone()];
     urls.extend(bare.map(|bare| with_path(moved.from, bare)));
     if moved.page.is_linked_by_file_path {

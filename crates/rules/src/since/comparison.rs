@@ -84,12 +84,8 @@ impl Comparison {
     fn look_for_anchors_elsewhere(&mut self, graph: &Graph, previous: &Inventory<'_>) {
         let is_unplaced =
             |anchor: &RemovedAnchor| anchor.placement.is_none() && !anchor.is_lost_in_redirect;
-        let names: HashSet<_> = self
-            .anchors
-            .iter()
-            .filter(|anchor| is_unplaced(anchor))
-            .map(|anchor| anchor.name.clone())
-            .collect();
+        let unplaced = self.anchors.iter().filter(|anchor| is_unplaced(anchor));
+        let names: HashSet<_> = unplaced.map(|anchor| anchor.name.clone()).collect();
         let holders = holders(graph, &names.iter().map(String::as_str).collect());
         let old_anchors_of = |file| -> Option<HashSet<&str>> {
             let path = path_on(graph.site_url(), &graph.source().url(file)?)?;
@@ -200,7 +196,7 @@ impl Comparison {
                 |name: &&str| graph.node(file).is_some_and(|node| !node.anchors.contains(name));
             let missing: Vec<_> = outline.anchor_names().filter(is_missing).collect();
             if is_certain && !missing.is_empty() {
-                let mut renamed = place_anchors(outline, new.outline(found.new), file);
+                let mut renamed = match_anchors(outline, new.outline(found.new), file);
                 let of_page =
                     missing.into_iter().map(|name| (name.to_owned(), renamed.remove(name)));
                 self.moves.anchors.insert(file, of_page.collect());
@@ -244,7 +240,7 @@ fn removed_anchors(
         && let Some(current) =
             graph.parse_again(end, false, |page| Outline::of_page(page, |_| false))
     {
-        renamed = place_anchors(&outline, &current, end);
+        renamed = match_anchors(&outline, &current, end);
     }
     let removed = faults.into_iter().filter_map(|(name, fault)| {
         Some(RemovedAnchor {
@@ -256,13 +252,4 @@ fn removed_anchors(
         })
     });
     removed.collect()
-}
-
-/// `new` is the outline of `file`.
-fn place_anchors(old: &Outline, new: &Outline, file: FileId) -> HashMap<String, Placement> {
-    let placed = match_anchors(old, new).into_iter().map(|(name, renamed)| {
-        let anchor = Some(renamed.name.to_owned());
-        (name.to_owned(), Placement { file, anchor, is_certain: renamed.is_certain })
-    });
-    placed.collect()
 }

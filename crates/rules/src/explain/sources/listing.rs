@@ -52,14 +52,17 @@ impl Listing {
             let is_in_directory = real_path.strip_prefix(&real_directory).is_ok_and(|inside| {
                 inside.iter().rev().skip(1).all(|name| !is_left_out(&name.to_string_lossy()))
             });
-            let in_site = real_site.as_ref().and_then(|site| own_path.strip_prefix(site).ok());
+            let path_in_site = match &real_site {
+                Some(site) if syntax == Syntax::Html => own_path.strip_prefix(site).ok(),
+                _ => None,
+            };
             let path_in_directory = with_slashes(&inside(&entry));
             listing.files.push(SourceFile {
                 path,
                 route: route(&path_in_directory),
                 language: None,
                 path_in_directory,
-                path_in_site: in_site.filter(|_| syntax == Syntax::Html).map(with_slashes),
+                path_in_site: path_in_site.map(with_slashes),
                 editable_path: is_in_directory.then_some(real_path),
                 modified: metadata.modified().ok(),
                 syntax,

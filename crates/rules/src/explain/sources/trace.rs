@@ -201,9 +201,12 @@ impl Tracer<'_> {
     fn pair_by_target(&mut self, graph: &Graph, page: FileId) {
         let sources = self.sources;
         let target_of = |link: &PageLink| -> Option<Target> {
-            let url = graph.link_url(&graph.link(link.used.link))?;
             let site = graph.site_url();
-            let path = site.relative_path(url.path()).filter(|_| site.is_on_origin(&url))?;
+            let url = graph.link_url(&graph.link(link.used.link))?;
+            if !site.is_on_origin(&url) {
+                return None;
+            }
+            let path = site.relative_path(url.path())?;
             let fragment = decoded_path(UrlParts::of(link.href.trim_ascii()).fragment);
             Some((route(&decoded_path(path)), fragment.into_owned()))
         };

@@ -127,9 +127,9 @@ impl Inventory<'_> {
     ) -> Box<dyn Iterator<Item = &'e str> + 'e> {
         match &entry.content {
             Content::Known(outline) => Box::new(outline.anchor_names()),
+            Content::File(_) if entry.kind != EntryKind::Page => Box::new(std::iter::empty()),
             Content::File(file) => {
-                let graph = self.graph.filter(|_| entry.kind == EntryKind::Page);
-                let node = graph.and_then(|graph| graph.node(*file));
+                let node = self.graph.and_then(|graph| graph.node(*file));
                 Box::new(node.into_iter().flat_map(|node| node.anchors.iter()))
             }
         }
@@ -145,11 +145,8 @@ impl Inventory<'_> {
     fn read(&self, file: FileId, kind: &EntryKind) -> Option<Outline> {
         let graph = self.graph?;
         if *kind == EntryKind::Download {
-            return graph
-                .source()
-                .read(file, &mut ReadBuffer::default())
-                .ok()
-                .map(Outline::of_download);
+            let mut buffer = ReadBuffer::default();
+            return graph.source().read(file, &mut buffer).ok().map(Outline::of_download);
         }
         graph.parse_again(file, true, |page| {
             Outline::of_page(page, |name| self.incoming.contains_key(&(file, name)))

@@ -2,9 +2,11 @@
 //! neighbours.
 
 use foldhash::{HashMap, HashSet};
+use linkproof_site::FileId;
 
 use super::pairing::best_pairs;
 use crate::since::fingerprint::{Overlap, hash, words};
+use crate::since::moves::Placement;
 use crate::since::outline::{Outline, Section};
 
 /// How many hashes of a section's text serve to find its candidates.
@@ -17,12 +19,6 @@ const SAME_TEXT: f32 = 0.8;
 /// How many words must be shared for text alone to be proof.
 const MIN_SHARED_WORDS: usize = 12;
 
-/// The new name of an anchor.
-pub(in crate::since) struct Renamed<'a> {
-    pub(in crate::since) name: &'a str,
-    pub(in crate::since) is_certain: bool,
-}
-
 /// A section that only one version of a page has.
 struct Changed<'a> {
     section: &'a Section,
@@ -32,17 +28,20 @@ struct Changed<'a> {
     rank: (usize, usize),
 }
 
-/// The new name of each anchor of `old` that `new` lacks, where there is a likely one.
+/// The new name of each anchor of `old` that `new` lacks, where there is a likely one. `new` is the
+/// outline of `file`.
 pub(in crate::since) fn match_anchors<'a>(
     old: &'a Outline,
-    new: &'a Outline,
-) -> HashMap<&'a str, Renamed<'a>> {
+    new: &Outline,
+    file: FileId,
+) -> HashMap<&'a str, Placement> {
     let new_names: HashSet<_> = new.anchor_names().collect();
     let shared: HashSet<_> = old.anchor_names().filter(|name| new_names.contains(name)).collect();
     let mut renamed = HashMap::default();
-    let mut rename = |from: &'a Section, name: &'a str, is_certain| {
+    let mut rename = |from: &'a Section, name: &str, is_certain| {
         for old_name in from.names.iter().filter(|name| !shared.contains(name.as_str())) {
-            renamed.entry(old_name.as_str()).or_insert(Renamed { name, is_certain });
+            let placement = || Placement { file, anchor: Some(name.to_owned()), is_certain };
+            renamed.entry(old_name.as_str()).or_insert_with(placement);
         }
     };
 
@@ -74,7 +73,7 @@ pub(in crate::since) fn match_anchors<'a>(
     for found in best_pairs(&keys(&gone), &keys(&added), |from, to| pair(from, to).score()) {
         let candidate = pair(found.old, found.new);
         if found.is_clear && candidate.is_likely() {
-            rename(candidate.from.section, &candidate.to.section.names[0], candidate.is_certain());
+            rename(gone[found.old].section, &candidate.to.section.names[0], candidate.is_certain());
         }
     }
     renamed
@@ -134,14 +133,14 @@ impl Changed<'_> {
     }
 }
 
-struct Candidate<'a, 'b> {
-    from: &'b Changed<'a>,
-    to: &'b Changed<'a>,
+struct Candidate<'a> {
+    from: &'a Changed<'a>,
+    to: &'a Changed<'a>,
     /// Whether the old anchors are in the order of their page, so that neighbours mean something.
     is_in_order: bool,
 }
 
-impl Candidate<'_, '_> {
+impl Candidate<'_> {
     fn overlap(&self) -> Option<Overlap> {
         Some(self.from.section.text.as_ref()?.overlap(self.to.section.text.as_ref()?, &[]))
     }

@@ -1,7 +1,6 @@
 //! The URLs in AsciiDoc: `link:`, `xref:` and `image:` macros, `<<cross references>>` and bare ones.
 
 use super::{WrittenUrl, bare_url};
-use crate::wording::up_to;
 
 /// A line of four or more of one of these starts and ends a listing, a literal or a comment.
 const VERBATIM_DELIMITERS: [char; 3] = ['-', '.', '/'];
@@ -47,7 +46,7 @@ fn url_in_word(word: &str, text: &str) -> Option<WrittenUrl> {
 /// A target without `#` or an extension is an id on the same page.
 fn cross_reference(target: &str, text: &str) -> WrittenUrl {
     let mut url = WrittenUrl::verbatim(target, text);
-    if up_to(target, &['#']) == target && !target.ends_with(".adoc") {
+    if !target.contains('#') && !target.ends_with(".adoc") {
         url.href.insert(0, '#');
     }
     url

@@ -38,7 +38,9 @@ impl<'a> CommonMark<'a> {
                 let is_closing = open.is_closed_by(content, indentation);
                 let is_flat = syntax == Syntax::Mdx && is_closing;
                 common.copy(if is_flat { content } else { unindented(line, containers.len()) });
-                fence.take_if(|_| is_closing);
+                if is_closing {
+                    fence = None;
+                }
                 continue;
             }
             if !content.trim_ascii().is_empty() {
