@@ -14,7 +14,7 @@ use super::routes::Probe::{Exact, Index, Page};
 use super::routes::{Action, Step};
 use super::rules::expression::LetterCase;
 use super::rules::file::{RuleFile, is_absolute, with_leading_slash};
-use super::rules::json::{self, Json, parse_rule};
+use super::rules::json::{self, Json};
 use super::rules::pattern::{Pattern, PatternBuilder, TrailingSlash, escape};
 use super::rules::redirect::{Effect, Phase, WrittenRule};
 use super::setup::Setup;
@@ -108,14 +108,12 @@ fn read_config(file: &mut RuleFile<'_>) -> Result<Vec<Step>, String> {
     for (name, value) in &config.global_headers {
         json.set_header(file, &Pattern::wildcards("*")?, name, value);
     }
-    type Add = fn(&mut RuleFile<'_>, Json<'_>, &Rule<'_>) -> Result<(), String>;
-    let routes = config.routes.iter().map(|rule| (rule, add_route as Add));
-    let fallback = config.navigation_fallback.iter().map(|rule| (rule, add_fallback as Add));
-    let not_found = config.response_overrides.get("404").map(|rule| (rule, add_not_found as Add));
-    for (raw, add) in routes.chain(fallback).chain(not_found) {
-        let added = parse_rule(raw).and_then(|rule| add(file, json, &rule));
-        added.map_err(|why| file.refusal(why, json.span(raw)))?;
-    }
+    json.read_rules(file, config.routes, |file, rule| add_route(file, json, &rule))?;
+    json.read_rules(file, config.navigation_fallback, |file, rule| {
+        add_fallback(file, json, &rule)
+    })?;
+    let not_found = config.response_overrides.get("404").copied();
+    json.read_rules(file, not_found, |file, rule| add_not_found(file, json, &rule))?;
     match config.trailing_slash.map(|style| style.to_ascii_lowercase()).as_deref() {
         None => Ok(PROFILE.routes.to_vec()),
         Some("auto") => Ok(routes_to(ToBare, ToSlash)),
@@ -155,19 +153,12 @@ impl Rule<'_> {
             (None, Some(rewrite)) => (Effect::Rewrite, Some(rewrite)),
             (None, None) => (Effect::SkipToFiles, None),
         };
-        let target =
-            written.map(|written| json.string(written).ok_or("the target is not a string"));
-        let from_root = |(text, span): (String, _)| {
-            (
-                if is_absolute(&text) || text.starts_with('/') {
-                    text
-                } else {
-                    with_leading_slash(&text)
-                },
-                span,
-            )
-        };
-        Ok((effect, target.transpose()?.map(from_root)))
+        let Some(written) = written else { return Ok((effect, None)) };
+        let (mut target, span) = json.string(written).ok_or("the target is not a string")?;
+        if !is_absolute(&target) && !target.starts_with('/') {
+            target.insert(0, '/');
+        }
+        Ok((effect, Some((target, span))))
     }
 }
 
@@ -184,8 +175,10 @@ fn add_route(file: &mut RuleFile<'_>, json: Json<'_>, rule: &Rule<'_>) -> Result
         json.set_header(file, &pattern, name, value);
     }
     // A redirect does not apply to its own target, so `/index.html` may be sent to `/`.
-    let own_target = target.iter().filter(|_| effect == Effect::Redirect);
-    let own_target: Vec<_> = own_target.map(|(target, _)| escape(target)).collect();
+    let own_target = match &target {
+        Some((target, _)) if effect == Effect::Redirect => vec![escape(target)],
+        _ => Vec::new(),
+    };
     // The docs do not say whether letter case or a trailing slash matters.
     let (pattern, loosely) = if pattern.fixed_path().is_some() {
         let loosely = builder.finish(TrailingSlash::Ignored, LetterCase::Ignored)?;
@@ -213,10 +206,8 @@ fn add_fallback(file: &mut RuleFile<'_>, json: Json<'_>, rule: &Rule<'_>) -> Res
 
 fn add_not_found(file: &mut RuleFile<'_>, json: Json<'_>, rule: &Rule<'_>) -> Result<(), String> {
     let (effect, target) = rule.action(json, 404)?;
-    file.add(WrittenRule {
-        target,
-        ..WrittenRule::new(Pattern::wildcards("/*")?, effect, Phase::AfterFiles)
-    });
+    let pattern = Pattern::wildcards("/*")?;
+    file.add(WrittenRule { target, ..WrittenRule::new(pattern, effect, Phase::AfterFiles) });
     Ok(())
 }
 

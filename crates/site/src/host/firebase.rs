@@ -133,8 +133,9 @@ fn configure(setup: &mut Setup) -> Result<(), OpenError> {
             }
         }
         let site = sites.into_iter().next().unwrap_or_default();
-        add_rules(file, json, &site)?;
-        Ok((routes(&site), IgnoreList::of_globs(&site.ignore)?))
+        let (routes, ignored) = (routes(&site), IgnoreList::of_globs(&site.ignore));
+        add_rules(file, json, site)?;
+        Ok((routes, ignored?))
     })?;
     if let Some((routes, ignored)) = settings {
         setup.files.routes = routes;
@@ -163,19 +164,13 @@ fn routes(site: &Site<'_>) -> Vec<Step> {
     steps
 }
 
-fn add_rules(file: &mut RuleFile<'_>, json: Json<'_>, site: &Site<'_>) -> Result<(), String> {
-    let redirects = site.redirects.iter().map(|rule| (rule, Some(Effect::Redirect)));
-    let rewrites = site.rewrites.iter().map(|rule| (rule, Some(Effect::Rewrite)));
-    for (raw, effect) in
-        redirects.chain(rewrites).chain(site.headers.iter().map(|rule| (rule, None)))
-    {
-        let added = parse_rule(raw).and_then(|rule: Rule<'_>| match effect {
-            Some(effect) => add_rule(file, json, &rule, effect),
-            None => rule.pattern().map(|pattern| json.set_headers(file, &pattern, &rule.headers)),
-        });
-        added.map_err(|why| file.refusal(why, json.span(raw)))?;
+fn add_rules<'a>(file: &mut RuleFile<'_>, json: Json<'a>, site: Site<'a>) -> Result<(), String> {
+    for (rules, effect) in [(site.redirects, Effect::Redirect), (site.rewrites, Effect::Rewrite)] {
+        json.read_rules(file, rules, |file, rule| add_rule(file, json, &rule, effect))?;
     }
-    Ok(())
+    json.read_rules(file, site.headers, |file, rule: Rule<'_>| {
+        rule.pattern().map(|pattern| json.set_headers(file, &pattern, &rule.headers))
+    })
 }
 
 fn add_rule(

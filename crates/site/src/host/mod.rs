@@ -117,12 +117,6 @@ impl Host {
         })
     }
 
-    /// The host to follow when this one is named and its config file is found. The two differ
-    /// where the file describes another product of the same platform.
-    pub(crate) fn refined_by(self, name: &str, text: &str) -> Self {
-        Self::of_config(name, text).unwrap_or(self)
-    }
-
     /// The further files, or directories of files, in which its config file says that there are
     /// rules. They are relative to that file's directory.
     pub(crate) fn companion_files(self, name: &str, text: &str) -> Vec<String> {

@@ -10,7 +10,6 @@ use super::redirect::{Redirect, Redirects};
 use super::rewrite::RewriteReader;
 use super::scope::Scope;
 use super::syntax::{Line, Quoting, Word, lines};
-use crate::host::notice::HostNotice;
 use crate::host::rules::file::RuleFile;
 
 /// The longest directive that Apache reads from a `.htaccess`.
@@ -119,7 +118,7 @@ impl Reader<'_, '_> {
             _ => return self.read_setting(&name, &line.words(rest, Quoting::Core)),
         };
         if !is_read_in_full {
-            self.note_unread(line);
+            self.file.note_unread(line.text());
         }
         Ok(())
     }
@@ -222,11 +221,6 @@ impl Reader<'_, '_> {
         if !self.section.has_grant && !self.section.scope.is_conditional {
             self.config.is_denied.set(&self.section.scope, true);
         }
-    }
-
-    fn note_unread(&mut self, line: &Line) {
-        let (file, pattern) = (self.file.name.to_owned(), line.text().to_owned());
-        self.file.notices.push(HostNotice::UnreadPattern { file, pattern });
     }
 
     fn finish(mut self) -> Vec<FixedTarget> {

@@ -49,8 +49,10 @@ impl Redirect {
     pub(super) fn parse(name: &str, arguments: &[Word], scope: &Scope) -> Result<Self, String> {
         let arguments: Vec<_> = arguments.iter().map(|word| word.text.as_str()).collect();
         let takes_status = matches!(name, "redirect" | "redirectmatch");
-        let status = arguments.first().and_then(|first| is_redirect_status(first));
-        let status = status.filter(|_| takes_status);
+        let status = match arguments.first() {
+            Some(first) if takes_status => is_redirect_status(first),
+            _ => None,
+        };
         let (source, target) = match (status, &arguments[usize::from(status.is_some())..]) {
             (None | Some(true), &[source, target]) => (Some(source), Some(target)),
             (Some(false), &[source]) => (Some(source), None),

@@ -77,8 +77,11 @@ fn configure(setup: &mut Setup) -> Result<(), OpenError> {
         let routes: CodeRoutes = Json(file.text).parse()?;
         Ok((route_patterns(&routes.include)?, route_patterns(&routes.exclude)?))
     })?;
-    let everything = || Pattern::wildcards("*").ok().filter(|_| has_worker).into_iter().collect();
-    let (included, excluded) = routes.unwrap_or_else(|| (everything(), Vec::new()));
+    let (included, excluded) = match routes {
+        Some(routes) => routes,
+        None if has_worker => (Vec::from_iter(Pattern::wildcards("*")), Vec::new()),
+        None => (Vec::new(), Vec::new()),
+    };
     let functions = setup.project.join("functions");
     let mut answered = Vec::new();
     if functions.is_dir() && !has_worker {

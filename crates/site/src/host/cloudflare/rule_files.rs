@@ -1,7 +1,7 @@
 //! `_redirects` and `_headers` as Pages and Workers read them.
 
 use foldhash::HashSet;
-use linkproof_extract::{Span, trimmed_lines};
+use linkproof_extract::Span;
 
 use super::wrangler::HtmlHandling;
 use crate::OpenError;
@@ -47,12 +47,7 @@ pub(super) fn read(setup: &mut Setup, html_handling: HtmlHandling) -> Result<(),
     setup.rules.rewrites = Rewrites::ShowRedirects;
     setup.read_site_file("_redirects", |file| {
         let mut reader = RedirectsReader { html_handling, ..Default::default() };
-        for line in trimmed_lines(file.text) {
-            match reader.read_line(file, line) {
-                Ok(rule) => file.add(rule),
-                Err(why) => file.reject(why, Span::of(line, file.text)),
-            }
-        }
+        file.read_lines(|file, line| reader.read_line(file, line));
     })?;
     setup.read_site_file("_headers", |file| headers_file::read(file, &HEADERS))
 }
@@ -76,7 +71,7 @@ struct RedirectsReader {
 }
 
 impl RedirectsReader {
-    fn read_line(&mut self, file: &RuleFile<'_>, line: &str) -> Result<WrittenRule, String> {
+    fn read_line(&mut self, file: &mut RuleFile<'_>, line: &str) -> Result<(), String> {
         if line.chars().count() > MAX_LINE_CHARACTERS {
             return Err(format!("the line is over {MAX_LINE_CHARACTERS} characters long"));
         }
@@ -116,7 +111,8 @@ impl RedirectsReader {
             return Err("the host does not take a 200 to another site".to_owned());
         }
         let rule = WrittenRule::new(pattern, Effect::of_status(status), Phase::BeforeFiles);
-        Ok(rule.to(to, Span::of(to, file.text)))
+        file.add(rule.to(to, Span::of(to, file.text)));
+        Ok(())
     }
 
     fn count(&mut self, pattern: &Pattern) -> Result<(), String> {

@@ -116,19 +116,16 @@ fn configure(setup: &mut Setup) -> Result<(), OpenError> {
 
 /// The paths at which the script answers if no file does.
 fn script_paths(config: &Config) -> Result<Vec<(Pattern, Answerer)>, String> {
-    let Some(assets) = config.assets.as_ref().filter(|_| config.main.is_some()) else {
+    let (Some(assets), Some(_)) = (&config.assets, &config.main) else {
         return Ok(Vec::new());
     };
     let handles_missing_files = assets.not_found_handling != NotFoundHandling::None;
     let mut paths = vec![("*", Answerer::Code)];
-    match &assets.run_worker_first {
-        Some(WorkerFirst::Paths(listed)) if handles_missing_files => {
-            let excluded = listed.iter().filter_map(|path| path.strip_prefix('!'));
-            let included = listed.iter().filter(|path| !path.starts_with('!'));
-            paths = excluded.map(|path| (path, Answerer::FilesOnly)).collect();
-            paths.extend(included.map(|path| (path.as_str(), Answerer::Code)));
-        }
-        _ => {}
+    if handles_missing_files && let Some(WorkerFirst::Paths(listed)) = &assets.run_worker_first {
+        let excluded = listed.iter().filter_map(|path| path.strip_prefix('!'));
+        let included = listed.iter().filter(|path| !path.starts_with('!'));
+        paths = excluded.map(|path| (path, Answerer::FilesOnly)).collect();
+        paths.extend(included.map(|path| (path.as_str(), Answerer::Code)));
     }
     paths.into_iter().map(|(path, answerer)| Ok((Pattern::wildcards(path)?, answerer))).collect()
 }

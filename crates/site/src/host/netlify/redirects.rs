@@ -1,6 +1,6 @@
 //! Netlify's redirect rules, and `_redirects`: `from [key=value…] to [status[!]] [conditions]`.
 
-use linkproof_extract::{Span, trimmed_lines};
+use linkproof_extract::Span;
 
 use crate::host::rules::expression::LetterCase;
 use crate::host::rules::file::{RuleFile, is_absolute, with_leading_slash};
@@ -18,11 +18,7 @@ pub(super) struct Redirect<'a> {
 }
 
 pub(super) fn read(file: &mut RuleFile<'_>) {
-    for line in trimmed_lines(file.text) {
-        if let Err(why) = split(line, file.text).and_then(|redirect| add(file, redirect)) {
-            file.reject(why, Span::of(line, file.text));
-        }
-    }
+    file.read_lines(|file, line| add(file, split(line, file.text)?));
 }
 
 fn split<'a>(line: &'a str, text: &str) -> Result<Redirect<'a>, String> {

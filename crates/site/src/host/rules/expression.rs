@@ -166,9 +166,10 @@ impl Expression {
         if !regex.is_match(text) {
             return Match::No;
         }
-        let Some(groups) = regex.captures(text).filter(|_| !self.is_approximate) else {
+        if self.is_approximate {
             return Match::Maybe;
-        };
+        }
+        let Some(groups) = regex.captures(text) else { return Match::Maybe };
         let without_marks = |group: Option<regex::bytes::Match<'_>>| {
             let mut bytes = group.map_or(Vec::new(), |group| group.as_bytes().to_vec());
             bytes.retain(|&byte| byte < FIRST_MARK);

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use linkproof_extract::{Document, LineCounter, Link, Remark, RemarkKind, Role, Span, link_header};
+use linkproof_extract::{
+    Document, LineCounter, Link, Remark, RemarkKind, Role, Span, link_header, trimmed_lines,
+};
 
 use super::headers::HeaderRules;
 use super::index::RuleIndex;
@@ -32,6 +34,18 @@ impl RuleFile<'_> {
     /// Reports a rule that the host leaves out.
     pub(crate) fn reject(&mut self, why: impl Into<String>, span: Span) {
         self.document.remarks.push(Remark { kind: RemarkKind::InvalidRule(why.into()), span });
+    }
+
+    /// Gives `read` each line that is neither empty nor a comment, and rejects those that it fails on.
+    pub(crate) fn read_lines(
+        &mut self,
+        mut read: impl FnMut(&mut Self, &str) -> Result<(), String>,
+    ) {
+        for line in trimmed_lines(self.text) {
+            if let Err(why) = read(self, line) {
+                self.reject(why, Span::of(line, self.text));
+            }
+        }
     }
 
     /// The cause to give where the host refuses the whole file for what stands at `span`.
@@ -104,11 +118,15 @@ impl RuleFile<'_> {
         );
     }
 
-    /// Tells the user if links that `pattern` may match are going to be unchecked.
+    /// Tells the user that the links which a pattern may match are going to be unchecked.
+    pub(crate) fn note_unread(&mut self, written: &str) {
+        let (file, pattern) = (self.name.to_owned(), written.to_owned());
+        self.notices.push(HostNotice::UnreadPattern { file, pattern });
+    }
+
     pub(crate) fn note_if_unread(&mut self, pattern: &Pattern, written: &str) {
         if pattern.is_approximate() {
-            let (file, pattern) = (self.name.to_owned(), written.to_owned());
-            self.notices.push(HostNotice::UnreadPattern { file, pattern });
+            self.note_unread(written);
         }
     }
 

@@ -1,6 +1,6 @@
 //! `_headers`: a line with a path opens a rule, and `Name: value` lines follow.
 
-use linkproof_extract::{Span, trimmed_lines};
+use linkproof_extract::Span;
 
 use super::file::RuleFile;
 use super::pattern::Pattern;
@@ -18,11 +18,7 @@ pub(crate) struct Dialect {
 
 pub(crate) fn read(file: &mut RuleFile<'_>, dialect: &Dialect) {
     let mut reader = Reader { dialect, rule_count: 0, pattern: None };
-    for line in trimmed_lines(file.text) {
-        if let Err(why) = reader.read_line(file, line) {
-            file.reject(why, Span::of(line, file.text));
-        }
-    }
+    file.read_lines(|file, line| reader.read_line(file, line));
 }
 
 struct Reader<'a> {
@@ -47,7 +43,7 @@ impl Reader<'_> {
             self.pattern = file.own_path(line).map(self.dialect.pattern).transpose()?;
         } else if self.rule_count == 0 {
             return Err("a header comes before the first path".to_owned());
-        } else if let Some(name) = line.strip_prefix("! ").filter(|_| has_cloudflare_options) {
+        } else if has_cloudflare_options && let Some(name) = line.strip_prefix("! ") {
             if let Some(pattern) = &self.pattern {
                 file.remove_header(pattern, name.trim());
             }

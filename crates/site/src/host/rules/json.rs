@@ -43,6 +43,20 @@ impl<'a> Json<'a> {
         json_string(value, self.0)
     }
 
+    /// Parses each of `rules` for `add`. If either fails, the host refuses the file at that rule.
+    pub(crate) fn read_rules<T: Deserialize<'a>>(
+        self,
+        file: &mut RuleFile<'_>,
+        rules: impl IntoIterator<Item = &'a RawValue>,
+        mut add: impl FnMut(&mut RuleFile<'_>, T) -> Result<(), String>,
+    ) -> Result<(), String> {
+        for raw in rules {
+            let added = parse_rule(raw).and_then(|rule| add(file, rule));
+            added.map_err(|why| file.refusal(why, self.span(raw)))?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn set_headers(
         self,
         file: &mut RuleFile<'_>,

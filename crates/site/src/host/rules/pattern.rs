@@ -91,7 +91,7 @@ impl Pattern {
     pub(super) fn is_fixed(&self) -> bool {
         match &self.matcher {
             Matcher::Path { .. } => true,
-            Matcher::Expression(expression) => expression.outline().is_fixed,
+            Matcher::Expression(expression) => expression.is_fixed(),
         }
     }
 

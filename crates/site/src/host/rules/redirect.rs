@@ -117,7 +117,9 @@ impl RedirectRule {
         if target.is_empty() {
             target.push('/');
         }
-        if let Some(query) = url.query().filter(|_| self.query.is_empty() && !target.contains('?'))
+        if self.query.is_empty()
+            && !target.contains('?')
+            && let Some(query) = url.query()
         {
             target.insert_str(target.find('#').unwrap_or(target.len()), &format!("?{query}"));
         }

@@ -33,9 +33,7 @@ pub(crate) trait Router: Send + Sync {
     fn serves_as_error_page(&self, files: &StaticFiles, file: FileId) -> bool;
 
     /// The source of each rule.
-    fn rule_sources(&self, _files: &StaticFiles) -> Vec<RuleSource> {
-        Vec::new()
-    }
+    fn rule_sources(&self, files: &StaticFiles) -> Vec<RuleSource>;
 }
 
 /// A list of rules in which the first match wins.

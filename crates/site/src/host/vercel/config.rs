@@ -10,7 +10,7 @@ use super::{UrlStyle, path_to_regexp};
 use crate::host::notice::HostNotice;
 use crate::host::rules::expression::LetterCase;
 use crate::host::rules::file::RuleFile;
-use crate::host::rules::json::{Header, Json, parse_rule};
+use crate::host::rules::json::{Header, Json};
 use crate::host::rules::pattern::{Pattern, placeholder_at};
 use crate::host::rules::redirect::{Effect, Phase, WrittenRule};
 
@@ -93,50 +93,38 @@ pub(super) fn read(file: &mut RuleFile<'_>, has_bulk_files: bool) -> Result<UrlS
     let config: Config<'_> = json.parse()?;
     let sources = config.builds.iter().filter_map(|build| top_name(&build.src));
     let built_names = sources.filter(|name| !name.ends_with(".html")).map(str::to_owned).collect();
-    let mut reader = Reader { file, json, built_names, phase: Some(Phase::BeforeFiles) };
+    let mut reader = Reader { json, built_names, phase: Some(Phase::BeforeFiles) };
     if config.trailing_slash == Some(true) {
         let well_known = path_to_regexp::parse("/.well-known/(.*)")?;
-        reader.file.add(WrittenRule::new(well_known, Effect::SkipToFiles, Phase::BeforeFiles));
+        file.add(WrittenRule::new(well_known, Effect::SkipToFiles, Phase::BeforeFiles));
     }
-    reader.read_each(&config.routes, |reader, rule| reader.add_route(parse_rule(rule)?))?;
-    reader.read_each(&config.redirects, |reader, rule| {
-        reader.add_rule(parse_rule(rule)?, Effect::Redirect)
+    json.read_rules(file, config.routes, |file, route| reader.add_route(file, route))?;
+    json.read_rules(file, config.redirects, |file, rule| {
+        reader.add_rule(file, rule, Effect::Redirect)
     })?;
-    reader.read_each(&config.headers, |reader, rule| reader.add_headers(parse_rule(rule)?))?;
+    json.read_rules(file, config.headers, |file, rule| reader.add_headers(file, rule))?;
     reader.phase = Some(Phase::AfterFiles);
-    reader.read_each(&config.rewrites, |reader, rule| {
-        reader.add_rule(parse_rule(rule)?, Effect::Rewrite)
+    json.read_rules(file, config.rewrites, |file, rule| {
+        reader.add_rule(file, rule, Effect::Rewrite)
     })?;
 
-    if let Some(path) = paths(file.text).bulk_redirects_path.filter(|_| !has_bulk_files) {
+    if !has_bulk_files && let Some(path) = paths(file.text).bulk_redirects_path {
         file.notices.push(HostNotice::MissingRuleFile { file: file.name.to_owned(), path });
     }
     Ok(UrlStyle { clean_urls: config.clean_urls, trailing_slash: config.trailing_slash })
 }
 
-struct Reader<'a, 'file> {
-    file: &'a mut RuleFile<'file>,
-    json: Json<'file>,
+struct Reader<'a> {
+    json: Json<'a>,
     /// The files and directories at the project's top that `builds` turns into code or a site.
     built_names: BTreeSet<String>,
     /// Nothing among the routes that only shape a response which is already chosen.
     phase: Option<Phase>,
 }
 
-impl<'file> Reader<'_, 'file> {
-    fn read_each(
-        &mut self,
-        rules: &[&'file RawValue],
-        read: impl Fn(&mut Self, &'file RawValue) -> Result<(), String>,
-    ) -> Result<(), String> {
-        for rule in rules {
-            read(self, rule).map_err(|why| self.file.refusal(why, self.json.span(rule)))?;
-        }
-        Ok(())
-    }
-
+impl Reader<'_> {
     /// What a rewrite finds in the output of `builds` cannot be told from the checked directory.
-    fn add(&mut self, mut rule: WrittenRule) {
+    fn add(&self, file: &mut RuleFile<'_>, mut rule: WrittenRule) {
         let name = rule.target.as_ref().and_then(|(target, _)| top_name(target));
         if rule.effect == Effect::Rewrite
             && name.is_some_and(|name| self.built_names.contains(name))
@@ -145,23 +133,28 @@ impl<'file> Reader<'_, 'file> {
             rule.effect = Effect::Unknown;
             rule.phase = Phase::AfterFiles;
         }
-        self.file.add(rule);
+        file.add(rule);
     }
 
-    fn add_headers(&mut self, rule: Rule<'_>) -> Result<(), String> {
+    fn add_headers(&self, file: &mut RuleFile<'_>, rule: Rule<'_>) -> Result<(), String> {
         let pattern = path_to_regexp::parse(&rule.source)?;
         if rule.has.is_empty() && rule.missing.is_empty() {
-            self.json.set_headers(self.file, &pattern, &rule.headers);
+            self.json.set_headers(file, &pattern, &rule.headers);
         }
         Ok(())
     }
 
-    fn add_rule(&mut self, rule: Rule<'_>, effect: Effect) -> Result<(), String> {
+    fn add_rule(
+        &self,
+        file: &mut RuleFile<'_>,
+        rule: Rule<'_>,
+        effect: Effect,
+    ) -> Result<(), String> {
         let pattern = path_to_regexp::parse(&rule.source)?;
-        self.file.note_if_unread(&pattern, &rule.source);
-        self.hint_at_trailing_slash(&rule.source);
+        file.note_if_unread(&pattern, &rule.source);
+        Self::hint_at_trailing_slash(file, &rule.source);
         let destination = rule.destination.ok_or("the rule has no \"destination\"")?;
-        let mut target = self.json.string(destination).filter(|_| rule.env.is_empty());
+        let mut target = if rule.env.is_empty() { self.json.string(destination) } else { None };
         if let Some(name) =
             target.as_ref().and_then(|(text, _)| unknown_placeholder(text, &pattern))
         {
@@ -178,27 +171,24 @@ impl<'file> Reader<'_, 'file> {
         };
         let is_conditional = !rule.has.is_empty() || !rule.missing.is_empty();
         let phase = self.phase.unwrap_or(Phase::AfterFiles);
-        self.add(WrittenRule {
-            target,
-            is_conditional,
-            ..WrittenRule::new(pattern, effect, phase)
-        });
+        let rule = WrittenRule::new(pattern, effect, phase);
+        self.add(file, WrittenRule { target, is_conditional, ..rule });
         Ok(())
     }
 
     /// `/old/:path*` looks as if it took `/old/a/`.
-    fn hint_at_trailing_slash(&mut self, source: &str) {
+    fn hint_at_trailing_slash(file: &mut RuleFile<'_>, source: &str) {
         if let Some(start) =
             source.strip_suffix(['*', '+']).filter(|start| !start.ends_with([')', '}']))
             && let Ok(with_slash) = path_to_regexp::parse(&format!("{source}/"))
         {
             let text =
                 format!("the source \"{source}\" takes no trailing slash; \"{start}(.*)\" would");
-            self.file.add_hint(&with_slash, text);
+            file.add_hint(&with_slash, text);
         }
     }
 
-    fn add_route(&mut self, route: Route<'_>) -> Result<(), String> {
+    fn add_route(&mut self, file: &mut RuleFile<'_>, route: Route<'_>) -> Result<(), String> {
         if let Some(handle) = route.handle {
             self.phase = (handle != "hit" && handle != "error").then_some(Phase::AfterFiles);
             return Ok(());
@@ -209,10 +199,15 @@ impl<'file> Reader<'_, 'file> {
         let pattern = Pattern::regex(&whole, '$', case)?;
         let is_for_get =
             route.methods.is_none_or(|methods| methods.iter().any(|method| method == "GET"));
-        let Some(phase) = self.phase.filter(|_| is_for_get) else { return Ok(()) };
+        if !is_for_get {
+            return Ok(());
+        }
+        let Some(phase) = self.phase else { return Ok(()) };
         let is_conditional = !route.has.is_empty() || !route.missing.is_empty();
-        for (name, value) in route.headers.iter().filter(|_| !is_conditional) {
-            self.json.set_header(self.file, &pattern, name, value);
+        if !is_conditional {
+            for (name, value) in &route.headers {
+                self.json.set_header(file, &pattern, name, value);
+            }
         }
         let location = route.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("location"));
         let (effect, written) = match (route.status, location, route.dest) {
@@ -224,7 +219,7 @@ impl<'file> Reader<'_, 'file> {
             (_, _, None) if route.continues || is_conditional => return Ok(()),
             (_, _, None) => (Effect::SkipToFiles, None),
         };
-        self.file.note_if_unread(&pattern, &source);
+        file.note_if_unread(&pattern, &source);
         let mut target = written.and_then(|written| self.json.string(written));
         target.take_if(|(text, _)| !route.env.is_empty() || (is_conditional && text.contains('$')));
         let effect = if written.is_some() && target.is_none() { Effect::Unknown } else { effect };
@@ -233,11 +228,8 @@ impl<'file> Reader<'_, 'file> {
         {
             text.insert(0, '/');
         }
-        self.add(WrittenRule {
-            target,
-            is_conditional,
-            ..WrittenRule::new(pattern, effect, phase)
-        });
+        let rule = WrittenRule::new(pattern, effect, phase);
+        self.add(file, WrittenRule { target, is_conditional, ..rule });
         Ok(())
     }
 }

@@ -89,14 +89,10 @@ pub fn find_build_directory(
     if has_top_page && !has_project_file {
         return Ok(None);
     }
-    let mut named: Vec<_> = read_the_docs::build_directory()
-        .and_then(|directory| directory.canonicalize().ok())
-        .map(|directory| (directory, ClueSource::ReadTheDocs))
-        .into_iter()
-        .collect();
-    if named.is_empty() {
-        named = named_by_config(&project, host)?;
-    }
+    let named = match read_the_docs::build_directory().and_then(|path| path.canonicalize().ok()) {
+        Some(directory) => vec![(directory, ClueSource::ReadTheDocs)],
+        None => named_by_config(&project, host)?,
+    };
     let mut usual = usual_folders(&project, index_files);
     if named.is_empty() && usual.is_empty() && !has_top_page {
         // GitHub Pages can publish `docs`. Without a sign of that, it may be one section of a site.
@@ -134,9 +130,10 @@ fn named_by_config(
     named_host: Option<Host>,
 ) -> Result<Vec<(PathBuf, ClueSource)>, OpenError> {
     for config in project.host_configs() {
-        let is_other_host =
-            named_host.is_some_and(|host| !host.evidence().config_files.contains(&config.name));
-        let Some(host) = config.host.filter(|_| !is_other_host) else { continue };
+        if named_host.is_some_and(|host| !host.evidence().config_files.contains(&config.name)) {
+            continue;
+        }
+        let Some(host) = config.host else { continue };
         let mut found = Vec::new();
         for name in host.build_directories(config.name, &config.text) {
             let refusal = |fault| OpenError::BadBuildDirectory {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use linkproof_extract::{Format, Options, Role};
 
 use super::guess::{Clue, ClueSource, Guess, Setting};
-use super::project::{HostConfig, Project};
+use super::project::{HostConfig, Project, files_at};
 use super::read_the_docs;
 use crate::files::file_index::FileIndex;
 use crate::files::read_buffer::ReadBuffer;
@@ -47,8 +47,10 @@ pub(crate) fn choose(
     if let Some(host) = named {
         let names = host.evidence().config_files;
         let config = configs.iter().find(|config| names.contains(&config.name));
+        // The file may describe another product of the same platform.
+        let product = config.and_then(|config| Host::of_config(config.name, &config.text));
         return HostChoice {
-            host: config.map_or(host, |config| host.refined_by(config.name, &config.text)),
+            host: product.unwrap_or(host),
             config: config.map(HostConfig::path),
             companions: config.map(companions_of).unwrap_or_default(),
             has_exact_case: false,
@@ -72,16 +74,10 @@ pub(crate) fn choose(
 
 /// Findings quote these files, so none may lie outside the config's own directory.
 fn companions_of(config: &HostConfig) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for named in config.host.iter().flat_map(|host| host.companion_files(config.name, &config.text))
-    {
-        let path = config.directory.join(named.trim_start_matches('/'));
-        match path.read_dir() {
-            Ok(entries) => files.extend(entries.flatten().map(|entry| entry.path())),
-            Err(_) => files.push(path),
-        }
-    }
-    let mut files: Vec<_> = files.iter().flat_map(|path| path.canonicalize()).collect();
+    let named = config.host.iter().flat_map(|host| host.companion_files(config.name, &config.text));
+    let paths =
+        named.flat_map(|name| files_at(config.directory.join(name.trim_start_matches('/'))));
+    let mut files: Vec<_> = paths.flat_map(|path| path.canonicalize()).collect();
     files.retain(|path| path.is_file() && path.starts_with(&config.directory));
     files.sort_unstable();
     files.dedup();

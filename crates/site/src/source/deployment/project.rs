@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use linkproof_extract::trimmed_lines;
+
 use super::guess::ClueSource;
 use crate::files::names::relative_path;
 use crate::files::open_error::OpenError;
@@ -90,19 +92,12 @@ impl Project {
     /// The first file of `pipeline` that deploys.
     pub(super) fn find_pipeline(&self, pipeline: &Pipeline) -> Option<PathBuf> {
         let deploys = |file: &PathBuf| {
-            // A mark may start with a line break, to match only at the start of a line.
-            let text = format!("\n{}", read_text(file).unwrap_or_default());
-            let lines: Vec<_> = text.lines().filter(|line| !is_comment(line)).collect();
-            let text = lines.join("\n");
-            pipeline.marks.iter().any(|mark| text.contains(mark))
+            let text = read_text(file).unwrap_or_default();
+            trimmed_lines(&text).any(|line| pipeline.marks.iter().any(|mark| line.contains(mark)))
         };
         let places = self.directories.iter().map(|directory| directory.join(pipeline.path));
         places.flat_map(files_at).find(deploys)
     }
-}
-
-fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with('#')
 }
 
 /// The entries of a directory in order, or else `path` itself.

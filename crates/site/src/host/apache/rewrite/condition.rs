@@ -66,7 +66,9 @@ impl Condition {
             _ if NUMBER_OPERATORS.iter().any(|operator| test.starts_with(operator)) => {
                 Test::Unknown
             }
-            _ if let Some(&(operator, orders)) = comparison.filter(|_| test.len() > 1) => {
+            _ if test.len() > 1
+                && let Some(&(operator, orders)) = comparison =>
+            {
                 let text = if test == "=\"\"" { "" } else { &test[operator.len()..] };
                 Test::Compares { text: text.to_owned(), orders, case }
             }

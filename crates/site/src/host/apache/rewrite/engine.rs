@@ -128,7 +128,7 @@ impl<'a> Run<'a, '_, '_> {
         let environment = rule.flags.variables.iter().map(|setting| {
             let (name, value) = setting.split_once(':').unwrap_or((setting, ""));
             let value = variables.expand(&Template::parse(value, Dialect::Rewrite));
-            (name.to_ascii_uppercase(), value.filter(|_| truth == Truth::Yes))
+            (name.to_ascii_uppercase(), if truth == Truth::Yes { value } else { None })
         });
         let environment: Vec<_> = environment.collect();
         let target = rule.target.as_ref().map(|target| match rule.flags.escapes_groups {

@@ -122,7 +122,7 @@ impl RewriteReader {
         }
         let above = &config.rewrite;
         let options = self.options.unwrap_or(above.options);
-        let handed_down = above.options.hands_down.filter(|_| !options.ignores_handed_down);
+        let handed_down = if options.ignores_handed_down { None } else { above.options.hands_down };
         let own = self.rules.iter().map(|(rule, _)| rule);
         let rules: Vec<_> = match (options.inherits, handed_down) {
             (None, None) => own.cloned().collect(),
@@ -131,7 +131,7 @@ impl RewriteReader {
             }
             _ => above.rule_set.rules.iter().chain(own).cloned().collect(),
         };
-        let inherited_base = above.rule_set.base.clone().filter(|_| options.inherits_base);
+        let inherited_base = if options.inherits_base { above.rule_set.base.clone() } else { None };
         let rule_set = Arc::new(RuleSet {
             directory: [DOCUMENT_ROOT, directory].concat(),
             base: self.base.or(inherited_base),
@@ -143,7 +143,9 @@ impl RewriteReader {
         if !config.rewrite.is_on {
             return Vec::new();
         }
-        if let Some(&(_, span)) = self.rules.first().filter(|_| !config.options.allows_rewrites()) {
+        if !config.options.allows_rewrites()
+            && let Some(&(_, span)) = self.rules.first()
+        {
             file.reject("the Options lack FollowSymLinks, so Apache answers with error 403", span);
         }
         let rule_set = &config.rewrite.rule_set;
