@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine as _};
 use serde::{Deserialize, Serialize};
 
-use super::pages::Pages;
+use super::pages::{Checksums, Pages};
 use super::{Accepted, Baseline};
 use crate::checks::Rule;
 
@@ -35,38 +34,7 @@ pub struct BaselineEntry {
     checksums: Option<Checksums>,
     /// For the dead target of a rule: the pages whose links the rule answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    used_by: Option<Users>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a list of pages, or their checksums")]
-enum Users {
-    Listed(BTreeSet<String>),
-    SiteWide(Checksums),
-}
-
-/// Written as Base64 of four bytes each, highest first.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-struct Checksums(BTreeSet<u32>);
-
-impl From<Checksums> for String {
-    fn from(Checksums(checksums): Checksums) -> Self {
-        BASE64.encode(checksums.into_iter().flat_map(u32::to_be_bytes).collect::<Vec<_>>())
-    }
-}
-
-impl TryFrom<String> for Checksums {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        match BASE64.decode(text).as_deref().map(<[u8]>::as_chunks) {
-            Ok((checksums, [])) => {
-                Ok(Self(checksums.iter().copied().map(u32::from_be_bytes).collect()))
-            }
-            _ => Err("the checksums are malformed"),
-        }
-    }
+    used_by: Option<Pages>,
 }
 
 /// Why a text is no baseline that this version can use.
@@ -107,14 +75,10 @@ impl Baseline {
         for entry in serde_json::from_str::<File>(text).map_err(damaged)?.entries {
             let pages = match (entry.site_wide, entry.checksums) {
                 (false, _) => Pages::Listed(entry.pages),
-                (true, Some(Checksums(checksums))) => Pages::SiteWide(checksums),
+                (true, Some(checksums)) => Pages::SiteWide(checksums),
                 (true, None) => Pages::Any,
             };
-            let used_by = entry.used_by.map(|users| match users {
-                Users::Listed(pages) => Pages::Listed(pages),
-                Users::SiteWide(Checksums(checksums)) => Pages::SiteWide(checksums),
-            });
-            baseline.add((entry.rule, entry.target), Accepted { pages, used_by });
+            baseline.add((entry.rule, entry.target), Accepted { pages, used_by: entry.used_by });
         }
         Ok(baseline)
     }
@@ -138,15 +102,10 @@ impl Baseline {
             let site_wide = !matches!(accepted.pages, Pages::Listed(_));
             let (pages, checksums) = match accepted.pages {
                 Pages::Listed(pages) => (pages, None),
-                Pages::SiteWide(checksums) => (BTreeSet::new(), Some(Checksums(checksums))),
+                Pages::SiteWide(checksums) => (BTreeSet::new(), Some(checksums)),
                 Pages::Any => (BTreeSet::new(), None),
             };
-            let used_by = match accepted.used_by {
-                Some(Pages::Listed(pages)) => Some(Users::Listed(pages)),
-                Some(Pages::SiteWide(checksums)) => Some(Users::SiteWide(Checksums(checksums))),
-                Some(Pages::Any) | None => None,
-            };
-            BaselineEntry { rule, target, site_wide, pages, checksums, used_by }
+            BaselineEntry { rule, target, site_wide, pages, checksums, used_by: accepted.used_by }
         });
         entries.collect()
     }

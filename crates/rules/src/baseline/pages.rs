@@ -2,16 +2,45 @@
 
 use std::collections::BTreeSet;
 
+use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine as _};
+use serde::{Deserialize, Serialize};
+
 /// A finding on more pages than this is from a template, and so will be on each new page too.
 const SITE_WIDE_PAGES: usize = 100;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a list of pages, or their checksums")]
 pub(super) enum Pages {
     Listed(BTreeSet<String>),
     /// Every page, for as long as one of those with these checksums still has the finding.
-    SiteWide(BTreeSet<u32>),
+    SiteWide(Checksums),
     /// Every page, always. Format version 1 did not record which pages a site-wide entry had.
+    #[serde(skip)]
     Any,
+}
+
+/// Written as Base64 of four bytes each, highest first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(super) struct Checksums(BTreeSet<u32>);
+
+impl From<Checksums> for String {
+    fn from(Checksums(checksums): Checksums) -> Self {
+        BASE64.encode(checksums.into_iter().flat_map(u32::to_be_bytes).collect::<Vec<_>>())
+    }
+}
+
+impl TryFrom<String> for Checksums {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match BASE64.decode(text).as_deref().map(<[u8]>::as_chunks) {
+            Ok((checksums, [])) => {
+                Ok(Self(checksums.iter().copied().map(u32::from_be_bytes).collect()))
+            }
+            _ => Err("the checksums are malformed"),
+        }
+    }
 }
 
 /// Four bytes stand for a path, which keeps an entry for 10,000 pages to one line.
@@ -28,7 +57,7 @@ impl Default for Pages {
 impl Pages {
     pub(super) fn of(paths: BTreeSet<String>) -> Self {
         if paths.len() > SITE_WIDE_PAGES {
-            return Self::SiteWide(paths.iter().map(|path| checksum(path)).collect());
+            return Self::SiteWide(Checksums(paths.iter().map(|path| checksum(path)).collect()));
         }
         Self::Listed(paths)
     }
@@ -37,27 +66,24 @@ impl Pages {
     pub(super) fn has(&self, path: &str) -> bool {
         match self {
             Self::Listed(paths) => paths.contains(path),
-            Self::SiteWide(checksums) => checksums.contains(&checksum(path)),
+            Self::SiteWide(checksums) => checksums.0.contains(&checksum(path)),
             Self::Any => true,
         }
     }
 
     /// A merge of two branches can also leave one target in two entries.
     pub(super) fn add(&mut self, more: Self) {
-        *self = match (std::mem::take(self), more) {
-            (Self::Any, _) | (_, Self::Any) => Self::Any,
-            (Self::Listed(left), Self::Listed(right)) => Self::Listed(merged(left, right)),
-            (Self::SiteWide(left), Self::SiteWide(right)) => Self::SiteWide(merged(left, right)),
-            (Self::SiteWide(mut checksums), Self::Listed(paths))
-            | (Self::Listed(paths), Self::SiteWide(mut checksums)) => {
-                checksums.extend(paths.iter().map(|path| checksum(path)));
-                Self::SiteWide(checksums)
+        match (&mut *self, more) {
+            (Self::Listed(paths), Self::Listed(more)) => paths.extend(more),
+            (Self::SiteWide(checksums), Self::SiteWide(more)) => checksums.0.extend(more.0),
+            (Self::SiteWide(checksums), Self::Listed(paths)) => {
+                checksums.0.extend(paths.iter().map(|path| checksum(path)));
             }
-        };
+            (Self::Listed(paths), Self::SiteWide(mut checksums)) => {
+                checksums.0.extend(paths.iter().map(|path| checksum(path)));
+                *self = Self::SiteWide(checksums);
+            }
+            (Self::Any, _) | (_, Self::Any) => *self = Self::Any,
+        }
     }
-}
-
-fn merged<T: Ord>(mut left: BTreeSet<T>, right: BTreeSet<T>) -> BTreeSet<T> {
-    left.extend(right);
-    left
 }

@@ -56,7 +56,7 @@ impl SourceFiles {
             else {
                 continue;
             };
-            let link = &file.content().links[place.link.link];
+            let link = self.link(place.link);
             let in_file = by_file.entry(real_path).or_insert_with(|| FileEdits {
                 path: file.display_path(),
                 real_path,

@@ -81,7 +81,7 @@ impl SourceFiles {
             return None;
         }
         let (file, page) = (&self.files[place.link.file], description.finding.file);
-        let link = &file.content().links[place.link.link];
+        let link = self.link(place.link);
         let url = graph.target_url(graph.link(description.finding.link()?.link).target)?;
         // The pages that include a partial are not known, and a relative link differs on each.
         let differs_by_page = UrlParts::of(&link.href).is_page_relative()
@@ -135,7 +135,7 @@ impl SourceFiles {
 
     fn real_place(&self, place: &SourcePlace) -> Option<(&Path, Span)> {
         let file = &self.files[place.link.file];
-        Some((file.editable_path.as_deref()?, file.content().links[place.link.link].span))
+        Some((file.editable_path.as_deref()?, self.link(place.link).span))
     }
 }
 

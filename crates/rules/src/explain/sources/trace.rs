@@ -10,7 +10,7 @@ use linkproof_extract::Position;
 use linkproof_site::{FileId, Graph, LinkPlace, Use, decoded_path};
 
 use super::SourceFiles;
-use super::file::SourceFile;
+use super::file::{SourceFile, SourceLink};
 use super::page_path::PagePath;
 use super::pages::Roots;
 use super::replacement::NoEdit;
@@ -118,9 +118,9 @@ impl SourceFiles {
         if self.files_of(page).any(|file| file.path_in_site.is_some()) {
             tracer.pair_by_offset();
         } else {
-            tracer.pair_by_href();
+            tracer.pair_by_href(Pairing::Unchanged, comparable);
             tracer.pair_by_target(graph, page);
-            tracer.pair_by_signature();
+            tracer.pair_by_href(Pairing::SameName, signature);
             tracer.pair_with_unmatched_files(page);
         }
         tracer.places
@@ -128,7 +128,7 @@ impl SourceFiles {
 
     /// What the source at `place`, which `page` is built from, tells of its link.
     pub(crate) fn hint(&self, graph: &Graph, page: FileId, place: &SourcePlace) -> SourceHint {
-        let (file, href) = (&self.files[place.link.file], self.href(place.link));
+        let (file, href) = (&self.files[place.link.file], &self.link(place.link).href);
         let page_route = route(&graph.source().path(page));
         let distant_target = self.distant_target(href, file, &page_route);
         SourceHint { is_index: file.is_index(), distant_target }
@@ -152,8 +152,8 @@ impl SourceFiles {
         (0..self.files[file].content().links.len()).map(move |link| LinkIndex { file, link })
     }
 
-    fn href(&self, index: LinkIndex) -> &str {
-        &self.files[index.file].content().links[index.link].href
+    pub(super) fn link(&self, index: LinkIndex) -> &SourceLink {
+        &self.files[index.file].content().links[index.link]
     }
 
     /// The links to `href` of the files that have no page by their paths.
@@ -164,7 +164,7 @@ impl SourceFiles {
             };
             let files = (0..self.files.len()).filter(is_unmatched);
             let links = files.flat_map(|file| self.links_of(file));
-            grouped(links, |&link| Some(comparable(self.href(link))))
+            grouped(links, |&link| Some(comparable(&self.link(link).href)))
         });
         by_href.get(&comparable(href)).map_or(&[], Vec::as_slice)
     }
@@ -172,7 +172,7 @@ impl SourceFiles {
 
 impl Tracer<'_> {
     fn pair_by_offset(&mut self) {
-        let files = &self.sources.files;
+        let sources = self.sources;
         self.pair_by(
             Pairing::Unchanged,
             |link| match link.used.place() {
@@ -182,20 +182,14 @@ impl Tracer<'_> {
                 }
                 LinkPlace::Header(_) => None,
             },
-            |index| {
-                let link = &files[index.file].content().links[index.link];
-                Some((link.span.start, link.href.clone()))
-            },
+            |index| Some((sources.link(index).span.start, sources.link(index).href.clone())),
         );
     }
 
-    fn pair_by_href(&mut self) {
+    fn pair_by_href(&mut self, pairing: Pairing, key_of: fn(&str) -> String) {
         let sources = self.sources;
-        self.pair_by(
-            Pairing::Unchanged,
-            |link| Some(comparable(&link.href)),
-            |index| Some(comparable(sources.href(index))),
-        );
+        let in_source = |index| Some(key_of(&sources.link(index).href));
+        self.pair_by(pairing, |link| Some(key_of(&link.href)), in_source);
     }
 
     fn pair_by_target(&mut self, graph: &Graph, page: FileId) {
@@ -216,7 +210,7 @@ impl Tracer<'_> {
         let wanted: HashSet<_> = by_href.values().collect();
         let page_route = route(&graph.source().path(page));
         self.pair_by(Pairing::SameTarget, target_of, |index| {
-            let href = sources.href(index);
+            let href = &sources.link(index).href;
             if let Some(target) = by_href.get(&comparable(href)) {
                 return Some(target.clone());
             }
@@ -228,22 +222,13 @@ impl Tracer<'_> {
         });
     }
 
-    fn pair_by_signature(&mut self) {
-        let sources = self.sources;
-        self.pair_by(
-            Pairing::SameName,
-            |link| Some(signature(&link.href)),
-            |index| Some(signature(sources.href(index))),
-        );
-    }
-
     /// A page that a slug renamed has no source by its path, and a partial has no page. An unchanged
     /// link that just one such file has still tells, unless a theme could have put it on many pages.
     fn pair_with_unmatched_files(&mut self, page: FileId) {
         let sources = self.sources;
         let has_source = !sources.pages.sources_of(page).is_empty();
         let in_source: HashSet<_> =
-            self.written.iter().map(|&index| comparable(sources.href(index))).collect();
+            self.written.iter().map(|&index| comparable(&sources.link(index).href)).collect();
         for (href, links) in grouped(self.on_page.clone(), |link| Some(comparable(&link.href))) {
             let written = sources.unmatched_links_to(&links[0].href);
             if written.len() != links.len() || in_source.contains(&href) {
@@ -280,14 +265,12 @@ impl Tracer<'_> {
         let Some(written) = only(written.chunk_by(|left, right| left.file == right.file)) else {
             return;
         };
-        let links_of_file = &self.sources.files[written[0].file].content().links;
-        let is_one_place = || {
-            let first = links_of_file[written[0].link].span;
-            written.iter().all(|index| links_of_file[index.link].span == first)
-        };
+        let first = self.sources.link(written[0]);
+        let is_one_place =
+            || written.iter().all(|&index| self.sources.link(index).span == first.span);
         // A page may use a reference more often than is seen in its source. No theme links to a
         // source file, and hardly any to a heading of another page.
-        let href = UrlParts::of(&links_of_file[written[0].link].href);
+        let href = UrlParts::of(&first.href);
         let is_from_author = match pairing {
             Pairing::Unchanged => without_markup_extension(href.path).is_some(),
             Pairing::SameTarget => !href.path.is_empty() && !href.fragment.is_empty(),
@@ -298,8 +281,7 @@ impl Tracer<'_> {
             return;
         }
         for (on_page, &index) in links.iter().zip(written.iter().cycle()) {
-            let file = &self.sources.files[index.file];
-            let link = &file.content().links[index.link];
+            let (file, link) = (&self.sources.files[index.file], self.sources.link(index));
             let is_unchanged = comparable(&link.href) == comparable(&on_page.href);
             let place = SourcePlace {
                 path: file.display_path(),
