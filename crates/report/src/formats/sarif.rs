@@ -23,10 +23,10 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     let notification = |level: &str, text: String| json!({ "level": level, "message": { "text": escaped(&text) } });
     let mut notifications: Vec<_> =
         unreadable.iter().map(|file| notification("error", file.to_string())).collect();
-    notifications.extend(
-        (left_out > 0)
-            .then(|| notification("warning", format!("{left_out} further findings are left out"))),
-    );
+    if left_out > 0 {
+        let text = format!("{left_out} further findings are left out");
+        notifications.push(notification("warning", text));
+    }
     let tool = json!({ "driver": {
         "name": "linkproof",
         "version": env!("CARGO_PKG_VERSION"),
