@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 
+use crate::byte_search::find;
+
 /// Ends each name. A document's own NULs become U+FFFD before they get here.
 const END: char = '\0';
 
@@ -129,10 +131,17 @@ impl AnchorSet {
 
     /// The names, in the order of the document.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        let mut start = 0;
-        let ends = memchr::memchr_iter(END as u8, self.names.as_bytes());
-        ends.map(move |end| &self.names[std::mem::replace(&mut start, end + 1)..end])
+        split_names(&self.names)
     }
+}
+
+/// The names in a text like that of [`AnchorSet::joined`].
+pub(crate) fn split_names(mut joined: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (name, rest) = joined.split_at(find(joined.as_bytes(), 0, END as u8)?);
+        joined = &rest[1..];
+        Some(name)
+    })
 }
 
 #[cfg(test)]

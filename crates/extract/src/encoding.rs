@@ -36,17 +36,15 @@ pub fn decode<'a>(bytes: &'a [u8], format: Format, content_type: Option<&str>) -
         .map(|(encoding, _)| encoding)
         .or_else(|| charset_parameter(content_type?.as_bytes()))
         .or_else(|| declared_within(bytes, format));
-    let encoding = match declared {
-        Some(encoding) => encoding,
-        None if matches!(format, Format::Html | Format::Css)
-            && Encoding::utf8_valid_up_to(bytes) < bytes.len() =>
-        {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            detector.guess(None, Utf8Detection::Deny)
+    let mut encoding = declared.unwrap_or(UTF_8);
+    if declared.is_none() && matches!(format, Format::Html | Format::Css) {
+        if let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
+            return Decoded { text, encoding, is_invalid_xml: false };
         }
-        None => UTF_8,
-    };
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        encoding = detector.guess(None, Utf8Detection::Deny);
+    }
     let (text, has_invalid_bytes) = encoding.decode_with_bom_removal(bytes);
     let is_invalid_xml = has_invalid_bytes && matches!(format, Format::Xhtml | Format::Svg);
     Decoded { text, encoding, is_invalid_xml }

@@ -1,29 +1,41 @@
 //! JSON values that keep their place in the text.
 
+use std::borrow::{Borrow, Cow};
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::Span;
 
 /// An object whose members are parsed on demand. Of members with one name, the last counts.
-pub(crate) type Object<'a> = BTreeMap<String, &'a RawValue>;
+pub(crate) type Object<'a> = BTreeMap<MemberName<'a>, &'a RawValue>;
 
-/// The members of `value`, or none if it is no object.
-pub(crate) fn members(value: &RawValue) -> Object<'_> {
-    parse_if(value, '{')
+/// A bare `Cow` would never borrow from the text.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct MemberName<'a>(#[serde(borrow)] pub(crate) Cow<'a, str>);
+
+impl Borrow<str> for MemberName<'_> {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
 }
 
-/// The items of `value`, or none if it is no array.
-pub(crate) fn items(value: &RawValue) -> Vec<&RawValue> {
-    parse_if(value, '[')
+/// The members of `json`, or none if it is no object.
+pub(crate) fn members(json: &str) -> Object<'_> {
+    parse_if(json, '{')
 }
 
-fn parse_if<'a, T: serde::Deserialize<'a> + Default>(value: &'a RawValue, opener: char) -> T {
-    if !value.get().starts_with(opener) {
+/// The items of `json`, or none if it is no array.
+pub(crate) fn items(json: &str) -> Vec<&RawValue> {
+    parse_if(json, '[')
+}
+
+fn parse_if<'a, T: Deserialize<'a> + Default>(json: &'a str, opener: char) -> T {
+    if !json.starts_with(opener) {
         return T::default();
     }
-    serde_json::from_str(value.get()).unwrap_or_default()
+    serde_json::from_str(json).unwrap_or_default()
 }
 
 /// If `value`, which was parsed from `text`, is a string: that string, and the span inside its quotes.

@@ -54,5 +54,6 @@ fn syntax_error(error: &serde_json::Error, text: &str) -> SyntaxError {
 
 /// The objects of an array. A browser passes over members of the wrong type.
 fn objects<'a>(object: &Object<'a>, member: &str) -> impl Iterator<Item = Object<'a>> {
-    object.get(member).map(|array| items(array)).unwrap_or_default().into_iter().map(members)
+    let items = object.get(member).map(|array| items(array.get())).unwrap_or_default();
+    items.into_iter().map(|item| members(item.get()))
 }

@@ -2,6 +2,7 @@
 
 mod skim;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use cssparser::{ParseError, Parser, Token};
@@ -27,9 +28,9 @@ pub(crate) enum Holder {
 
 /// What one piece of CSS loads.
 #[derive(Default)]
-pub(crate) struct CssLinks {
+pub(crate) struct CssLinks<'a> {
     /// Each link, with the construct that holds it.
-    pub(crate) links: Vec<(Link<'static>, &'static str)>,
+    pub(crate) links: Vec<(Link<'a>, &'static str)>,
     /// Their indexes point into `links`.
     pub(crate) font_faces: Vec<FontFace>,
 }
@@ -44,7 +45,7 @@ pub(crate) fn read_sheet<'a>(
     Ok(Document { links: links.collect(), font_faces, ..Document::default() })
 }
 
-pub(crate) fn find_links(css: &str, holder: Holder) -> Result<CssLinks, LimitExceeded> {
+pub(crate) fn find_links(css: &str, holder: Holder) -> Result<CssLinks<'_>, LimitExceeded> {
     read_statements(css, holder, |from| skim::next_statement(css.as_bytes(), from))
 }
 
@@ -54,7 +55,7 @@ fn read_statements(
     css: &str,
     holder: Holder,
     next_statement: impl Fn(usize) -> Option<usize>,
-) -> Result<CssLinks, LimitExceeded> {
+) -> Result<CssLinks<'_>, LimitExceeded> {
     let mut walker = Walker {
         css,
         start: 0,
@@ -132,7 +133,7 @@ struct Walker<'a> {
     start: usize,
     holder: Holder,
     used_properties: OnceCell<HashSet<&'a str>>,
-    found: CssLinks,
+    found: CssLinks<'a>,
     /// The index of the first link of the latest `src`, which overrides the earlier ones.
     last_font_source_list: usize,
     is_too_deep: bool,
@@ -250,7 +251,7 @@ impl<'a> Walker<'a> {
         property.is_some_and(|name| used.contains(name))
     }
 
-    fn url(&mut self, url: &str, written: &str, construct: &'static str, place: Place<'_>) {
+    fn url(&mut self, url: &str, written: &'a str, construct: &'static str, place: Place<'_>) {
         if url.is_empty() || place.statement == Statement::LoadsNothing {
             return;
         }
@@ -274,7 +275,8 @@ impl<'a> Walker<'a> {
             _ => Role::Resource,
         };
         let base = if is_local { LinkBase::OwnUrl } else { LinkBase::Document };
-        let link = Link { base, ..Link::new(url.to_owned(), Span::of(written, self.css), role) };
+        let href = if url == written { Cow::Borrowed(written) } else { Cow::Owned(url.to_owned()) };
+        let link = Link { base, ..Link::new(href, Span::of(written, self.css), role) };
         let construct = if place.statement == Statement::Import { "@import" } else { construct };
         self.found.links.push((link, construct));
     }

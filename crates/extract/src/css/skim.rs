@@ -1,6 +1,10 @@
 //! Finds the few statements of a style sheet that can hold a URL. Tokenising the others would be
 //! most of the work of checking a modern site.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::byte_search::{WIDTH, any_of};
 use crate::limits::MAX_CSS_DEPTH;
 
@@ -58,44 +62,54 @@ fn may_escape_keyword(escape: &[u8]) -> bool {
 /// The start of the top-level statement that holds `keyword`. No `url(` comes before it, and so
 /// only blocks, strings, comments and escapes can hide a `;` or a `}` (CSS Syntax §4.3).
 fn statement_start(css: &[u8], from: usize, keyword: usize) -> usize {
-    const MATTERS: [bool; 256] = {
-        let (mut table, bytes, mut index) = ([false; 256], b"{}()[];\"'/\\", 0);
-        while index < bytes.len() {
-            table[bytes[index] as usize] = true;
-            index += 1;
-        }
-        table
-    };
     let css = &css[..keyword];
     let (mut start, mut at) = (from, from);
     let mut closers = Vec::new();
-    while let Some(skipped) =
-        css.get(at..).and_then(|rest| rest.iter().position(|&byte| MATTERS[usize::from(byte)]))
-    {
-        let byte = css[at + skipped];
-        at += skipped + 1;
-        match byte {
-            b'{' | b'(' | b'[' if closers.len() == usize::from(MAX_CSS_DEPTH) => break,
-            b'{' => closers.push(b'}'),
-            b'(' => closers.push(b')'),
-            b'[' => closers.push(b']'),
-            b'}' | b')' | b']' if closers.last() == Some(&byte) => {
-                closers.pop();
-                if byte == b'}' && closers.is_empty() {
-                    start = at;
+    while at < css.len() {
+        let (block_start, mut hits) = (at, marks(&css[at..]));
+        at += WIDTH;
+        while hits != 0 {
+            let after = block_start + hits.trailing_zeros() as usize + 1;
+            hits &= hits - 1;
+            let byte = css[after - 1];
+            match byte {
+                b'{' | b'(' | b'[' if closers.len() == usize::from(MAX_CSS_DEPTH) => return start,
+                b'{' => closers.push(b'}'),
+                b'(' => closers.push(b')'),
+                b'[' => closers.push(b']'),
+                b'}' | b')' | b']' if closers.last() == Some(&byte) => {
+                    closers.pop();
+                    if byte == b'}' && closers.is_empty() {
+                        start = after;
+                    }
                 }
+                b';' if closers.is_empty() => start = after,
+                b'"' | b'\'' => (at, hits) = (string_end(css, after, byte), 0),
+                b'/' if css.get(after) == Some(&b'*') => {
+                    (at, hits) = (comment_end(css, after + 1), 0)
+                }
+                b'\\' => (at, hits) = (after + 1, 0),
+                _ => {}
             }
-            b';' if closers.is_empty() => start = at,
-            b'"' | b'\'' => at = string_end(css, at, byte),
-            b'/' if css.get(at) == Some(&b'*') => {
-                at = memchr::memmem::find(&css[at + 1..], b"*/")
-                    .map_or(css.len(), |end| at + end + 3);
-            }
-            b'\\' => at += 1,
-            _ => {}
         }
     }
     start
+}
+
+/// A bit for each byte of the first block of `css` that may open or close something.
+#[inline(always)]
+fn marks(css: &[u8]) -> u32 {
+    let block = css
+        .first_chunk()
+        .copied()
+        .unwrap_or_else(|| std::array::from_fn(|at| css.get(at).copied().unwrap_or_default()));
+    any_of(&block, *b"{}()[];\"'/\\")
+}
+
+/// One past the comment whose text starts at `at`.
+fn comment_end(css: &[u8], at: usize) -> usize {
+    static END: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("*/"));
+    END.find(&css[at..]).map_or(css.len(), |length| at + length + "*/".len())
 }
 
 /// One past the string whose text starts at `at`. A line break ends it too, unless it is escaped.

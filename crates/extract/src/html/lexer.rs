@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::names::Key;
 use crate::byte_search::{find, word_end};
 
-pub(super) struct TagEnd {
+pub(crate) struct TagEnd {
     /// One past the `>`.
-    pub(super) offset: usize,
-    pub(super) self_closing: bool,
+    pub(crate) offset: usize,
+    pub(crate) self_closing: bool,
 }
 
 /// The tag name that starts at `start`.
@@ -20,7 +20,7 @@ pub(super) fn tag_name(bytes: &[u8], start: usize) -> Range<usize> {
 /// Calls `attribute` with each key, name and value from `at`, the end of a tag's name, on.
 /// Gives `None` if the text ends inside the tag, which drops it.
 #[inline(always)]
-pub(super) fn attributes(
+pub(crate) fn attributes(
     bytes: &[u8],
     mut at: usize,
     mut attribute: impl FnMut(Key, Range<usize>, Range<usize>),

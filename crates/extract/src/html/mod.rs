@@ -2,7 +2,7 @@
 //! modules beside this one, and hand it to [`facts`], which alone decides what is a link.
 
 mod facts;
-mod lexer;
+pub(crate) mod lexer;
 mod meta_charset;
 mod names;
 mod perfect_hash;
@@ -15,7 +15,7 @@ pub(crate) mod visible_text;
 pub(crate) use facts::link_table::{DESCRIPTIVE_ATTRIBUTES, link_element_role, link_types};
 pub(crate) use facts::{Facts, Surroundings};
 pub(crate) use meta_charset::meta_charset;
-pub(crate) use names::{Element, Namespace};
+pub(crate) use names::{Element, Key, Namespace};
 pub(crate) use raw_text::foreign_text;
 pub(crate) use tag::{Tag, TagBuffer, has_ignore_class};
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::lexer;
+use super::lexer::{self, TagEnd};
 use super::names::{Element, Key, Keys};
 use crate::{LimitExceeded, MAX_ATTRIBUTES, Options, Span};
 
@@ -104,16 +104,16 @@ impl<'o> TagBuffer<'o> {
         bytes: &[u8],
         name: Range<usize>,
     ) -> Result<Option<Tag<'_>>, LimitExceeded> {
-        self.lex_where(bytes, name, |key, _| Some(key))
+        self.lex_where(bytes, name, |_| true)
     }
 
-    /// As [`Self::lex`], with the key that `rekey` gives each attribute, and without those with none.
+    /// As [`Self::lex`], with only the attributes whose names `is_kept` takes.
     #[inline(always)]
     pub(super) fn lex_where(
         &mut self,
         bytes: &[u8],
         name: Range<usize>,
-        rekey: impl Fn(Key, Range<usize>) -> Option<Key>,
+        is_kept: impl Fn(Range<usize>) -> bool,
     ) -> Result<Option<Tag<'_>>, LimitExceeded> {
         self.attributes.clear();
         let (mut keys, mut count) = (Keys::default(), 0);
@@ -123,58 +123,66 @@ impl<'o> TagBuffer<'o> {
             #[inline(always)]
             |key, name, value| {
                 count += 1;
-                let Some(key) = rekey(key, name.clone()) else { return };
-                let matters = match key {
-                    Key::Other => {
-                        !self.url_attributes.is_empty()
-                            && count <= MAX_ATTRIBUTES
-                            && self.is_new_url_attribute(bytes, name.clone())
-                    }
-                    _ => !keys.has(key),
-                };
-                if matters {
-                    keys = keys.with(key);
-                    self.attributes.push(Attribute {
-                        key,
-                        name: Span::new(name),
-                        value: Span::new(value),
-                    });
+                if count <= MAX_ATTRIBUTES && is_kept(name.clone()) {
+                    keys = self.add(bytes, keys, key, name, value);
                 }
             },
         );
         if count > MAX_ATTRIBUTES {
             return Err(LimitExceeded::Attributes);
         }
-        let Some(end) = end else { return Ok(None) };
-        if keys.intersects(self.named) {
-            keys = keys.with(Key::Other);
+        Ok(end.map(|end| self.tag(bytes, name, keys, end)))
+    }
+
+    /// The tag named at `name`, of attributes that are already lexed: each a key, a name and a value.
+    pub(crate) fn assemble(
+        &mut self,
+        bytes: &[u8],
+        name: Range<usize>,
+        attributes: impl Iterator<Item = (Key, Range<usize>, Range<usize>)>,
+        end: TagEnd,
+    ) -> Tag<'_> {
+        self.attributes.clear();
+        let mut keys = Keys::default();
+        for (key, name, value) in attributes {
+            keys = self.add(bytes, keys, key, name, value);
         }
-        Ok(Some(Tag {
+        self.tag(bytes, name, keys, end)
+    }
+
+    /// Keeps an attribute if it matters, and gives the tag's `keys` with it.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        bytes: &[u8],
+        keys: Keys,
+        key: Key,
+        name: Range<usize>,
+        value: Range<usize>,
+    ) -> Keys {
+        let matters = match key {
+            Key::Other => {
+                !self.url_attributes.is_empty() && self.is_new_url_attribute(bytes, name.clone())
+            }
+            _ => !keys.has(key),
+        };
+        if !matters {
+            return keys;
+        }
+        self.attributes.push(Attribute { key, name: Span::new(name), value: Span::new(value) });
+        keys.with(key)
+    }
+
+    #[inline(always)]
+    fn tag(&self, bytes: &[u8], name: Range<usize>, keys: Keys, end: TagEnd) -> Tag<'_> {
+        Tag {
             element: Element::at(bytes, name.clone()),
             self_closing: end.self_closing,
             name: Span::new(name),
             end: end.offset,
-            keys,
+            keys: if keys.intersects(self.named) { keys.with(Key::Other) } else { keys },
             attributes: &self.attributes,
-        }))
-    }
-
-    /// The XML tag whose `<` is at `start`, known by its name without a prefix. `ID` is no `id` here.
-    pub(crate) fn lex_xml(
-        &mut self,
-        text: &str,
-        start: usize,
-        is_xlink: impl Fn(&str) -> bool,
-    ) -> Result<Option<Tag<'_>>, LimitExceeded> {
-        let name = lexer::tag_name(text.as_bytes(), start + 1);
-        let prefix = text[name.clone()].find(':').map_or(0, |colon| colon + 1);
-        self.lex_where(text.as_bytes(), name.start + prefix..name.end, |key, name| {
-            let name = &text[name];
-            if name.ends_with(":href") {
-                return Some(if is_xlink(name) { Key::XlinkHref } else { Key::Other });
-            }
-            (!name.bytes().any(|byte| byte.is_ascii_uppercase())).then_some(key)
-        })
+        }
     }
 
     #[cold]

@@ -1,9 +1,12 @@
 //! XHTML pages and SVG files, where `<script/>` is empty and every tag makes an element.
 
-use super::reader::{Name, Piece, XmlReader};
+use super::attributes::Attribute;
+use super::reader::{Piece, XmlReader};
 use super::style_sheet;
+use super::syntax::Name;
+use crate::html::lexer::TagEnd;
 use crate::html::{
-    Element, Facts, Namespace, Surroundings, Tag, TagBuffer, foreign_text, has_ignore_class,
+    Element, Facts, Key, Namespace, Surroundings, Tag, TagBuffer, foreign_text, has_ignore_class,
 };
 use crate::{Document, LimitExceeded, Options, Role, Span};
 
@@ -20,13 +23,18 @@ pub(crate) fn read<'a>(
             Piece::Start { name } => {
                 let outer = open.last().copied().unwrap_or_default();
                 let place = Span::of(written, text).range();
-                // The lexer is HTML's, and must not run past the end of a malformed tag.
-                let lexed = buffer
-                    .lex_xml(&text[..place.end], place.start, |name| is_xlink(&reader, name))?;
-                let Some(tag) = lexed else {
-                    open.push(outer);
-                    continue;
-                };
+                let end = TagEnd { offset: place.end, self_closing: written.ends_with("/>") };
+                let attributes = reader.attributes.iter().filter_map(|attribute| {
+                    let [name, value] = [attribute.name.written, attribute.value]
+                        .map(|part| Span::of(part, text).range());
+                    Some((key_of(attribute, &reader)?, name, value))
+                });
+                let tag = buffer.assemble(
+                    text.as_bytes(),
+                    Span::of(name.local, text).range(),
+                    attributes,
+                    end,
+                );
                 let scope = outer.inside(&tag, name, &reader);
                 if !outer.is_inert {
                     let surroundings = Surroundings {
@@ -72,10 +80,15 @@ fn declared<'a>(reader: &XmlReader<'a>, prefix: &str) -> Option<&'a str> {
     reader.namespace(prefix).filter(|namespace| !namespace.starts_with('&'))
 }
 
-fn is_xlink(reader: &XmlReader<'_>, attribute: &str) -> bool {
-    let prefix = Name::new(attribute).prefix;
-    declared(reader, prefix)
-        .map_or(prefix == "xlink", |name| name == "http://www.w3.org/1999/xlink")
+/// `ID` is no `id` here, and XLink may have any prefix.
+fn key_of(attribute: &Attribute<'_>, reader: &XmlReader<'_>) -> Option<Key> {
+    let Name { written, prefix, local, .. } = attribute.name;
+    if local == "href" && !prefix.is_empty() {
+        let is_xlink = declared(reader, prefix)
+            .map_or(prefix == "xlink", |name| name == "http://www.w3.org/1999/xlink");
+        return Some(if is_xlink { Key::XlinkHref } else { Key::Other });
+    }
+    (!written.bytes().any(|byte| byte.is_ascii_uppercase())).then_some(attribute.key)
 }
 
 /// What holds for an element and its children.

@@ -1,12 +1,13 @@
 //! Splits XML into tags and text, resolves prefixes, and notes why a browser would reject it.
 
 use foldhash::HashMap;
-use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
+use super::attributes::{self, Attribute};
 use super::doctype::Doctype;
-use super::syntax;
-use crate::{LimitExceeded, MAX_ATTRIBUTES, MAX_DEPTH, Span, SyntaxError};
+use super::syntax::{self, Name};
+use crate::byte_search::holds_any;
+use crate::{LimitExceeded, MAX_DEPTH, Span, SyntaxError};
 
 const XML_NAMESPACE: &str = "http://www.w3.org/XML/1998/namespace";
 const BARE_AMPERSAND: &str = "an & is not written as &amp;";
@@ -26,25 +27,6 @@ pub(super) enum Piece<'a> {
     Instruction(&'a str),
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Name<'a> {
-    /// Empty if it has none.
-    pub(super) prefix: &'a str,
-    pub(super) local: &'a str,
-}
-
-impl<'a> Name<'a> {
-    pub(super) fn new(written: &'a str) -> Self {
-        let (prefix, local) = written.split_once(':').unwrap_or(("", written));
-        Self { prefix, local }
-    }
-}
-
-struct Attribute<'a> {
-    name: &'a str,
-    value: &'a str,
-}
-
 struct OpenElement<'a> {
     name: &'a str,
     /// The prefixes that it binds, each with the namespace that it had outside.
@@ -55,7 +37,8 @@ pub(super) struct XmlReader<'a> {
     text: &'a str,
     events: quick_xml::Reader<&'a [u8]>,
     open: Vec<OpenElement<'a>>,
-    attributes: Vec<Attribute<'a>>,
+    /// Those of the latest start tag.
+    pub(super) attributes: Vec<Attribute<'a>>,
     namespaces: HashMap<&'a str, &'a str>,
     /// The start tag that was given last closes itself.
     end_is_due: bool,
@@ -156,7 +139,7 @@ impl<'a> XmlReader<'a> {
 
     /// The value, as it is written, of an attribute of the latest start tag.
     pub(super) fn attribute(&self, name: &str) -> Option<&'a str> {
-        let attribute = self.attributes.iter().find(|attribute| attribute.name == name)?;
+        let attribute = self.attributes.iter().find(|attribute| attribute.name.written == name)?;
         Some(attribute.value)
     }
 
@@ -175,107 +158,95 @@ impl<'a> XmlReader<'a> {
         tag: &BytesStart<'_>,
         written: &'a str,
     ) -> Result<Piece<'a>, LimitExceeded> {
-        let name = self.in_text(tag.name().0);
+        let name = Name::new(self.in_text(tag.name().0));
         if self.open.len() >= MAX_DEPTH as usize {
             return Err(LimitExceeded::Depth);
         }
-        if !syntax::is_name(name) {
+        if !name.is_qualified && !syntax::is_name(name.written) {
             self.tag_error(&written[..1], || {
                 "a < starts no tag, and is not written as &lt;".to_owned()
             });
         } else if self.open.is_empty() && self.has_root {
-            self.tag_error(name, || format!("<{name}> is a second root element"));
+            self.tag_error(name.written, || format!("<{name}> is a second root element"));
         }
         self.has_root = true;
-        self.read_attributes(tag, written)?;
-        let shadowed = self.bind_prefixes();
-        self.open.push(OpenElement { name, shadowed });
-        self.check_name(name);
-        self.check_attribute_names();
-        Ok(Piece::Start { name: Name::new(name) })
-    }
-
-    fn read_attributes(
-        &mut self,
-        tag: &BytesStart<'_>,
-        written: &'a str,
-    ) -> Result<(), LimitExceeded> {
-        self.attributes.clear();
-        for (index, attribute) in tag.attributes().with_checks(false).enumerate() {
-            if index == MAX_ATTRIBUTES {
-                return Err(LimitExceeded::Attributes);
-            }
-            let attribute = match attribute {
-                Ok(attribute) => attribute,
-                Err(error) => {
-                    let (offset, message) = describe(&error);
-                    let at = written.floor_char_boundary("<".len() + offset);
-                    self.tag_error(&written[at..at], || message.to_owned());
-                    continue;
-                }
-            };
-            let (name, value) = (self.in_text(attribute.key.0), self.in_text(&attribute.value));
-            if self.text[..Span::of(name, self.text).range().start].ends_with(['"', '\'']) {
-                self.error(name, || format!("there is no space before the attribute {name}"));
-            }
-            for at in memchr::memchr2_iter(b'&', b'<', value.as_bytes()) {
-                if value[at..].starts_with('&') {
-                    self.check_reference(&value[at..]);
-                } else {
-                    self.error(&value[at..=at], || {
-                        "a < in an attribute is not written as &lt;".to_owned()
-                    });
-                }
-            }
-            self.attributes.push(Attribute { name, value });
+        let mut attributes = std::mem::take(&mut self.attributes);
+        let name_end = "<".len() + name.written.len();
+        if let Some((at, message)) = attributes::split(written, name_end, &mut attributes)? {
+            self.tag_error(&written[at..at], || message.to_owned());
         }
-        Ok(())
+        let shadowed = self.bind_prefixes(&attributes);
+        self.open.push(OpenElement { name: name.written, shadowed });
+        self.check_name(name);
+        attributes.iter().for_each(|attribute| self.check_attribute(attribute));
+        if attributes::may_repeat(&attributes) {
+            self.check_repeats(attributes.clone());
+        }
+        self.attributes = attributes;
+        Ok(Piece::Start { name })
     }
 
-    fn bind_prefixes(&mut self) -> Vec<(&'a str, Option<&'a str>)> {
+    fn bind_prefixes(&mut self, attributes: &[Attribute<'a>]) -> Vec<(&'a str, Option<&'a str>)> {
         let mut shadowed = Vec::new();
-        for index in 0..self.attributes.len() {
-            let Attribute { name, value } = self.attributes[index];
-            let prefix = match Name::new(name) {
-                Name { prefix: "", local: "xmlns" } => "",
-                Name { prefix: "xmlns", local } => local,
+        for &Attribute { name, value, .. } in attributes {
+            let prefix = match (name.prefix, name.local) {
+                ("", "xmlns") => "",
+                ("xmlns", local) => local,
                 _ => continue,
             };
             let is_reserved = prefix == "xmlns" || (prefix == "xml" && value != XML_NAMESPACE);
             if is_reserved || (!prefix.is_empty() && value.is_empty()) {
-                self.error(name, || format!("the prefix {prefix} cannot be bound to \"{value}\""));
+                self.error(name.written, || {
+                    format!("the prefix {prefix} cannot be bound to \"{value}\"")
+                });
             }
             shadowed.push((prefix, self.namespaces.insert(prefix, value)));
         }
         shadowed
     }
 
-    fn check_name(&mut self, name: &'a str) {
-        let prefix = Name::new(name).prefix;
+    fn check_name(&mut self, name: Name<'a>) {
+        let prefix = name.prefix;
         let is_bound = || matches!(prefix, "" | "xmlns") || self.namespaces.contains_key(prefix);
-        if !syntax::is_qualified_name(name) {
-            self.error(name, || format!("\"{name}\" is not a name that XML allows"));
+        if !name.is_qualified {
+            self.error(name.written, || format!("\"{name}\" is not a name that XML allows"));
         } else if !is_bound() && !self.doctype.may_bind_prefixes {
-            self.error(name, || format!("no xmlns:{prefix} declares the prefix of {name}"));
+            self.error(name.written, || format!("no xmlns:{prefix} declares the prefix of {name}"));
         }
     }
 
-    fn check_attribute_names(&mut self) {
-        let mut attributes = std::mem::take(&mut self.attributes);
-        for attribute in &attributes {
-            self.check_name(attribute.name);
+    fn check_attribute(&mut self, &Attribute { name, value, .. }: &Attribute<'a>) {
+        let (text, name_start) =
+            (self.text.as_bytes(), Span::of(name.written, self.text).range().start);
+        if matches!(text[name_start - 1], b'"' | b'\'') {
+            self.error(name.written, || format!("there is no space before the attribute {name}"));
         }
+        self.check_name(name);
+        if !holds_any(text, Span::of(value, self.text).range(), *b"&<") {
+            return;
+        }
+        for at in memchr::memchr2_iter(b'&', b'<', value.as_bytes()) {
+            if value[at..].starts_with('&') {
+                self.check_reference(&value[at..]);
+            } else {
+                self.error(&value[at..=at], || {
+                    "a < in an attribute is not written as &lt;".to_owned()
+                });
+            }
+        }
+    }
+
+    fn check_repeats(&mut self, mut attributes: Vec<Attribute<'a>>) {
         // Two prefixes of one namespace make the same name. The sort is stable, so a repeat comes second.
         let expanded = |attribute: &Attribute<'a>| {
-            let Name { prefix, local } = Name::new(attribute.name);
+            let Name { prefix, local, .. } = attribute.name;
             (local, if prefix.is_empty() { "" } else { self.namespace(prefix).unwrap_or(prefix) })
         };
         attributes.sort_by_key(expanded);
         let repeat = attributes.windows(2).find(|pair| expanded(&pair[0]) == expanded(&pair[1]));
         if let Some(&[_, Attribute { name, .. }]) = repeat {
-            self.error(name, || format!("the attribute {name} is given twice"));
+            self.error(name.written, || format!("the attribute {name} is given twice"));
         }
-        self.attributes = attributes;
     }
 
     fn end_tag(&mut self, written: &'a str) -> Option<Piece<'a>> {
@@ -402,19 +373,5 @@ fn mark_length(text: &str) -> usize {
 fn keep_earliest(kept: &mut Option<SyntaxError>, span: Span, message: impl FnOnce() -> String) {
     if kept.as_ref().is_none_or(|earlier| span.start < earlier.span.start) {
         *kept = Some(SyntaxError { message: message(), span });
-    }
-}
-
-/// The offset after the tag's `<`, and the fault in words.
-fn describe(error: &AttrError) -> (usize, &'static str) {
-    match *error {
-        AttrError::ExpectedName(at) => (at, "an attribute has no name"),
-        AttrError::ExpectedEq(at) | AttrError::ExpectedValue(at) => {
-            (at, "an attribute has no value")
-        }
-        AttrError::UnquotedValue(at) | AttrError::ExpectedQuote(at, _) => {
-            (at, "the value of an attribute is not in quotes")
-        }
-        AttrError::Duplicated(at, _) => (at, "an attribute is given twice"),
     }
 }

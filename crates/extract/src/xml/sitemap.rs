@@ -2,8 +2,9 @@
 
 use url::Url;
 
-use super::reader::{Name, Piece, XmlReader};
+use super::reader::{Piece, XmlReader};
 use super::style_sheet;
+use super::syntax::Name;
 use crate::limits::MAX_ENTRIES;
 use crate::{
     Document, Format, LimitExceeded, Link, LinkBase, MAX_BASE_BYTES, MAX_FILE_BYTES,
@@ -53,14 +54,16 @@ pub(crate) fn read_sitemap<'a>(
         let message = format!("the sitemap is over {} MB unpacked", MAX_SITEMAP_BYTES >> 20);
         return Ok(rejected(message, Span::default()));
     }
-    if let Some(name) = root_name(text).filter(|_| text.trim_start().starts_with('<'))
+    let is_xml = text.trim_start().starts_with('<');
+    if is_xml
+        && let Some(name) = root_name(text)
         && !SITEMAP_ROOTS.contains(&name)
         && !FEED_ROOTS.contains(&name)
     {
         let message = format!("the root element <{name}> is not that of a sitemap or feed");
         return Ok(rejected(message, Span::of(name, text)));
     }
-    let mut document = if text.trim_start().starts_with('<') {
+    let mut document = if is_xml {
         let (mut document, reader) = read_xml(text, options)?;
         if let Some(error) = reader.first_error {
             let message = format!("the XML is malformed: {}", error.message);

@@ -1,6 +1,47 @@
 //! The productions of XML 1.0 (fifth edition) that quick-xml does not check.
 
+use std::fmt;
+
 use quick_xml::events::BytesStart;
+
+/// The name of an element or an attribute.
+#[derive(Clone, Copy)]
+pub(super) struct Name<'a> {
+    pub(super) written: &'a str,
+    /// Empty if it has none.
+    pub(super) prefix: &'a str,
+    pub(super) local: &'a str,
+    /// Whether it is a name with at most one colon, which is inside it (Namespaces in XML §4).
+    pub(super) is_qualified: bool,
+}
+
+impl<'a> Name<'a> {
+    #[inline]
+    pub(super) fn new(written: &'a str) -> Self {
+        if is_lower_case_word(written) {
+            return Self { written, prefix: "", local: written, is_qualified: true };
+        }
+        let colon = written.bytes().position(|byte| byte == b':');
+        let (prefix, local) =
+            colon.map_or(("", written), |at| (&written[..at], &written[at + 1..]));
+        let has_sound_prefix = !prefix.is_empty() && !local.is_empty() && !local.contains(':');
+        let is_qualified = is_name(written) && (colon.is_none() || has_sound_prefix);
+        Self { written, prefix, local, is_qualified }
+    }
+}
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.written)
+    }
+}
+
+/// Most names are like `stroke-width` or `x1`, which a look at their bytes proves sound.
+#[inline]
+fn is_lower_case_word(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'a'..=b'z', ..])
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
 
 /// The offset of the first character that XML forbids (§2.2).
 pub(super) fn find_forbidden_character(text: &str) -> Option<usize> {
@@ -29,14 +70,6 @@ pub(super) fn is_character_reference(digits: &str) -> bool {
 /// §2.3.
 pub(super) fn is_name(name: &str) -> bool {
     name.starts_with(is_name_start) && name.chars().all(is_name_character)
-}
-
-/// A name with at most one colon, which is inside it (Namespaces in XML §4).
-pub(super) fn is_qualified_name(name: &str) -> bool {
-    let has_sound_prefix = |(prefix, local): (&str, &str)| {
-        !prefix.is_empty() && !local.is_empty() && !local.contains(':')
-    };
-    is_name(name) && name.split_once(':').is_none_or(has_sound_prefix)
 }
 
 #[rustfmt::skip]

@@ -1,9 +1,8 @@
 //! A page's distinct anchor names, and those that repeat or clash.
 
-use std::borrow::Cow;
-
 use foldhash::{HashMap, HashMapExt};
 
+use crate::anchor_set::split_names;
 use crate::{Anchor, AnchorSet, Remark, RemarkKind};
 
 pub(super) fn index(anchors: &[Anchor<'_>], remarks: &mut Vec<Remark>) -> AnchorSet {
@@ -26,17 +25,14 @@ pub(super) fn index(anchors: &[Anchor<'_>], remarks: &mut Vec<Remark>) -> Anchor
 
 /// `joined` is the names of `anchors`, a byte apart. Folding them at once is far faster.
 fn find_clashes(anchors: &[&Anchor<'_>], joined: &str, remarks: &mut Vec<Remark>) {
-    let (folded, is_ascii) = (joined.to_ascii_lowercase(), joined.is_ascii());
-    if is_ascii && folded == joined {
+    // No letter's lower case depends on what lies beyond such a byte.
+    let folded =
+        if joined.is_ascii() { joined.to_ascii_lowercase() } else { joined.to_lowercase() };
+    if folded == joined {
         return;
     }
     let mut first_spellings = HashMap::with_capacity(anchors.len());
-    let mut rest = folded.as_str();
-    for Anchor { name, span, .. } in anchors {
-        let own = &rest[..name.len()];
-        rest = &rest[name.len() + 1..];
-        let own =
-            if is_ascii || own.is_ascii() { Cow::from(own) } else { name.to_lowercase().into() };
+    for (own, Anchor { name, span, .. }) in split_names(&folded).zip(anchors) {
         let first = *first_spellings.entry(own).or_insert(name);
         if !std::ptr::eq(first, name) {
             let kind = RemarkKind::CaseClash((**name).into(), (**first).into());

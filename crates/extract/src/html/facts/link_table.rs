@@ -94,41 +94,38 @@ pub(crate) fn link_types(value: &str) -> Vec<String> {
         .collect()
 }
 
+/// The role that a link type gives. Of several types, the one in the earliest row counts.
+#[rustfmt::skip]
+const ROLES_BY_TYPE: [(Role, &[&str]); 7] = [
+    (Role::Resource, &["stylesheet", "preload", "modulepreload", "prefetch"]),
+    (Role::Icon, &[
+        "icon", "apple-touch-icon", "apple-touch-icon-precomposed", "apple-touch-startup-image",
+        "mask-icon",
+    ]),
+    (Role::Unchecked, UNFETCHED_TYPES),
+    (Role::Canonical, &["canonical"]),
+    (Role::Manifest, &["manifest"]),
+    (Role::Sitemap, &["sitemap"]),
+    (Role::Translation, &["alternate"]),
+];
+
 /// What a `<link>` or a `Link` header is for.
 pub(crate) fn link_element_role(rel: &str, media_type: Option<&str>, has_hreflang: bool) -> Role {
-    let has = |types: &[&str]| {
-        rel.split_ascii_whitespace()
-            .any(|token| types.iter().any(|known| token.eq_ignore_ascii_case(known)))
+    let row_of = |token: &str| {
+        let has_token =
+            |types: &[&str]| types.iter().any(|known| token.eq_ignore_ascii_case(known));
+        ROLES_BY_TYPE.iter().position(|(_, types)| has_token(types))
     };
     let is_feed = |media_type: &str| {
         ["application/rss+xml", "application/atom+xml"]
             .iter()
             .any(|feed| media_type.trim().eq_ignore_ascii_case(feed))
     };
-    if has(&["stylesheet", "preload", "modulepreload", "prefetch"]) {
-        Role::Resource
-    } else if has(&[
-        "icon",
-        "apple-touch-icon",
-        "apple-touch-icon-precomposed",
-        "apple-touch-startup-image",
-        "mask-icon",
-    ]) {
-        Role::Icon
-    } else if has(UNFETCHED_TYPES) {
-        Role::Unchecked
-    } else if has(&["canonical"]) {
-        Role::Canonical
-    } else if has(&["manifest"]) {
-        Role::Manifest
-    } else if has(&["sitemap"]) {
-        Role::Sitemap
-    } else if has(&["alternate"]) && media_type.is_some_and(is_feed) {
-        Role::Feed
-    } else if has(&["alternate"]) && has_hreflang {
-        Role::Translation
-    } else {
-        Role::Hyperlink
+    let row = rel.split_ascii_whitespace().filter_map(row_of).min();
+    match row.map_or(Role::Hyperlink, |row| ROLES_BY_TYPE[row].0) {
+        Role::Translation if media_type.is_some_and(is_feed) => Role::Feed,
+        Role::Translation if !has_hreflang => Role::Hyperlink,
+        role => role,
     }
 }
 

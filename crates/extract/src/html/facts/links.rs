@@ -2,19 +2,22 @@
 
 use std::borrow::Cow;
 
+use memchr::memmem;
+
 use super::link_table::{
     DESCRIPTIVE_ATTRIBUTES, Holds, INTEGRITY_TYPES, holds, link_element_role, link_types,
     social_role,
 };
+use super::script_hints::ScriptKind;
 use super::url_shape::looks_like_url;
-use super::{Facts, LiveElement};
+use super::{Facts, LiveElement, Surroundings};
 use super::{json_scripts, script_hints};
 use crate::character_references::{Context, Value};
 use crate::css::{self, Holder};
 use crate::html::names::{Element, Key, Namespace};
 use crate::html::raw_text::CDATA_START;
 use crate::html::tag::{Attribute, Tag};
-use crate::limits::MAX_SRCDOC_DEPTH;
+use crate::limits::{MAX_METADATA_BYTES, MAX_SRCDOC_DEPTH};
 use crate::{
     FontFace, Generator, Integrity, LimitExceeded, Link, LinkBase, LinkDetails, Refresh,
     RemarkKind, Role, Span, refresh, srcset,
@@ -170,21 +173,31 @@ impl<'a> Facts<'a, '_> {
 
     pub(super) fn script_element(&mut self, element: LiveElement<'_>, content: Span) {
         let (tag, script) = (element.tag, &self.text[content.range()]);
-        let media_type = self.get(tag, Key::Type).unwrap_or_default();
         self.scripts.push(script);
-        if script_hints::is_template(&media_type) {
-            self.templates.push(script);
-        }
-        self.document.scripts.has_script |= script_hints::is_executed(&media_type);
         if let Some(src) = self.get(tag, Key::Src) {
             let hints = &mut self.document.scripts;
             hints.loads_type_impls |= tag.keys.has(Key::DataSelfPath) && src.contains("type.impl/");
-            if src.rsplit('/').next().is_some_and(|name| name.starts_with("respec-")) {
+            let name = memchr::memrchr(b'/', src.as_bytes()).map_or(0, |slash| slash + 1);
+            if src[name..].starts_with("respec-") {
                 hints.generator = Some(Generator::Respec);
             }
         }
-        match json_scripts::links(media_type.trim_ascii(), script, self.text) {
-            Ok(links) => links.into_iter().for_each(|link| self.push(element, None, link)),
+        let links = match ScriptKind::of(&self.get(tag, Key::Type).unwrap_or_default()) {
+            ScriptKind::Program => {
+                self.document.scripts.has_script = true;
+                return;
+            }
+            ScriptKind::Template => return self.templates.push(script),
+            ScriptKind::OtherData => return,
+            _ if script.len() > MAX_METADATA_BYTES => Err(LimitExceeded::MetadataSize),
+            ScriptKind::ImportMap => Ok(json_scripts::import_map(script, self.text)),
+            ScriptKind::JsonLd => json_scripts::json_ld(script, self.text),
+        };
+        match links {
+            Ok(mut links) => {
+                links.sort_by_key(|link| link.span);
+                links.into_iter().for_each(|link| self.push(element, None, link));
+            }
             Err(limit) => self.refuse(limit),
         }
     }
@@ -242,17 +255,15 @@ impl<'a> Facts<'a, '_> {
             return;
         }
         let css = &self.text[content.range()];
-        let (css, context) = match css.split_once(CDATA_START) {
-            _ if element.surroundings.namespace == Namespace::Html
-                && !element.surroundings.is_xml =>
-            {
-                (css, Context::Raw)
-            }
+        let Surroundings { namespace, is_xml, .. } = element.surroundings;
+        let (css, context) = if namespace == Namespace::Html && !is_xml {
+            (css, Context::Raw)
+        } else if let Some(marker) = memmem::find(css.as_bytes(), CDATA_START.as_bytes()) {
             // A comment around the marker, as in `/*<![CDATA[*/`, already hides it.
-            Some((before, section)) => {
-                (if before.trim().is_empty() { section } else { css }, Context::Raw)
-            }
-            None => (css, Context::Text),
+            let is_first = css[..marker].trim().is_empty();
+            (if is_first { &css[marker + CDATA_START.len()..] } else { css }, Context::Raw)
+        } else {
+            (css, Context::Text)
         };
         self.css(element, None, &Value::new(self.text, Span::of(css, self.text), context));
     }
@@ -265,7 +276,11 @@ impl<'a> Facts<'a, '_> {
         self.add_font_faces(found.font_faces);
         for (link, _) in found.links {
             let span = link.span.map(|span| css.source_span(span));
-            self.push(element, attribute, Link { span, ..link });
+            let href = match link.href {
+                Cow::Borrowed(written) => css.part(Span::of(written, &css.text)),
+                Cow::Owned(unescaped) => Cow::Owned(unescaped),
+            };
+            self.push(element, attribute, Link { href, span, ..link });
         }
     }
 
@@ -340,10 +355,9 @@ impl<'a> Facts<'a, '_> {
         // The rest of a tag says nothing of its background image, and `imagesrcset` repeats no relation.
         let is_style = attribute.as_deref() == Some("style");
         let own = |key| if tag.keys.has(key) && !is_style { self.get(tag, key) } else { None };
-        let types = |key| {
-            own(key)
-                .filter(|_| attribute.as_deref() != Some("imagesrcset"))
-                .map_or_else(Vec::new, |value| link_types(&value))
+        let types = |key| match own(key) {
+            Some(value) if attribute.as_deref() != Some("imagesrcset") => link_types(&value),
+            _ => Vec::new(),
         };
         LinkDetails {
             element: lower_case(tag.name),

@@ -30,16 +30,31 @@ pub(super) fn generator(content: &str) -> Option<Generator> {
     }
 }
 
-/// Whether a `<script>` of this `type` is a program, as opposed to data or a template.
-pub(super) fn is_executed(media_type: &str) -> bool {
-    let media_type = media_type.trim_ascii().to_ascii_lowercase();
-    matches!(media_type.as_str(), "" | "module") || media_type.ends_with("script")
+/// What a `<script>` holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ScriptKind {
+    Program,
+    /// Markup, as in `text/x-handlebars-template`.
+    Template,
+    ImportMap,
+    JsonLd,
+    OtherData,
 }
 
-/// Whether a `<script>` of this `type` holds markup, as `text/x-handlebars-template` does.
-pub(super) fn is_template(media_type: &str) -> bool {
-    let media_type = media_type.trim_ascii().to_ascii_lowercase();
-    media_type == "text/html" || media_type.contains("template")
+impl ScriptKind {
+    pub(super) fn of(media_type: &str) -> Self {
+        if matches!(media_type, "" | "module" | "text/javascript") {
+            return Self::Program;
+        }
+        match &*media_type.trim_ascii().to_ascii_lowercase() {
+            "" | "module" => Self::Program,
+            "importmap" => Self::ImportMap,
+            "application/ld+json" => Self::JsonLd,
+            name if name == "text/html" || name.contains("template") => Self::Template,
+            name if name.ends_with("script") => Self::Program,
+            _ => Self::OtherData,
+        }
+    }
 }
 
 /// The `id` of each start tag in `templates`, and the `name` of each `a`.
@@ -48,13 +63,15 @@ pub(super) fn template_anchors(templates: &[&str]) -> AnchorSet {
     for template in templates {
         let mut buffer = TagBuffer::new(&Options::default());
         let (bytes, mut at) = (template.as_bytes(), 0);
-        while let Some(start) = find(bytes, at, b'<').filter(|_| names.len() < MAX_LINKS) {
+        while names.len() < MAX_LINKS
+            && let Some(start) = find(bytes, at, b'<')
+        {
             at = start + 1;
             if !bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
                 continue;
             }
             let Ok(Some(tag)) = buffer.lex(bytes, lexer::tag_name(bytes, at)) else { break };
-            let name = tag.get(Key::Name).filter(|_| tag.element == Element::A);
+            let name = if tag.element == Element::A { tag.get(Key::Name) } else { None };
             let spans = tag.get(Key::Id).into_iter().chain(name);
             names.extend(spans.map(|span| attribute_value(template, span)));
             at = tag.end;

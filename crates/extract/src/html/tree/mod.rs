@@ -47,8 +47,8 @@ pub(super) fn read<'a>(
         let name = lexer::tag_name(bytes, start as usize + 1);
         let key = |name| (node, str::to_ascii_lowercase(&text[name]));
         let merges = matches!(Element::at(bytes, name.clone()), Element::Html | Element::Body);
-        let if_new = |known, name| (!merges || !merged.contains(&key(name))).then_some(known);
-        let Some(tag) = buffer.lex_where(bytes, name, if_new)? else { continue };
+        let is_new = |name| !merges || !merged.contains(&key(name));
+        let Some(tag) = buffer.lex_where(bytes, name, is_new)? else { continue };
         if merges {
             merged.extend(tag.attributes.iter().map(|attribute| key(attribute.name.range())));
         }

@@ -1,0 +1,84 @@
+//! The attributes of an XML start tag. HTML's lexer splits them, and takes more than XML allows.
+
+use std::ops::Range;
+
+use super::syntax::Name;
+use crate::html::{Key, lexer};
+use crate::{LimitExceeded, MAX_ATTRIBUTES};
+
+#[derive(Clone, Copy)]
+pub(super) struct Attribute<'a> {
+    pub(super) key: Key,
+    pub(super) name: Name<'a>,
+    /// As it is written, without its quotes.
+    pub(super) value: &'a str,
+}
+
+/// What is wrong with a tag, and the offset in it.
+pub(super) type TagFault = (usize, &'static str);
+
+const UNQUOTED: &str = "the value of an attribute is not in quotes";
+
+/// Fills `attributes` with those of the tag `written`, whose name ends at `name_end`. Gives the first
+/// place at which they are not `name="value"` with white space between them.
+pub(super) fn split<'a>(
+    written: &'a str,
+    name_end: usize,
+    attributes: &mut Vec<Attribute<'a>>,
+) -> Result<Option<TagFault>, LimitExceeded> {
+    attributes.clear();
+    let bytes = written.as_bytes();
+    let (mut fault, mut done) = (None, name_end);
+    let end = lexer::attributes(bytes, name_end, |key, name, value| {
+        if fault.is_none() {
+            fault = stray_slash(bytes, done..name.start).or(fault_of(bytes, &name, &value));
+            done = value.end + "\"".len();
+        }
+        if attributes.len() <= MAX_ATTRIBUTES {
+            attributes.push(Attribute {
+                key,
+                name: Name::new(&written[name]),
+                value: &written[value],
+            });
+        }
+    });
+    if attributes.len() > MAX_ATTRIBUTES {
+        return Err(LimitExceeded::Attributes);
+    }
+    Ok(fault.or_else(|| match end {
+        Some(end) => stray_slash(bytes, done..end.offset - 1 - usize::from(end.self_closing)),
+        None => Some((done, UNQUOTED)),
+    }))
+}
+
+#[inline]
+fn stray_slash(bytes: &[u8], between: Range<usize>) -> Option<TagFault> {
+    let slash = between.into_iter().find(|&at| bytes[at] == b'/')?;
+    Some((slash, "a / is not at the end of its tag"))
+}
+
+#[inline]
+fn fault_of(bytes: &[u8], name: &Range<usize>, value: &Range<usize>) -> Option<TagFault> {
+    if bytes[name.start] == b'=' {
+        Some((name.start, "an attribute has no name"))
+    } else if value.start == name.end {
+        Some((name.end, "an attribute has no value"))
+    } else if !matches!(bytes[value.start - 1], b'"' | b'\'') {
+        Some((value.start, UNQUOTED))
+    } else {
+        None
+    }
+}
+
+/// False if no two of `attributes` have the same local name. It spares most tags a closer look.
+pub(super) fn may_repeat(attributes: &[Attribute<'_>]) -> bool {
+    let mut seen = 0_u128;
+    attributes.iter().any(|attribute| {
+        let local = attribute.name.local.bytes();
+        let bit =
+            1 << (local.fold(0_u8, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte)) % 128);
+        let is_seen = seen & bit != 0;
+        seen |= bit;
+        is_seen
+    })
+}
