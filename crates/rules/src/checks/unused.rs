@@ -1,9 +1,13 @@
 //! Files that nothing asks for.
 
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
 use linkproof_extract::Format;
 use linkproof_site::{FileId, Graph, decoded_path, split_name};
+use memchr::memmem::Finder;
 use rayon::prelude::*;
+use regex::bytes::Regex;
 
 use super::definition::{Check, Definition, JudgedSite, Level, Occurrence, RuleText};
 use super::well_known::is_asked_for_by_name;
@@ -28,8 +32,10 @@ pub(super) const UNUSED_FILE: Definition = Definition {
 const COMPANION_ENDINGS: [&str; 4] = [".gz", ".br", ".zst", ".map"];
 /// Scripts, and the data that a script or a browser takes further names from.
 const SCRIPT_ENDINGS: [&str; 6] = [".js", ".mjs", ".cjs", ".json", ".xml", ".md"];
-/// How the attributes start that may name a file without being links.
-const NAMING_ATTRIBUTES: [&str; 3] = ["data-", "on", "content="];
+/// A tag from its first attribute that may name a file, as `<script data-main=app.js>` does.
+static NAMING_ATTRIBUTES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)[ \t\n](?:data-|on|content=)[^<>]*>").expect("the expression is valid")
+});
 
 fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
     let (graph, source) = (site.graph, site.graph.source());
@@ -103,7 +109,9 @@ fn names_in_scripts(
         names.filter(|name| wanted.contains_key(&**name)).map(String::from).collect()
     };
     let path = graph.source().path(file);
-    let names = if graph.is_page(file) {
+    let names = if wanted.is_empty() {
+        None
+    } else if graph.is_page(file) {
         graph.read_text_again(file, |html| {
             inline_scripts(html).chain(naming_attributes(html)).flat_map(names_in).collect()
         })
@@ -119,17 +127,18 @@ fn names_in_scripts(
 
 /// Text that only looks like a script does no harm: it can spare a file, and never accuses one.
 fn inline_scripts(html: &str) -> impl Iterator<Item = &str> {
-    html.split("<script").skip(1).filter_map(|element| {
-        let (_, content) = element.split_once('>')?;
-        content.split("</script").next()
+    static START: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("<script"));
+    static END: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("</script"));
+    let mut rest = html;
+    std::iter::from_fn(move || {
+        let (_, content) = rest[START.find(rest.as_bytes())?..].split_once('>')?;
+        let script;
+        (script, rest) = content.split_at(END.find(content.as_bytes()).unwrap_or(content.len()));
+        Some(script)
     })
 }
 
-/// Each tag from its first attribute that may name a file, as `<script data-main=app.js>` does.
 fn naming_attributes(html: &str) -> impl Iterator<Item = &str> {
-    html.split('<').filter_map(|element| {
-        let (tag, _) = element.split_once('>')?;
-        let mut rests = tag.match_indices([' ', '\t', '\n']).map(|(space, _)| &tag[space + 1..]);
-        rests.find(|rest| NAMING_ATTRIBUTES.iter().any(|start| rest.starts_with(start)))
-    })
+    let matches = NAMING_ATTRIBUTES.find_iter(html.as_bytes());
+    matches.map(|found| &html[found.start() + " ".len()..found.end() - ">".len()])
 }
