@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use linkproof_extract::{AnchorKind, LineCounter, Link, Position, attribute_value};
@@ -19,6 +20,7 @@ use crate::in_order::in_order;
 
 /// Neighbours share most of their links, so a thread takes several documents at once.
 const DOCUMENTS_AT_ONCE: usize = 16;
+const LARGEST_SPARE_BUFFER: usize = 1 << 20;
 
 pub(crate) struct DocumentView<'a> {
     pub(crate) path: Cow<'a, str>,
@@ -135,8 +137,12 @@ impl<'a> Viewer<'a> {
         out: &mut dyn Write,
         render: impl Fn(&DocumentView<'_>, &mut Vec<u8>) + Sync,
     ) -> io::Result<()> {
+        // Fresh memory costs a page fault for each 4 KB that is written to it.
+        let spare_buffers = Mutex::new(Vec::<Vec<u8>>::new());
+        let spare_buffers = || spare_buffers.lock().unwrap_or_else(PoisonError::into_inner);
         let render_chunk = |chunk: &[FileId]| {
-            let (mut bytes, mut relations) = (Vec::new(), BTreeSet::new());
+            let mut bytes = spare_buffers().pop().unwrap_or_default();
+            let mut relations = BTreeSet::new();
             let mut destinations = Destinations::default();
             for &file in chunk {
                 self.report.graph.parse_again(file, true, |page| {
@@ -153,10 +159,14 @@ impl<'a> Viewer<'a> {
             (bytes, relations)
         };
         let mut is_first = true;
-        in_order(files.chunks(DOCUMENTS_AT_ONCE), render_chunk, |(bytes, own)| {
+        in_order(files.chunks(DOCUMENTS_AT_ONCE), render_chunk, |(mut bytes, own)| {
             relations.extend(own);
             let starts_output = !bytes.is_empty() && std::mem::take(&mut is_first);
-            out.write_all(&bytes[if starts_output { separator.len() } else { 0 }..])
+            out.write_all(&bytes[if starts_output { separator.len() } else { 0 }..])?;
+            bytes.clear();
+            bytes.shrink_to(LARGEST_SPARE_BUFFER);
+            spare_buffers().push(bytes);
+            Ok(())
         })
     }
 

@@ -7,7 +7,8 @@ use linkproof_extract::Position;
 /// `text` with its control and bidirectional characters written as escapes, so that it stays on
 /// one line and cannot steer a terminal.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) && !text.contains("##") {
+    if is_printable_ascii_without(text, *b"#") || !(text.contains(is_unsafe) || text.contains("##"))
+    {
         return Cow::Borrowed(text);
     }
     let escaped: String = text
@@ -16,6 +17,14 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         .collect();
     // GitHub's and Azure's runners obey these anywhere in a line.
     Cow::Owned(escaped.replace("##[", "##\\[").replace("##vso[", "##vso\\["))
+}
+
+/// Whether `text` is printable ASCII with none of `specials`, as nearly all text of a report is.
+#[inline]
+pub(crate) fn is_printable_ascii_without<const N: usize>(text: &str, specials: [u8; N]) -> bool {
+    // The folds do not stop early, so that they compile to vector instructions.
+    let is_special = |byte: u8| specials.iter().fold(false, |any, &own| any | (byte == own));
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~') & !is_special(byte))
 }
 
 /// `PATH:LINE:COLUMN`, to start a line with. What has no position is at the start of its file.

@@ -1,11 +1,13 @@
 //! GitHub workflow commands, which show as annotations on a pull request.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use linkproof_rules::advice;
 
 use crate::annotation::Annotator;
 use crate::summary::Summary;
+use crate::terminal::is_printable_ascii_without;
 use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -35,10 +37,16 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     writeln!(out, "{}", Summary::of(report))
 }
 
-fn message(text: &str) -> String {
-    plain(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+fn message(text: &str) -> Cow<'_, str> {
+    if is_printable_ascii_without(text, *b"%") {
+        return plain(text);
+    }
+    plain(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned().into()
 }
 
-fn property(text: &str) -> String {
-    message(text).replace(':', "%3A").replace(',', "%2C")
+fn property(text: &str) -> Cow<'_, str> {
+    if is_printable_ascii_without(text, *b":,") {
+        return message(text);
+    }
+    message(text).replace(':', "%3A").replace(',', "%2C").into()
 }

@@ -1,11 +1,13 @@
 //! JUnit XML. An error is a failed case, and a warning a passed one with output.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use linkproof_rules::Level;
 
 use crate::annotation::Annotator;
 use crate::summary::Summary;
+use crate::terminal::is_printable_ascii_without;
 use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -31,7 +33,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         let (path, text) = (escaped(annotation.location.as_str()), escaped(&annotation.text));
         let place = annotation
             .start
-            .map_or(path.clone(), |start| format!("{path}:{}:{}", start.line, start.column));
+            .map_or(path.clone(), |start| format!("{path}:{}:{}", start.line, start.column).into());
         // GitLab drops a case whose name it has seen.
         write!(
             out,
@@ -50,8 +52,8 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
         writeln!(out, "</testcase>")
     })?;
     for file in unreadable {
-        let path = escaped(annotator.built_file(&file.path).as_str());
-        let cause = escaped(&file.cause);
+        let location = annotator.built_file(&file.path);
+        let (path, cause) = (escaped(location.as_str()), escaped(&file.cause));
         writeln!(
             out,
             r#"    <testcase classname="unreadable" name="{path}" file="{path}"><error message="{cause}"/></testcase>"#
@@ -62,8 +64,11 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
 
 /// XML cannot hold control characters, U+FFFE or U+FFFF at all. `[[ATTACHMENT|…]]` in output makes
 /// GitLab and Jenkins attach a file.
-fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
+fn escaped(text: &str) -> Cow<'_, str> {
+    if is_printable_ascii_without(text, *b"&<>\"[") {
+        return plain(text);
+    }
+    let mut escaped = String::with_capacity(2 * text.len());
     for character in plain(text).chars() {
         match character {
             '&' => escaped += "&amp;",
@@ -75,5 +80,5 @@ fn escaped(text: &str) -> String {
             other => escaped.push(other),
         }
     }
-    escaped
+    escaped.into()
 }
