@@ -1,6 +1,5 @@
 //! Real sites, beside other checkers.
 
-use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -11,10 +10,6 @@ use rayon::prelude::*;
 use crate::measure::{LINKPROOF, medians};
 
 const ROUNDS: usize = 11;
-
-thread_local! {
-    static BUFFER: RefCell<ReadBuffer<'static>> = RefCell::default();
-}
 
 pub(crate) fn beside_hyperlink(sites: &[String]) -> anyhow::Result<()> {
     let this = std::env::current_exe()?.to_string_lossy().into_owned();
@@ -97,7 +92,7 @@ pub(crate) fn read_pages(directory: &Path) -> anyhow::Result<()> {
         if path.extension().is_some_and(|extension| extension == "html") {
             let mut file = File::open(path)?;
             let size = file.metadata()?.len().try_into()?;
-            BUFFER.with_borrow_mut(|buffer| file.read_exact(buffer.room(size)))?;
+            file.read_exact(ReadBuffer::default().room(size))?;
         }
         Ok(())
     })

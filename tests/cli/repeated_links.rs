@@ -71,3 +71,33 @@ fn a_long_dead_menu_has_every_finding_and_one_copy_of_each_cause() {
     let copies: HashSet<_> = findings.iter().map(|finding| Arc::as_ptr(&finding.cause)).collect();
     assert_eq!((copies.len(), checked.groups().len()), (5001, 5001));
 }
+
+#[test]
+fn copies_of_a_sheet_or_a_drawing_have_the_findings_of_files_with_other_names() {
+    let texts = [
+        ("css", ["a{b:url(x.png)}", "a{b:url(x.png)}", "a{b:url(y.png)}", "a{b:url(x.png)}"]),
+        (
+            "svg",
+            [
+                "<svg><use href='#a'/><image href='x.png'/><g id='a'/></svg>",
+                "<svg><use href='#a'/><image href='x.png'/><g id='a'/></svg>",
+                "<svg><use href='#a'/><image href='x.png'/><g id='b'/></svg>",
+                "<svg><use href='#a'/><image href='x.png'/><g id='a'/></svh>",
+            ],
+        ),
+    ];
+    for (extension, versions) in texts {
+        let [copies, others] = [["a"; 4], ["a", "b", "c", "d"]].map(|names| {
+            let project =
+                Project::with_site(&[("index.html", ""), ("0/x.png", ""), ("2/x.png", "")]);
+            for (version, (name, text)) in names.iter().zip(versions).enumerate() {
+                project.write(&format!("public/{version}/{name}.{extension}"), text);
+            }
+            let run = project.check_json(&[]);
+            let directories: String = run.findings("path").iter().map(|path| &path[..1]).collect();
+            (directories, run.findings("rule"), run.findings("href"))
+        });
+        assert!(copies.0.starts_with("123"), "{copies:?}");
+        assert_eq!(copies, others);
+    }
+}

@@ -63,11 +63,7 @@ impl Crawl {
     /// # Errors
     ///
     /// If the temporary file cannot be read.
-    pub fn read_body<'a>(
-        &self,
-        body: Body,
-        buffer: &'a mut ReadBuffer<'_>,
-    ) -> io::Result<&'a [u8]> {
+    pub fn read_body<'a>(&self, body: Body, buffer: &'a mut ReadBuffer) -> io::Result<&'a [u8]> {
         self.spool.read(body, buffer)
     }
 }

@@ -202,7 +202,7 @@ impl Source for ServedSite {
         self.file(file).body.is_some()
     }
 
-    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer) -> io::Result<&'a [u8]> {
         let body = self.file(file).body.ok_or(io::ErrorKind::NotFound)?;
         self.crawl.read_body(body, buffer)
     }

@@ -79,8 +79,9 @@ impl<'a> Doctype<'a> {
 
     /// Whether `written` uses an entity of the file's own, so that its value is unknown.
     pub(super) fn is_used_by(&self, written: &str) -> bool {
+        let declares_any = self.may_declare_any_entity || !self.entities.is_empty();
         let mut references = written.split('&').skip(1).filter_map(|rest| rest.split_once(';'));
-        references.any(|(name, _)| self.declares(name))
+        declares_any && references.any(|(name, _)| self.declares(name))
     }
 }
 

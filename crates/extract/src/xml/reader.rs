@@ -44,6 +44,8 @@ pub(super) struct XmlReader<'a> {
     end_is_due: bool,
     has_doctype: bool,
     has_root: bool,
+    /// Of the byte order mark, which quick-xml does not count.
+    mark_length: usize,
     /// Where the XML declaration may stand.
     declaration_start: usize,
     pub(super) doctype: Doctype<'a>,
@@ -55,6 +57,7 @@ pub(super) struct XmlReader<'a> {
 
 impl<'a> XmlReader<'a> {
     pub(super) fn new(text: &'a str) -> Self {
+        let mark_length = mark_length(text);
         let mut reader = Self {
             text,
             events: quick_xml::Reader::from_str(text),
@@ -64,7 +67,8 @@ impl<'a> XmlReader<'a> {
             end_is_due: false,
             has_doctype: false,
             has_root: false,
-            declaration_start: mark_length(text),
+            mark_length,
+            declaration_start: mark_length,
             doctype: Doctype::default(),
             first_error: None,
             first_tag_error: None,
@@ -149,8 +153,7 @@ impl<'a> XmlReader<'a> {
     }
 
     fn offset(&self) -> usize {
-        self.text
-            .floor_char_boundary(mark_length(self.text) + self.events.buffer_position() as usize)
+        self.text.floor_char_boundary(self.mark_length + self.events.buffer_position() as usize)
     }
 
     fn start_tag(

@@ -29,11 +29,7 @@ impl Spool {
         Ok(Body { offset, length: bytes.len() })
     }
 
-    pub(super) fn read<'a>(
-        &self,
-        body: Body,
-        buffer: &'a mut ReadBuffer<'_>,
-    ) -> io::Result<&'a [u8]> {
+    pub(super) fn read<'a>(&self, body: Body, buffer: &'a mut ReadBuffer) -> io::Result<&'a [u8]> {
         let bytes = buffer.room(body.length);
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(body.offset))?;

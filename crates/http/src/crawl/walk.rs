@@ -35,7 +35,7 @@ pub(super) struct Walk<'a> {
     responses: BTreeMap<Url, Response>,
     pages: HashSet<Url>,
     max_pages: usize,
-    buffer: ReadBuffer<'static>,
+    buffer: ReadBuffer,
 }
 
 impl<'a> Walk<'a> {

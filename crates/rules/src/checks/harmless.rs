@@ -69,8 +69,8 @@ fn is_nested_error_page(path: &str) -> bool {
 
 /// By file, for those that need a link: how far each is from the documents that need none.
 fn distances_from_pages(graph: &Graph) -> Vec<Option<u32>> {
-    let needs_link: Vec<_> =
-        graph.files().map(|file| reason_if_unreached(graph, file).is_some()).collect();
+    let files = (0..graph.source().file_count()).into_par_iter().map(FileId);
+    let needs_link: Vec<_> = files.map(|file| reason_if_unreached(graph, file).is_some()).collect();
     let needy_target =
         |target| graph.file_of(target).filter(|file: &FileId| needs_link[file.index()]);
     let by_link: Vec<_> = graph.link_ids().map(|id| needy_target(graph.link(id).target)).collect();
@@ -89,7 +89,8 @@ fn spare_font_sources(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reason
         !is_dead && !matches!(site.verdicts.external_fault(used.link), Some(ExternalFault::Gone(_)))
     };
     let mut spare = HashSet::default();
-    for file in broken.iter().map(|&(file, _)| file).collect::<HashSet<_>>() {
+    for in_file in broken.chunk_by(|(left, _), (right, _)| left == right) {
+        let (file, _) = in_file[0];
         let font_faces = site.graph.node(file).map_or(&[][..], Node::font_faces);
         for font_face in font_faces.iter().filter(|font_face| font_face.usable.iter().any(may_load))
         {

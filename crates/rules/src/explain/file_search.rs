@@ -30,13 +30,14 @@ pub(super) enum Likeness {
 /// Paths are decoded, and run from the site's root.
 pub(super) struct FileSearch<'a> {
     graph: &'a Graph,
-    /// Sorted by a hash of the folded path.
-    by_path: OnceLock<Vec<(u64, FileId)>>,
-    /// Sorted by a hash of the folded last segment.
-    by_name: OnceLock<Vec<(u64, FileId)>>,
+    /// Sorted.
+    index: OnceLock<Vec<(FoldedHashes, FileId)>>,
     /// The pages and files right in each directory that was searched.
     children: Mutex<HashMap<String, Arc<[FileId]>>>,
 }
+
+/// The hashes of a folded path's last segment, and of all of it.
+type FoldedHashes = (u32, u32);
 
 impl Likeness {
     pub(super) fn is_certain(&self) -> bool {
@@ -50,12 +51,7 @@ impl Likeness {
 
 impl<'a> FileSearch<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
-        Self {
-            graph,
-            by_path: OnceLock::new(),
-            by_name: OnceLock::new(),
-            children: Mutex::default(),
-        }
+        Self { graph, index: OnceLock::new(), children: Mutex::default() }
     }
 
     /// The file that some host would serve for `path`, with or without its `.html`.
@@ -76,7 +72,7 @@ impl<'a> FileSearch<'a> {
             return Some(Match { file, likeness: Likeness::SamePage });
         }
         let wanted = page_name(path, self.graph.source().index_files());
-        if let Some(file) = only(self.folding_alike(&self.by_path, wanted, |path| path)) {
+        if let Some(file) = only(self.folding_alike(wanted)) {
             let known = self.page_name(file);
             let likeness = if known == wanted {
                 Likeness::SamePage
@@ -98,7 +94,10 @@ impl<'a> FileSearch<'a> {
 
     /// The files whose last names fold to what `name` does.
     pub(super) fn namesakes(&self, name: &str) -> impl Iterator<Item = FileId> {
-        self.folding_alike(&self.by_name, name, |path| split_name(path).1)
+        let name = folded(name);
+        let (hash, _) = hashes_of(&name);
+        let candidates = self.with_hashes((hash, u32::MIN), (hash, u32::MAX));
+        candidates.filter(move |&file| folded(split_name(&self.page_name(file)).1) == name)
     }
 
     fn near_sibling(&self, wanted: &str, most_names: usize) -> Option<Match> {
@@ -141,26 +140,22 @@ impl<'a> FileSearch<'a> {
         Arc::clone(children)
     }
 
-    /// The files for which `part` of the path folds to what `wanted` does. `index` is for that part.
-    fn folding_alike<'s>(
-        &'s self,
-        index: &'s OnceLock<Vec<(u64, FileId)>>,
-        wanted: &str,
-        part: fn(&str) -> &str,
-    ) -> impl Iterator<Item = FileId> + use<'s, 'a> {
-        let key_of = move |file| folded(part(&self.page_name(file)));
-        let hash = |key: &str| FixedState::default().hash_one(key);
-        let index = index.get_or_init(|| {
-            let mut index: Vec<_> =
-                self.graph.files().map(|file| (hash(&key_of(file)), file)).collect();
-            index.sort_unstable();
+    /// The files whose paths fold to what `path` does.
+    fn folding_alike(&self, path: &str) -> impl Iterator<Item = FileId> {
+        let path = folded(path);
+        let candidates = self.with_hashes(hashes_of(&path), hashes_of(&path));
+        candidates.filter(move |&file| folded(&self.page_name(file)) == path)
+    }
+
+    fn with_hashes(&self, first: FoldedHashes, last: FoldedHashes) -> impl Iterator<Item = FileId> {
+        let index = self.index.get_or_init(|| {
+            let entry = |file| (hashes_of(&folded(&self.page_name(file))), file);
+            let mut index: Vec<_> = self.graph.files().map(entry).collect();
+            index.sort_unstable_by_key(|&(hashes, _)| hashes);
             index
         });
-        let wanted = folded(wanted);
-        let wanted_hash = hash(&wanted);
-        let from_first = &index[index.partition_point(|&(hash, _)| hash < wanted_hash)..];
-        let alike = from_first.iter().take_while(move |&&(hash, _)| hash == wanted_hash);
-        alike.map(|&(_, file)| file).filter(move |&file| key_of(file) == wanted)
+        let from_first = &index[index.partition_point(|&(hashes, _)| hashes < first)..];
+        from_first.iter().take_while(move |&&(hashes, _)| hashes <= last).map(|&(_, file)| file)
     }
 
     fn page_name(&self, file: FileId) -> Cow<'a, str> {
@@ -170,6 +165,11 @@ impl<'a> FileSearch<'a> {
             Cow::Owned(path) => page_name(&path, source.index_files()).to_owned().into(),
         }
     }
+}
+
+fn hashes_of(folded_path: &str) -> FoldedHashes {
+    let hash = |text: &str| FixedState::default().hash_one(text) as u32;
+    (hash(split_name(folded_path).1), hash(folded_path))
 }
 
 fn near_match(typed: &str, known: &[(String, FileId)]) -> Option<Match> {

@@ -145,9 +145,12 @@ fn excuses_for(
 ) -> Vec<Option<(Rule, &'static str)>> {
     let mut excuses = vec![None; broken.len()];
     // The error goes even if the rule that replaces it is off.
-    for (rule, check) in Rule::checks(|_| true) {
-        let Check::BrokenLinks(run) = check else { continue };
-        for (excuse, reason) in excuses.iter_mut().zip(run(site, broken)) {
+    let reasons_by_rule = Rule::checks(|_| true).into_par_iter().filter_map(|(rule, check)| {
+        let Check::BrokenLinks(run) = check else { return None };
+        Some((rule, run(site, broken)))
+    });
+    for (rule, reasons) in reasons_by_rule.collect::<Vec<_>>() {
+        for (excuse, reason) in excuses.iter_mut().zip(reasons) {
             *excuse = excuse.or(reason.map(|reason| (rule, reason)));
         }
     }

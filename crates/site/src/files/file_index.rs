@@ -169,7 +169,7 @@ impl FileIndex {
     pub(crate) fn read<'a>(
         &self,
         file: FileId,
-        buffer: &'a mut ReadBuffer<'_>,
+        buffer: &'a mut ReadBuffer,
     ) -> io::Result<&'a [u8]> {
         self.read_start(file, usize::MAX, buffer)
     }
@@ -179,7 +179,7 @@ impl FileIndex {
         &self,
         file: FileId,
         most: usize,
-        buffer: &'a mut ReadBuffer<'_>,
+        buffer: &'a mut ReadBuffer,
     ) -> io::Result<&'a [u8]> {
         let (root, path) = self.location(file);
         let mut opened = root.open_file(path)?;

@@ -4,23 +4,22 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use foldhash::HashSet;
 use linkproof_extract::{Format, Parser, Role};
 use rayon::prelude::*;
 
 use super::Graph;
 use super::address::{Address, AddressKind};
+use super::copies::likely_copies;
 use super::document_reader::DocumentReader;
 use super::link::{ResolvedLink, Use};
 use super::link_numbering::LinkNumbering;
 use super::node::Node;
 use super::target::{Outcome, Target};
 use crate::files::FileId;
-use crate::files::read_buffer::LargeBuffers;
 use crate::read::parsed_page::ParsedPage;
+use crate::read::raw_page::Original;
 use crate::source::Source;
-
-/// The most neighbouring files that a thread takes at once. Neighbours share most of their links.
-const FILES_AT_ONCE: usize = 32;
 
 /// How to read a site.
 #[derive(Clone, Debug, Default)]
@@ -77,7 +76,6 @@ impl Graph {
                 source,
                 parser: options.parser,
                 url_attributes: options.url_attributes,
-                buffers: LargeBuffers::default(),
             },
         };
         let files = (0..graph.source().file_count()).into_par_iter().map(FileId);
@@ -125,8 +123,8 @@ impl Graph {
         if self.source().includes().is_none() {
             return Vec::new();
         }
-        let nodes = documents.iter().filter_map(|&(file, _)| self.node(file));
-        let links = nodes.flat_map(|node| &node.uses).map(|used| self.link(used.link));
+        let nodes = documents.par_iter().filter_map(|&(file, _)| self.node(file));
+        let links = nodes.flat_map_iter(|node| &node.uses).map(|used| self.link(used.link));
         let files = links.filter_map(|link| self.file_of(link.target));
         files.filter_map(|file| Some((file, self.format_of_partial(file)?))).collect()
     }
@@ -141,22 +139,38 @@ impl Graph {
         let source = &*self.reader.source;
         let numbering = LinkNumbering::new(source, self.targets.len(), self.link_count());
         let details = inspector.is_some_and(PageInspector::needs_details);
-        let read = |&(file, format): &(FileId, Format)| {
+        let read = |file: FileId, format: Format, original: Option<&Original<'_>>| {
             progress.done.fetch_add(1, Relaxed);
-            self.reader.parse(file, format, details, |page| {
+            self.reader.parse(file, format, details, original, |page| {
                 let uses = numbering.uses_of(file, &page);
                 if let Some(inspector) = inspector {
                     inspector.inspect(file, &source.path(file), &page, &uses);
                 }
-                Box::new(Node::new(page, uses))
+                (file, Box::new(Node::new(page, uses)))
             })
         };
-        let nodes: Vec<_> = batch.par_iter().with_max_len(FILES_AT_ONCE).map(read).collect();
-        for (&(file, _), node) in batch.iter().zip(nodes) {
-            self.nodes[file.index()] = node;
+        let read_copies = |&(ref files, format): &(Vec<FileId>, Format)| -> Vec<_> {
+            self.reader.with_original(files[0], format, details, |original| {
+                files.par_iter().filter_map(|&file| read(file, format, original)).collect()
+            })
+        };
+        let copies = likely_copies(source, batch);
+        let copied: HashSet<_> = copies.iter().flat_map(|(files, _)| files).collect();
+        let others: Vec<_> = batch.iter().filter(|(file, _)| !copied.contains(file)).collect();
+        // One file can be most of the work, so an idle thread may take any other from a busy one.
+        let (of_copies, of_others): (Vec<_>, Vec<_>) = rayon::join(
+            || copies.par_iter().with_max_len(1).flat_map_iter(read_copies).collect(),
+            || {
+                others
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|&&(file, format)| read(file, format, None))
+                    .collect()
+            },
+        );
+        for (file, node) in of_copies.into_iter().chain(of_others.into_iter().flatten()) {
+            self.nodes[file.index()] = Some(node);
         }
-        // The tables need the room next.
-        self.reader.buffers = LargeBuffers::default();
         let (addresses, links) = numbering.finish();
         self.targets
             .par_extend(addresses.into_par_iter().map(|address| Target::request(source, address)));

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use linkproof_extract::{Format, Options, Parser, Role, decode};
+use linkproof_extract::{Format, Options, Parser, Role, decode, extract};
 
 use crate::files::names::is_error_page;
-use crate::files::read_buffer::LargeBuffers;
+use crate::files::read_buffer::ReadBuffer;
 use crate::files::{FileId, Unreadable};
 use crate::read::parsed_page::ParsedPage;
-use crate::read::raw_page::{GZIP_SIGNATURE, RawPage};
+use crate::read::raw_page::{GZIP_SIGNATURE, Original, RawPage};
 use crate::read::splicing::SplicedText;
 use crate::source::Source;
 
@@ -17,7 +17,6 @@ pub(super) struct DocumentReader {
     pub(super) source: Box<dyn Source>,
     pub(super) parser: Parser,
     pub(super) url_attributes: Vec<String>,
-    pub(super) buffers: LargeBuffers,
     pub(super) unreadable: Mutex<BTreeSet<Unreadable>>,
 }
 
@@ -27,12 +26,11 @@ impl DocumentReader {
         file: FileId,
         format: Format,
         details: bool,
+        original: Option<&Original<'_>>,
         look: impl FnOnce(ParsedPage<'_>) -> T,
     ) -> Option<T> {
-        let options =
-            Options { parser: self.parser, details, url_attributes: &self.url_attributes };
         let parsed = self.open(file, format, |raw| {
-            raw.parse(&options, |mut page| {
+            raw.parse(&self.options(details), original, |mut page| {
                 if is_error_page(&self.source.path(file)) {
                     leave_own_address_unchecked(&mut page);
                 }
@@ -40,6 +38,27 @@ impl DocumentReader {
             })
         });
         parsed?.map_err(|limit| self.note_unreadable(file, limit.to_string())).ok()
+    }
+
+    /// Calls `look` with `file` as the original of its copies, or with none if it cannot be read.
+    pub(super) fn with_original<T>(
+        &self,
+        file: FileId,
+        format: Format,
+        details: bool,
+        look: impl Fn(Option<&Original<'_>>) -> T,
+    ) -> T {
+        let seen = self.open(file, format, |raw| {
+            raw.with_text(|text| {
+                let document = extract(text, format, &self.options(details)).ok()?;
+                Some(look(Some(&Original { text, document })))
+            })
+        });
+        seen.flatten().unwrap_or_else(|| look(None))
+    }
+
+    fn options(&self, details: bool) -> Options<'_> {
+        Options { parser: self.parser, details, url_attributes: &self.url_attributes }
     }
 
     pub(super) fn open<T>(
@@ -51,7 +70,7 @@ impl DocumentReader {
         let url = self.source.url(file);
         let headers = self.source.headers(file, url.as_ref());
         let rule_document = self.source.rule_document(file);
-        let mut buffer = self.buffers.lend();
+        let mut buffer = ReadBuffer::default();
         let allowed = self.source.allow_format(file, format);
         let bytes = allowed.and_then(|()| self.source.read(file, &mut buffer));
         let bytes = bytes.map_err(|error| self.note_unreadable(file, error.to_string())).ok()?;

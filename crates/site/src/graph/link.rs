@@ -54,12 +54,14 @@ pub enum LinkForm {
 
 impl LinkForm {
     /// The form of `href`, which is trimmed.
-    pub(super) fn of(href: &str) -> Self {
-        let first_delimiter = href.bytes().find(|byte| b":/\\?".contains(byte));
+    pub(crate) fn of(href: &str) -> Self {
+        // The URL parser drops tabs and line breaks.
+        let is_in_scheme = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.\t\n\r".contains(byte);
+        let after_scheme = href.bytes().find(|byte| !is_in_scheme(byte));
         match href.as_bytes() {
             [b'/' | b'\\', b'/' | b'\\', ..] => Self::SchemeRelative,
             [b'/' | b'\\', ..] => Self::RootRelative,
-            [b'a'..=b'z' | b'A'..=b'Z', ..] if first_delimiter == Some(b':') => Self::Absolute,
+            [b'a'..=b'z' | b'A'..=b'Z', ..] if after_scheme == Some(b':') => Self::Absolute,
             _ => Self::PageRelative,
         }
     }
@@ -189,4 +191,21 @@ pub fn links_with_uses<'a, 't>(
     links.map(move |(index, link)| {
         (link, uses.next_if(|next| next.place() == LinkPlace::of(index, link)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use url::{ParseError, Url};
+
+    use super::LinkForm;
+
+    #[test]
+    fn a_link_is_absolute_only_if_the_url_parser_finds_a_scheme() {
+        for href in
+            ["a:b", "a+1.-:b", "a\tb:c", "a_b:c", "a b:c", "1a:b", "a/b:c", "a?b:c", "a#b:c", "é:a"]
+        {
+            let has_scheme = Url::parse(href) != Err(ParseError::RelativeUrlWithoutBase);
+            assert_eq!(LinkForm::of(href) == LinkForm::Absolute, has_scheme, "{href}");
+        }
+    }
 }

@@ -73,7 +73,7 @@ impl<'a> LinkNumbering<'a> {
     /// The distinct addresses and links, each in the order of their numbers.
     pub(super) fn finish(self) -> (Vec<Address>, Vec<StoredLink>) {
         drop(self.recent);
-        (self.addresses.into_keys(), self.links.into_keys())
+        rayon::join(|| self.addresses.into_keys(), || self.links.into_keys())
     }
 
     fn target_id(&self, address: Address<&str>) -> TargetId {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use url::Url;
 
 use super::Graph;
@@ -41,22 +42,28 @@ impl Graph {
 
     /// The URL of `link` with its fragment, as users see it.
     pub fn display_url(&self, link: &ResolvedLink<'_>) -> Option<String> {
-        Some(self.display(&self.serialized_url(link.target)?, link.fragment))
+        Some(match link.target {
+            TargetId::FilePath(file) => {
+                self.display(self.site_url().root().as_str(), &self.source().path(file), link)
+            }
+            target => self.display(&self.serialized_url(target)?, "", link),
+        })
     }
 
     /// As [`Self::display_url`] for a link of `page`, which knows its own URL already.
     pub fn display_url_in(&self, page: &ParsedPage<'_>, link: &ResolvedLink<'_>) -> Option<String> {
         if link.is_within_document() {
-            return Some(self.display(page.url.as_ref()?.as_str(), link.fragment));
+            return Some(self.display(page.url.as_ref()?.as_str(), "", link));
         }
         self.display_url(link)
     }
 
-    fn display(&self, url: &str, fragment: Option<&str>) -> String {
-        let url = self.site_url().display(url);
-        match fragment {
-            Some(written) => [url, "#", &fragment::as_parsed(written)].concat(),
-            None => url.to_owned(),
+    /// The URL that is `start` and then `rest`, with the fragment of `link`.
+    fn display(&self, start: &str, rest: &str, link: &ResolvedLink<'_>) -> String {
+        let start = self.site_url().display(start);
+        match link.fragment {
+            Some(written) => [start, rest, "#", &fragment::as_parsed(written)].concat(),
+            None => [start, rest].concat(),
         }
     }
 
@@ -80,7 +87,9 @@ impl Graph {
         let (source, site_url) = (self.source(), self.site_url());
         let own_host = site_url.root().host_str().unwrap_or_default();
         let repository = |target: &Target| {
-            if target.outcome != Outcome::External || !target.text.contains(own_host) {
+            if target.outcome != Outcome::External
+                || !target.text.split('/').nth(2)?.contains(own_host)
+            {
                 return None;
             }
             let url: Url = target.text.parse().ok()?;
@@ -93,7 +102,7 @@ impl Graph {
             }
             source.sibling_repository(&url).map(str::to_owned)
         };
-        let names: BTreeSet<_> = self.targets.iter().filter_map(repository).collect();
+        let names: BTreeSet<_> = self.targets.par_iter().filter_map(repository).collect();
         names.into_iter().collect()
     }
 

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Graph;
 use super::link::ResolvedLink;
 use crate::files::FileId;
+use crate::files::read_buffer::ReadBuffer;
 use crate::read::lfs_pointer::{POINTER_BYTES, is_lfs_pointer};
 use crate::url::path::split_name;
 
@@ -80,6 +81,6 @@ impl Graph {
 
     /// A file that cannot be read fails the test: it exists, which is all that its links need.
     fn peek(&self, file: FileId, test: impl FnOnce(&[u8]) -> bool) -> bool {
-        self.source().read(file, &mut self.lend_buffer()).is_ok_and(test)
+        self.source().read(file, &mut ReadBuffer::default()).is_ok_and(test)
     }
 }

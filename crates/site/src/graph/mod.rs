@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 pub(crate) mod build;
+mod copies;
 mod document_reader;
 pub(crate) mod link;
 mod link_numbering;
@@ -164,7 +165,7 @@ impl Graph {
         look: impl FnOnce(&ParsedPage<'_>) -> T,
     ) -> Option<T> {
         let node = self.node(file)?;
-        self.reader.parse(file, node.format, details, |page| {
+        self.reader.parse(file, node.format, details, None, |page| {
             let is_same = page.text.len() == node.text_length as usize
                 && page.document.links.len() == node.link_count as usize;
             if is_same { Some(look(&page)) } else { self.note_changed(file) }
@@ -194,17 +195,13 @@ impl Graph {
 
     /// Calls `look` with the bytes of `file`. One that cannot be read joins [`Self::unreadable`].
     pub fn with_bytes<T>(&self, file: FileId, look: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        let seen = self.source().read(file, &mut self.lend_buffer()).map(look);
+        let seen = self.source().read(file, &mut ReadBuffer::default()).map(look);
         seen.map_err(|error| self.reader.note_unreadable(file, error.to_string())).ok()
     }
 
     fn note_changed<T>(&self, file: FileId) -> Option<T> {
         self.reader.note_unreadable(file, "it changed during the run".to_owned());
         None
-    }
-
-    pub(crate) fn lend_buffer(&self) -> ReadBuffer<'_> {
-        self.reader.buffers.lend()
     }
 
     /// What could not be read, in the order of the paths.

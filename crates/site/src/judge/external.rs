@@ -110,7 +110,7 @@ impl ExternalPage {
     pub fn read(url: &Url, headers: &Headers, body: &[u8]) -> Self {
         let format = headers.format().unwrap_or(Format::Html);
         let raw = RawPage::of_response(body, format, url, headers);
-        let parsed = raw.parse(&Options::default(), |page| {
+        let parsed = raw.parse(&Options::default(), None, |page| {
             let refresh = page.document.refresh.and_then(|refresh| {
                 let url = page.url_of(&page.document.links[refresh.link]).ok()?;
                 Some(ExternalRefresh { url, is_instant: refresh.instant })

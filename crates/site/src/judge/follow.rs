@@ -12,6 +12,7 @@ use super::typos;
 use super::verdict::{Fault, Verdict};
 use crate::answer::MAX_REDIRECTS;
 use crate::files::FileId;
+use crate::files::read_buffer::ReadBuffer;
 use crate::graph::Graph;
 use crate::graph::address::Address;
 use crate::graph::link::ResolvedLink;
@@ -176,7 +177,7 @@ impl<'a> Judge<'a> {
 
     fn has_user_content_script(&self) -> bool {
         *self.has_user_content_script.get_or_init(|| {
-            let (source, mut buffer) = (self.graph.source(), self.graph.lend_buffer());
+            let (source, mut buffer) = (self.graph.source(), ReadBuffer::default());
             self.graph.files().any(|file| {
                 let path = source.path(file);
                 (path.ends_with(".js") || path.ends_with(".mjs"))

@@ -26,6 +26,12 @@ pub(crate) struct RawPage<'a> {
     pub(crate) spliced: Option<&'a SplicedText>,
 }
 
+/// A text, and what was extracted from it. Another file with that text need not be parsed.
+pub(crate) struct Original<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) document: Document<'a>,
+}
+
 impl<'a> RawPage<'a> {
     /// A server's response, which needs nothing of the host's rules.
     pub(crate) fn of_response(
@@ -41,13 +47,15 @@ impl<'a> RawPage<'a> {
     pub(crate) fn parse<T>(
         self,
         options: &Options<'_>,
+        original: Option<&Original<'_>>,
         look: impl FnOnce(ParsedPage<'_>) -> T,
     ) -> Result<T, LimitExceeded> {
         let unpacked = self.unpacked();
         let decoded = self.decode(&unpacked);
-        let mut document = match self.rule_document {
-            Some(document) => document.clone(),
-            None => extract(&decoded.text, self.format, options)?,
+        let mut document = match (self.rule_document, original) {
+            (Some(document), _) => document.clone(),
+            (None, Some(original)) if original.text == decoded.text => original.document.clone(),
+            _ => extract(&decoded.text, self.format, options)?,
         };
         // Invalid bytes are the better explanation of any error that they cause.
         document.syntax_error = decoded.syntax_error().or(document.syntax_error);
@@ -101,7 +109,7 @@ pub fn outgoing_links(
     options: &Options<'_>,
 ) -> Vec<(Url, Role)> {
     let raw = RawPage::of_response(body, format, url, headers);
-    let links = raw.parse(options, |page| {
+    let links = raw.parse(options, None, |page| {
         let links = page.document.links.iter();
         let checked = links.filter(|link| !matches!(link.role, Role::Unchecked | Role::ImageMap));
         let moved = page.document.moved_fragments.iter();

@@ -281,7 +281,7 @@ impl Source for Directory {
         self.server.served_as_named(path.as_bytes())
     }
 
-    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer) -> io::Result<&'a [u8]> {
         self.server.files().read(file, buffer)
     }
 

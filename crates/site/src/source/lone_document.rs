@@ -81,7 +81,7 @@ impl Source for LoneDocument {
         }
     }
 
-    fn read<'a>(&'a self, _: FileId, _: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]> {
+    fn read<'a>(&'a self, _: FileId, _: &'a mut ReadBuffer) -> io::Result<&'a [u8]> {
         Ok(&self.bytes)
     }
 }

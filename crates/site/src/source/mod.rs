@@ -82,7 +82,7 @@ pub trait Source: Send + Sync {
     /// # Errors
     ///
     /// If it cannot be read, or is too large.
-    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer<'_>) -> io::Result<&'a [u8]>;
+    fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer) -> io::Result<&'a [u8]>;
 
     /// Asks whether `file` may be read as `format`.
     ///

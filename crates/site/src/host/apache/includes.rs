@@ -74,12 +74,9 @@ pub(super) fn find(router: &ApacheRouter, files: &StaticFiles) -> Includes {
         |file: &FileId| format_by_name(files.index.path(*file)).is_some_and(Format::is_page);
     let mut batch: Vec<_> = (0..files.index.len()).map(FileId).filter(is_page).collect();
     while !batch.is_empty() {
-        let with_targets = |buffer: &mut ReadBuffer<'_>, file| {
-            Some((file, targets_in(router, files, file, buffer)?))
-        };
-        let found =
-            std::mem::take(&mut batch).into_par_iter().map_init(ReadBuffer::default, with_targets);
-        let found: Vec<_> = found.flatten_iter().collect();
+        let with_targets = |file| Some((file, targets_in(router, files, file)?));
+        let found: Vec<_> =
+            std::mem::take(&mut batch).into_par_iter().filter_map(with_targets).collect();
         for (file, targets) in found {
             for &target in &targets {
                 if let IncludeTarget::File(included) = target
@@ -101,7 +98,6 @@ fn targets_in(
     router: &ApacheRouter,
     files: &StaticFiles,
     file: FileId,
-    buffer: &mut ReadBuffer<'_>,
 ) -> Option<Vec<IncludeTarget>> {
     let url = url_naming(&files.site_url, files.index.path(file))?;
     let path = decoded_path(url.path());
@@ -109,7 +105,8 @@ fn targets_in(
     if !config.options.allows_includes() || !config.parsed_files.contains(split_name(&path).1) {
         return None;
     }
-    let text = decode(files.index.read(file, buffer).ok()?, Format::Html, None).text;
+    let mut buffer = ReadBuffer::default();
+    let text = decode(files.index.read(file, &mut buffer).ok()?, Format::Html, None).text;
     memmem::find(text.as_bytes(), DIRECTIVE_START.as_bytes())?;
     Some(includes_in(&text).map(|include| target_of(router, files, &url, &include)).collect())
 }

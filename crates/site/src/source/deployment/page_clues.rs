@@ -1,12 +1,13 @@
 //! What one page says of where its site is published.
 
 use linkproof_extract::{Options, Role, decode, extract};
-use url::{ParseError, Url};
+use url::Url;
 
 use crate::files::FileId;
 use crate::files::file_index::FileIndex;
 use crate::files::names::format_by_name;
 use crate::files::read_buffer::ReadBuffer;
+use crate::graph::link::LinkForm;
 use crate::url::credentials::has_credentials;
 use crate::url::site_url::{SiteUrl, is_local};
 
@@ -34,6 +35,14 @@ impl PageClues {
         if document.refresh.is_some() {
             return None;
         }
+        let unknown = SiteUrl::default();
+        let from_root = |href: &str| {
+            if LinkForm::of(href) == LinkForm::RootRelative {
+                unknown.root().join(href).ok()
+            } else {
+                None
+            }
+        };
         let base = document.base.as_ref().and_then(|base| from_root(base.href.trim_ascii()));
         let mut clues = Self {
             file,
@@ -45,11 +54,11 @@ impl PageClues {
         for link in document.links.iter().filter(|link| link.role != Role::Unchecked) {
             let href = link.href.trim_ascii();
             if link.role == Role::Sitemap {
-                clues.sitemap = SiteUrl::default().root().join(href).ok();
+                clues.sitemap = unknown.root().join(href).ok();
             }
             if link.role == Role::Canonical {
                 let url = if href.starts_with('/') {
-                    SiteUrl::default().root().join(href)
+                    unknown.root().join(href)
                 } else {
                     Url::parse(href)
                 };
@@ -71,16 +80,7 @@ impl PageClues {
 fn has_path_but_no_host(href: &str) -> bool {
     !href.is_empty()
         && !href.starts_with(['#', '?'])
-        && !href.starts_with("//")
-        && Url::parse(href) == Err(ParseError::RelativeUrlWithoutBase)
-}
-
-/// `href` on an unknown origin, if it is root-relative.
-fn from_root(href: &str) -> Option<Url> {
-    if !href.starts_with('/') || href.starts_with("//") {
-        return None;
-    }
-    SiteUrl::default().root().join(href).ok()
+        && matches!(LinkForm::of(href), LinkForm::PageRelative | LinkForm::RootRelative)
 }
 
 /// Whether a site can be published at `url`.

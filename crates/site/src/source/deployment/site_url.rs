@@ -15,7 +15,7 @@ use crate::files::open_error::OpenError;
 use crate::files::read_buffer::ReadBuffer;
 use crate::headers::Headers;
 use crate::host::candidate_files;
-use crate::read::raw_page::outgoing_links;
+use crate::read::raw_page::RawPage;
 use crate::url::path::{decoded_path, file_path};
 use crate::url::site_url::SiteUrl;
 
@@ -71,8 +71,11 @@ impl<'a> Sample<'a> {
         // Redirect pages are passed over, so more are looked at than are kept.
         for batch in sample.shallowest_pages(4 * SAMPLED_PAGES).chunks(SAMPLED_PAGES) {
             if sample.pages.len() < SAMPLED_PAGES {
-                let pages: Vec<_> =
-                    batch.par_iter().filter_map(|&file| PageClues::read(files, file)).collect();
+                let pages: Vec<_> = batch
+                    .par_iter()
+                    .with_max_len(1)
+                    .filter_map(|&file| PageClues::read(files, file))
+                    .collect();
                 sample.pages.extend(pages);
             }
         }
@@ -214,12 +217,16 @@ impl<'a> Sample<'a> {
         }
         let (mut buffer, unknown) = (ReadBuffer::default(), SiteUrl::default());
         let bytes = self.files.read(file, &mut buffer).unwrap_or_default();
-        let links =
-            outgoing_links(unknown.root(), &Headers::default(), bytes, format, &Options::default());
-        let is_location = |(url, role): &(Url, Role)| {
-            matches!(role, Role::Sitemap | Role::SitemapEntry) && is_public(url)
-        };
-        links.into_iter().filter(is_location).map(|(url, _)| url).take(SAMPLED_LOCATIONS).collect()
+        let headers = Headers::default();
+        let raw = RawPage::of_response(bytes, format, unknown.root(), &headers);
+        let locations = raw.parse(&Options::default(), None, |page| {
+            let links = page.document.links.iter();
+            let listed =
+                links.filter(|link| matches!(link.role, Role::Sitemap | Role::SitemapEntry));
+            let urls = listed.filter_map(|link| page.url_of(link).ok());
+            urls.filter(is_public).take(SAMPLED_LOCATIONS).collect()
+        });
+        locations.unwrap_or_default()
     }
 
     /// Asks the root page, or the pages that stand in for it, and then the error page. That one is
