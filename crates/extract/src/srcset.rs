@@ -1,12 +1,13 @@
 //! The URLs of a `srcset` attribute (HTML §4.8.4.3.10).
 
+use crate::byte_search::word_end;
+
 /// Each image candidate's URL. A URL may hold commas; only white space ends it.
 pub(crate) fn urls(value: &str) -> impl Iterator<Item = &str> {
     let mut rest = value;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c: char| c == ',' || c.is_ascii_whitespace());
-        let end = rest.find(|c: char| c.is_ascii_whitespace()).unwrap_or(rest.len());
-        let (url, after) = rest.split_at(end);
+        let (url, after) = rest.split_at(word_end(rest.as_bytes(), 0, []));
         rest = if url.ends_with(',') { after } else { after_descriptors(after) };
         Some(url.trim_end_matches(',')).filter(|url| !url.is_empty())
     })

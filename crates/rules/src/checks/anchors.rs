@@ -72,10 +72,10 @@ fn nested_anchor(inspected: &mut InspectedPage<'_>) {
     for remark in
         page.document.remarks.iter().filter(|remark| remark.kind == RemarkKind::NestedAnchor)
     {
-        let from_tag = as_subject(&page.text[remark.span.start as usize..]);
-        let tag = from_tag.split_inclusive('>').next().unwrap_or_default();
+        let from_tag = &page.text[remark.span.start as usize..];
+        let tag = as_subject(from_tag.split_inclusive('>').next().unwrap_or_default());
         let message = "this <a> starts before the previous one has ended";
-        inspected.report(Place::Span(remark.span), Wording::about(tag, message));
+        inspected.report(Place::Span(remark.span), Wording::about(&tag, message));
     }
 }
 

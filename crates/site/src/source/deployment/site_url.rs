@@ -132,7 +132,13 @@ impl<'a> Sample<'a> {
 
     /// Of the candidates, the shortest under which the most of `urls` are files.
     fn best(&self, candidates: impl Iterator<Item = SiteUrl>, urls: &[&Url]) -> Option<SiteUrl> {
-        let scored = candidates.map(|site| {
+        let mut distinct = Vec::new();
+        for site in candidates {
+            if !distinct.contains(&site) {
+                distinct.push(site);
+            }
+        }
+        let scored = distinct.into_iter().map(|site| {
             let found = urls
                 .iter()
                 .filter(|url| site.is_on_origin(url) && self.file_under(&site, url).is_some())
