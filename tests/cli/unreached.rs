@@ -56,7 +56,7 @@ fn a_file_is_used_by_a_link_a_script_or_its_name() {
 #[test]
 fn a_file_is_used_if_an_attribute_or_used_data_names_it() {
     let page = "<meta name=thumbnail content=/a.png><p\tdata-slide='b.png' title=x>
-        <button onclick=\"show('c.png')\">turn on old.png</button><img alt=old.png>";
+        <button onclick=\"show('c.png')\">turn on old.png > Save</button><img alt=old.png>";
     let project = Project::with_site(&[
         ("index.html", page),
         ("browserconfig.xml", "<square150x150logo src='/d.png'/>"),

@@ -32,7 +32,7 @@ pub(crate) fn items(json: &str) -> Vec<&RawValue> {
 }
 
 fn parse_if<'a, T: Deserialize<'a> + Default>(json: &'a str, opener: char) -> T {
-    if !json.starts_with(opener) {
+    if !json.trim_ascii_start().starts_with(opener) {
         return T::default();
     }
     serde_json::from_str(json).unwrap_or_default()

@@ -138,8 +138,8 @@ impl<'a> Viewer<'a> {
         render: impl Fn(&DocumentView<'_>, &mut Vec<u8>) + Sync,
     ) -> io::Result<()> {
         // Fresh memory costs a page fault for each 4 KB that is written to it.
-        let spare_buffers = Mutex::new(Vec::<Vec<u8>>::new());
-        let spare_buffers = || spare_buffers.lock().unwrap_or_else(PoisonError::into_inner);
+        let pool = Mutex::new(Vec::<Vec<u8>>::new());
+        let spare_buffers = || pool.lock().unwrap_or_else(PoisonError::into_inner);
         let render_chunk = |chunk: &[FileId]| {
             let mut bytes = spare_buffers().pop().unwrap_or_default();
             let mut relations = BTreeSet::new();

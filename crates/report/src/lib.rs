@@ -5,6 +5,7 @@ mod annotation;
 mod document;
 mod document_json;
 mod earlier_report;
+mod escapes;
 mod formats;
 mod in_order;
 mod inert_json;

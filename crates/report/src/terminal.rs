@@ -7,7 +7,10 @@ use linkproof_extract::Position;
 /// `text` with its control and bidirectional characters written as escapes, so that it stays on
 /// one line and cannot steer a terminal.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    if is_printable_ascii_without(text, *b"#") || !(text.contains(is_unsafe) || text.contains("##"))
+    // The fold does not stop early, so that it compiles to vector instructions.
+    let is_usual = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b'#');
+    if text.bytes().fold(true, |all, byte| all & is_usual(byte))
+        || !(text.contains(is_unsafe) || text.contains("##"))
     {
         return Cow::Borrowed(text);
     }
@@ -17,14 +20,6 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         .collect();
     // GitHub's and Azure's runners obey these anywhere in a line.
     Cow::Owned(escaped.replace("##[", "##\\[").replace("##vso[", "##vso\\["))
-}
-
-/// Whether `text` is printable ASCII with none of `specials`, as nearly all text of a report is.
-#[inline]
-pub(crate) fn is_printable_ascii_without<const N: usize>(text: &str, specials: [u8; N]) -> bool {
-    // The folds do not stop early, so that they compile to vector instructions.
-    let is_special = |byte: u8| specials.iter().fold(false, |any, &own| any | (byte == own));
-    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~') & !is_special(byte))
 }
 
 /// `PATH:LINE:COLUMN`, to start a line with. What has no position is at the start of its file.
@@ -43,4 +38,17 @@ pub(crate) fn is_unsafe(character: char) -> bool {
         '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
     );
     character.is_control() || is_separator || is_bidirectional
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_unsafe_characters_are_changed() {
+        for character in '\0'..='\u{2100}' {
+            let text = format!("a{character}b");
+            assert_eq!(plain(&text) != text, is_unsafe(character), "{character:?}");
+        }
+    }
 }

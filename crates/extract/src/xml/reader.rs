@@ -181,7 +181,9 @@ impl<'a> XmlReader<'a> {
         let shadowed = self.bind_prefixes(&attributes);
         self.open.push(OpenElement { name: name.written, shadowed });
         self.check_name(name);
-        attributes.iter().for_each(|attribute| self.check_attribute(attribute));
+        for attribute in attributes.iter().filter(|attribute| attribute.is_complete) {
+            self.check_attribute(attribute);
+        }
         if attributes::may_repeat(&attributes) {
             self.check_repeats(attributes.clone());
         }
@@ -191,7 +193,9 @@ impl<'a> XmlReader<'a> {
 
     fn bind_prefixes(&mut self, attributes: &[Attribute<'a>]) -> Vec<(&'a str, Option<&'a str>)> {
         let mut shadowed = Vec::new();
-        for &Attribute { name, value, .. } in attributes {
+        for &Attribute { name, value, .. } in
+            attributes.iter().filter(|attribute| attribute.is_complete)
+        {
             let prefix = match (name.prefix, name.local) {
                 ("", "xmlns") => "",
                 ("xmlns", local) => local,

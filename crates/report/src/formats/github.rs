@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use linkproof_rules::advice;
 
 use crate::annotation::Annotator;
+use crate::escapes::with_escapes;
 use crate::summary::Summary;
-use crate::terminal::is_printable_ascii_without;
 use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -38,15 +38,12 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
 }
 
 fn message(text: &str) -> Cow<'_, str> {
-    if is_printable_ascii_without(text, *b"%") {
-        return plain(text);
+    match with_escapes(text.into(), &[("%", "%25"), ("\r", "%0D"), ("\n", "%0A")]) {
+        Cow::Borrowed(text) => plain(text),
+        Cow::Owned(text) => plain(&text).into_owned().into(),
     }
-    plain(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned().into()
 }
 
 fn property(text: &str) -> Cow<'_, str> {
-    if is_printable_ascii_without(text, *b":,") {
-        return message(text);
-    }
-    message(text).replace(':', "%3A").replace(',', "%2C").into()
+    with_escapes(message(text), &[(":", "%3A"), (",", "%2C")])
 }

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use linkproof_rules::Level;
 
 use crate::annotation::Annotator;
+use crate::escapes::with_escapes;
 use crate::summary::Summary;
-use crate::terminal::is_printable_ascii_without;
 use crate::{Report, plain};
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -65,20 +65,24 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
 /// XML cannot hold control characters, U+FFFE or U+FFFF at all. `[[ATTACHMENT|…]]` in output makes
 /// GitLab and Jenkins attach a file.
 fn escaped(text: &str) -> Cow<'_, str> {
-    if is_printable_ascii_without(text, *b"&<>\"[") {
-        return plain(text);
+    const ESCAPES: [(&str, &str); 8] = [
+        ("&", "&amp;"),
+        ("<", "&lt;"),
+        (">", "&gt;"),
+        ("\"", "&quot;"),
+        ("[[", "[\\["),
+        // Once leaves a pair in `[[[`.
+        ("[[", "[\\["),
+        ("\u{FFFE}", "\u{FFFD}"),
+        ("\u{FFFF}", "\u{FFFD}"),
+    ];
+    with_escapes(plain(text), &ESCAPES)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_two_brackets_stay_together() {
+        assert_eq!(super::escaped("[ [[ [[[ [[[["), r"[ [\[ [\[\[ [\[\[\[");
     }
-    let mut escaped = String::with_capacity(2 * text.len());
-    for character in plain(text).chars() {
-        match character {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
-            '[' if escaped.ends_with('[') => escaped += "\\[",
-            '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            other => escaped.push(other),
-        }
-    }
-    escaped.into()
 }

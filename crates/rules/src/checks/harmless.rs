@@ -89,6 +89,7 @@ fn spare_font_sources(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reason
         !is_dead && !matches!(site.verdicts.external_fault(used.link), Some(ExternalFault::Gone(_)))
     };
     let mut spare = HashSet::default();
+    // The links of one file come together.
     for in_file in broken.chunk_by(|(left, _), (right, _)| left == right) {
         let (file, _) = in_file[0];
         let font_faces = site.graph.node(file).map_or(&[][..], Node::font_faces);

@@ -109,9 +109,7 @@ fn names_in_scripts(
         names.filter(|name| wanted.contains_key(&**name)).map(String::from).collect()
     };
     let path = graph.source().path(file);
-    let names = if wanted.is_empty() {
-        None
-    } else if graph.is_page(file) {
+    let names = if graph.is_page(file) {
         graph.read_text_again(file, |html| {
             inline_scripts(html).chain(naming_attributes(html)).flat_map(names_in).collect()
         })
@@ -139,6 +137,9 @@ fn inline_scripts(html: &str) -> impl Iterator<Item = &str> {
 }
 
 fn naming_attributes(html: &str) -> impl Iterator<Item = &str> {
-    let matches = NAMING_ATTRIBUTES.find_iter(html.as_bytes());
+    let bytes = html.as_bytes();
+    let is_in_tag =
+        |at| memchr::memrchr2(b'<', b'>', &bytes[..at]).is_some_and(|last| bytes[last] == b'<');
+    let matches = NAMING_ATTRIBUTES.find_iter(bytes).filter(move |found| is_in_tag(found.start()));
     matches.map(|found| &html[found.start() + " ".len()..found.end() - ">".len()])
 }

@@ -3,8 +3,10 @@
 
 use std::cell::Cell;
 
-/// The most that each thread keeps from one file to the next.
-const LARGEST_KEPT: usize = 2 << 20;
+/// A buffer keeps this much while it reads small files.
+const ALWAYS_KEPT: usize = 1 << 20;
+/// The most that a thread keeps for its next file, in case that is as large as the last.
+const LARGEST_SPARE: usize = 32 << 20;
 
 thread_local! {
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -27,6 +29,9 @@ impl ReadBuffer {
         if bytes.len() < needed {
             bytes.reserve_exact(needed - bytes.len());
             bytes.resize(needed, 0);
+        } else if bytes.len() / 4 > needed {
+            bytes.truncate(needed.max(ALWAYS_KEPT));
+            bytes.shrink_to_fit();
         }
         let padding = bytes.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         &mut bytes[padding..padding + size]
@@ -35,11 +40,8 @@ impl ReadBuffer {
 
 impl Drop for ReadBuffer {
     fn drop(&mut self) {
-        let mut bytes = std::mem::take(&mut self.0);
-        if !bytes.is_empty() {
-            bytes.truncate(LARGEST_KEPT);
-            bytes.shrink_to_fit();
-            SPARE.set(bytes);
+        if (1..=LARGEST_SPARE).contains(&self.0.len()) {
+            SPARE.set(std::mem::take(&mut self.0));
         }
     }
 }
@@ -49,10 +51,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn memory_is_used_again_up_to_the_limit() {
-        ReadBuffer::default().room(2 * LARGEST_KEPT).fill(1);
-        let mut buffer = ReadBuffer::default();
-        let room = buffer.room(2 * LARGEST_KEPT);
-        assert_eq!((room[LARGEST_KEPT / 2], room[LARGEST_KEPT]), (1, 0));
+    fn large_memory_is_used_again_until_a_small_file_comes() {
+        let ends = || {
+            let mut buffer = ReadBuffer::default();
+            let room = buffer.room(2 * ALWAYS_KEPT);
+            (room[ALWAYS_KEPT / 2], room[ALWAYS_KEPT])
+        };
+        ReadBuffer::default().room(2 * ALWAYS_KEPT).fill(1);
+        assert_eq!(ends(), (1, 1));
+        ReadBuffer::default().room(10);
+        assert_eq!(ends(), (1, 0));
     }
 }

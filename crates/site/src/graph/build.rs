@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use foldhash::HashSet;
 use linkproof_extract::{Format, Parser, Role};
 use rayon::prelude::*;
 
 use super::Graph;
 use super::address::{Address, AddressKind};
-use super::copies::likely_copies;
+use super::copies;
 use super::document_reader::DocumentReader;
 use super::link::{ResolvedLink, Use};
 use super::link_numbering::LinkNumbering;
@@ -149,26 +148,7 @@ impl Graph {
                 (file, Box::new(Node::new(page, uses)))
             })
         };
-        let read_copies = |&(ref files, format): &(Vec<FileId>, Format)| -> Vec<_> {
-            self.reader.with_original(files[0], format, details, |original| {
-                files.par_iter().filter_map(|&file| read(file, format, original)).collect()
-            })
-        };
-        let copies = likely_copies(source, batch);
-        let copied: HashSet<_> = copies.iter().flat_map(|(files, _)| files).collect();
-        let others: Vec<_> = batch.iter().filter(|(file, _)| !copied.contains(file)).collect();
-        // One file can be most of the work, so an idle thread may take any other from a busy one.
-        let (of_copies, of_others): (Vec<_>, Vec<_>) = rayon::join(
-            || copies.par_iter().with_max_len(1).flat_map_iter(read_copies).collect(),
-            || {
-                others
-                    .par_iter()
-                    .with_max_len(1)
-                    .map(|&&(file, format)| read(file, format, None))
-                    .collect()
-            },
-        );
-        for (file, node) in of_copies.into_iter().chain(of_others.into_iter().flatten()) {
+        for (file, node) in copies::read_each(&self.reader, batch, details, read) {
             self.nodes[file.index()] = Some(node);
         }
         let (addresses, links) = numbering.finish();

@@ -1,17 +1,44 @@
-//! Finds the files that are probably copies of each other. Each version of a site's documentation
-//! repeats most of its style sheets and drawings, and one parse can serve them all.
+//! Reads documents so that copies of a file share one parse. Each version of a site's documentation
+//! repeats most of its style sheets and drawings.
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use linkproof_extract::Format;
 use rayon::prelude::*;
 
+use super::document_reader::DocumentReader;
 use crate::files::FileId;
+use crate::read::raw_page::Original;
 use crate::source::Source;
 use crate::url::path::split_name;
 
+/// What `read` makes of each of `documents`. It gets the original that one may be a copy of.
+pub(super) fn read_each<T: Send>(
+    reader: &DocumentReader,
+    documents: &[(FileId, Format)],
+    details: bool,
+    read: impl Fn(FileId, Format, Option<&Original<'_>>) -> Option<T> + Sync,
+) -> impl Iterator<Item = T> {
+    let sets = likely_copies(&*reader.source, documents);
+    let in_sets: HashSet<_> = sets.iter().flat_map(|(files, _)| files).collect();
+    let others: Vec<_> = documents.iter().filter(|(file, _)| !in_sets.contains(file)).collect();
+    let read_set = |&(ref files, format): &(Vec<FileId>, Format)| -> Vec<_> {
+        reader.with_original(files[0], format, details, |original| {
+            files.par_iter().map(|&file| read(file, format, original)).collect()
+        })
+    };
+    let read_other = |&&(file, format): &&(FileId, Format)| read(file, format, None);
+    // One file can be most of the work, so an idle thread may take any other from a busy one.
+    let (of_sets, of_others): (Vec<_>, Vec<_>) = rayon::join(
+        || sets.par_iter().with_max_len(1).flat_map_iter(read_set).collect(),
+        || others.par_iter().with_max_len(1).map(read_other).collect(),
+    );
+    of_sets.into_iter().chain(of_others).flatten()
+}
+
 /// Each set of sheets or SVG files in `documents` that share their name and size, in order.
-pub(super) fn likely_copies(
+fn likely_copies(
     source: &dyn Source,
     documents: &[(FileId, Format)],
 ) -> Vec<(Vec<FileId>, Format)> {

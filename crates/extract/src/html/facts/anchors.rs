@@ -25,7 +25,7 @@ pub(super) fn index(anchors: &[Anchor<'_>], remarks: &mut Vec<Remark>) -> Anchor
 
 /// `joined` is the names of `anchors`, a byte apart. Folding them at once is far faster.
 fn find_clashes(anchors: &[&Anchor<'_>], joined: &str, remarks: &mut Vec<Remark>) {
-    // No letter's lower case depends on what lies beyond such a byte.
+    // The NUL after each name ends a word, so a final sigma folds as it would in its name alone.
     let folded =
         if joined.is_ascii() { joined.to_ascii_lowercase() } else { joined.to_lowercase() };
     if folded == joined {

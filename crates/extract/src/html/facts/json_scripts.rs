@@ -16,21 +16,22 @@ const URL_PROPERTIES: &[&str] = &[
 ];
 
 /// HTML §8.1.5.3. A target that ends in `/` is a prefix, and a bare name is ignored.
-pub(super) fn import_map(script: &str, page: &str) -> Vec<Link<'static>> {
-    let root = members(script.trim_ascii());
+pub(super) fn import_map(script: &str, page: &str) -> Result<Vec<Link<'static>>, LimitExceeded> {
+    let root = members(script);
     let scopes = root.get("scopes").map(|scopes| members(scopes.get())).unwrap_or_default();
     let maps = root.get("imports").copied().into_iter().chain(scopes.into_values());
-    maps.flat_map(|map| members(map.get()).into_values())
+    let links = maps
+        .flat_map(|map| members(map.get()).into_values())
         .filter_map(|target| json_string(target, page))
         .filter(|(href, _)| has_url_prefix(href) && !href.ends_with('/'))
-        .map(|(href, span)| Link::new(href, span, Role::Resource))
-        .collect()
+        .map(|(href, span)| Link::new(href, span, Role::Resource));
+    Ok(links.collect())
 }
 
 /// The links of `script`, a slice of `page`. A script that is not JSON has none.
 pub(super) fn json_ld(script: &str, page: &str) -> Result<Vec<Link<'static>>, LimitExceeded> {
     let mut reader = JsonLd { page, links: Vec::new() };
-    reader.children(script.trim_ascii(), "", 0)?;
+    reader.children(script, "", 0)?;
     Ok(reader.links)
 }
 

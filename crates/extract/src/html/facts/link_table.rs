@@ -96,7 +96,7 @@ pub(crate) fn link_types(value: &str) -> Vec<String> {
 
 /// The role that a link type gives. Of several types, the one in the earliest row counts.
 #[rustfmt::skip]
-const ROLES_BY_TYPE: [(Role, &[&str]); 7] = [
+const ROLES_BY_TYPE: [(Role, &[&str]); 6] = [
     (Role::Resource, &["stylesheet", "preload", "modulepreload", "prefetch"]),
     (Role::Icon, &[
         "icon", "apple-touch-icon", "apple-touch-icon-precomposed", "apple-touch-startup-image",
@@ -106,7 +106,6 @@ const ROLES_BY_TYPE: [(Role, &[&str]); 7] = [
     (Role::Canonical, &["canonical"]),
     (Role::Manifest, &["manifest"]),
     (Role::Sitemap, &["sitemap"]),
-    (Role::Translation, &["alternate"]),
 ];
 
 /// What a `<link>` or a `Link` header is for.
@@ -121,11 +120,13 @@ pub(crate) fn link_element_role(rel: &str, media_type: Option<&str>, has_hreflan
             .iter()
             .any(|feed| media_type.trim().eq_ignore_ascii_case(feed))
     };
-    let row = rel.split_ascii_whitespace().filter_map(row_of).min();
-    match row.map_or(Role::Hyperlink, |row| ROLES_BY_TYPE[row].0) {
-        Role::Translation if media_type.is_some_and(is_feed) => Role::Feed,
-        Role::Translation if !has_hreflang => Role::Hyperlink,
-        role => role,
+    let types = || rel.split_ascii_whitespace();
+    let is_alternate = || types().any(|token| token.eq_ignore_ascii_case("alternate"));
+    match types().filter_map(row_of).min() {
+        Some(row) => ROLES_BY_TYPE[row].0,
+        None if media_type.is_some_and(is_feed) && is_alternate() => Role::Feed,
+        None if has_hreflang && is_alternate() => Role::Translation,
+        None => Role::Hyperlink,
     }
 }
 

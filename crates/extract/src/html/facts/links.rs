@@ -182,18 +182,25 @@ impl<'a> Facts<'a, '_> {
                 hints.generator = Some(Generator::Respec);
             }
         }
-        let links = match ScriptKind::of(&self.get(tag, Key::Type).unwrap_or_default()) {
-            ScriptKind::Program => {
-                self.document.scripts.has_script = true;
-                return;
-            }
-            ScriptKind::Template => return self.templates.push(script),
-            ScriptKind::OtherData => return,
-            _ if script.len() > MAX_METADATA_BYTES => Err(LimitExceeded::MetadataSize),
-            ScriptKind::ImportMap => Ok(json_scripts::import_map(script, self.text)),
-            ScriptKind::JsonLd => json_scripts::json_ld(script, self.text),
-        };
-        match links {
+        match ScriptKind::of(&self.get(tag, Key::Type).unwrap_or_default()) {
+            ScriptKind::Program => self.document.scripts.has_script = true,
+            ScriptKind::Template => self.templates.push(script),
+            ScriptKind::ImportMap => self.json_script(element, script, json_scripts::import_map),
+            ScriptKind::JsonLd => self.json_script(element, script, json_scripts::json_ld),
+            ScriptKind::OtherData => {}
+        }
+    }
+
+    fn json_script(
+        &mut self,
+        element: LiveElement<'_>,
+        script: &str,
+        read: fn(&str, &str) -> Result<Vec<Link<'static>>, LimitExceeded>,
+    ) {
+        if script.len() > MAX_METADATA_BYTES {
+            return self.refuse(LimitExceeded::MetadataSize);
+        }
+        match read(script, self.text) {
             Ok(mut links) => {
                 links.sort_by_key(|link| link.span);
                 links.into_iter().for_each(|link| self.push(element, None, link));

@@ -43,9 +43,6 @@ pub(super) enum ScriptKind {
 
 impl ScriptKind {
     pub(super) fn of(media_type: &str) -> Self {
-        if matches!(media_type, "" | "module" | "text/javascript") {
-            return Self::Program;
-        }
         match &*media_type.trim_ascii().to_ascii_lowercase() {
             "" | "module" => Self::Program,
             "importmap" => Self::ImportMap,
