@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 /// A buffer keeps this much while it reads small files.
-const ALWAYS_KEPT: usize = 1 << 20;
+const ALWAYS_KEPT: usize = 2 << 20;
 /// The most that a thread keeps for its next file, in case that is as large as the last.
 const LARGEST_SPARE: usize = 32 << 20;
 
