@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use linkproof_extract::Position;
 use linkproof_rules::{Description, Finding, Level, Rule};
+use rayon::prelude::*;
 
 use crate::Report;
 use crate::in_order::write_each;
@@ -26,6 +27,7 @@ pub(crate) struct Annotation {
     pub(crate) fingerprint: String,
 }
 
+#[derive(Clone)]
 pub(crate) enum Location {
     /// A path from the repository's root or, with no repository, from the working directory.
     File(String),
@@ -45,6 +47,13 @@ pub(crate) struct Annotated<'a> {
     description: Description<'a>,
     /// How many earlier findings of its file have its rule and subject.
     repeat: usize,
+}
+
+/// The path of the file that an annotation is pinned to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum AnnotatedFile<'a> {
+    Source(&'a str),
+    Built(&'a str),
 }
 
 /// Makes the annotations of one report.
@@ -90,7 +99,16 @@ impl<'a> Annotator<'a> {
         out: &mut dyn Write,
         render: impl Fn(&Annotation, &mut Vec<u8>) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
-        write_each(findings, separator, out, |finding, out| render(&self.annotation(finding), out))
+        // Locating a file can take system calls, and most files have several findings.
+        let files: HashSet<_> = findings.iter().map(Annotated::file).collect();
+        let locate = |file| match file {
+            AnnotatedFile::Source(path) => (file, self.file(path)),
+            AnnotatedFile::Built(path) => (file, self.built_file(path)),
+        };
+        let locations: HashMap<_, _> = files.into_par_iter().map(locate).collect();
+        write_each(findings, separator, out, |finding, out| {
+            render(&finding.annotation(locations[&finding.file()].clone()), out)
+        })
     }
 
     /// Where the file with this path from the site's root is.
@@ -106,18 +124,25 @@ impl<'a> Annotator<'a> {
             None => path.to_owned(),
         })
     }
+}
 
-    fn annotation(&self, Annotated { description, repeat }: &Annotated<'_>) -> Annotation {
+impl Annotated<'_> {
+    fn file(&self) -> AnnotatedFile<'_> {
+        match &self.description.source {
+            Some(source) => AnnotatedFile::Source(&source.path),
+            None => AnnotatedFile::Built(&self.description.path),
+        }
+    }
+
+    fn annotation(&self, location: Location) -> Annotation {
+        let Self { description, repeat } = self;
         let cause = &description.finding.cause;
         // `format!` grows its string, and growing makes the threads wait for each other in malloc.
         let fingerprint =
             [cause.rule.name(), &description.path, &cause.subject, &repeat.to_string()].join(":");
-        let (location, start, end) = match &description.source {
-            Some(source) => (self.file(&source.path), Some(source.position), Some(source.end)),
-            None => {
-                let (start, end) = description.range.unzip();
-                (self.built_file(&description.path), start, end)
-            }
+        let (start, end) = match &description.source {
+            Some(source) => (Some(source.position), Some(source.end)),
+            None => description.range.unzip(),
         };
         let text = match &description.help {
             Some(help) => [&cause.message, "; ", help].concat(),
