@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use linkproof_extract::Role;
 use linkproof_site::{FileId, Graph};
 use rayon::prelude::*;
@@ -98,13 +98,14 @@ impl Findings {
             .par_iter()
             .map(|group| finder.patterns_of(&self.list[group[0]], &self.files_of(graph, &[group])))
             .collect();
-        let mut counts: HashMap<&Pattern, usize> = HashMap::default();
+        let mut counts = HashMap::<_, usize>::with_capacity(fitting.iter().map(Vec::len).sum());
         for pattern in fitting.iter().flatten() {
             *counts.entry(pattern).or_default() += 1;
         }
-        let best = fitting.iter().map(|patterns| {
-            let shared = patterns.iter().filter(|pattern| counts[pattern] >= FEWEST_MERGED);
-            shared.min_by_key(|pattern| Reverse(counts[pattern])).cloned()
+        let best = fitting.par_iter().map(|patterns| {
+            let counted = patterns.iter().map(|pattern| (pattern, counts[pattern]));
+            let (pattern, count) = counted.min_by_key(|&(_, count)| Reverse(count))?;
+            (count >= FEWEST_MERGED).then(|| pattern.clone())
         });
         best.collect()
     }

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use linkproof_site::{Fault, Graph, LinkForm, Outcome, ResolvedLink, decoded_path};
 
 use crate::checks::Rule;
@@ -139,6 +139,11 @@ pub(super) struct Causes {
 }
 
 impl Causes {
+    /// Makes room for `more`. A table that grows hashes the text of every cause again.
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.numbers.reserve(more);
+    }
+
     pub(super) fn number_of(&mut self, cause: Cause) -> u32 {
         *self.numbers.entry(Arc::new(cause)).or_insert_with_key(|cause| {
             self.list.push(Arc::clone(cause));
@@ -152,7 +157,7 @@ impl Causes {
 
     /// For each cause, the number of the first that has its rule and message.
     pub(super) fn group_numbers(&self) -> Vec<u32> {
-        let mut firsts = HashMap::default();
+        let mut firsts = HashMap::with_capacity(self.list.len());
         let numbered = self.list.iter().zip(0..);
         numbered
             .map(|(cause, number)| *firsts.entry((cause.rule, &cause.message)).or_insert(number))

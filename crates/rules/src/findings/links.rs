@@ -1,6 +1,6 @@
 //! Words each distinct link once, and finds the places that use those at fault.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use linkproof_extract::Role;
 use linkproof_site::{FileId, LinkId, Use, Verdict};
 use rayon::prelude::*;
@@ -22,8 +22,10 @@ pub(super) fn check_links(
 ) -> (Vec<LinkRecord>, Statuses) {
     let JudgedSite { graph, verdicts, .. } = *site;
     let mut by_link: Vec<_> = graph.link_ids().map(|id| Status::of(verdicts, id)).collect();
-    let mut causes_by_link: HashMap<LinkId, Vec<u32>> = HashMap::default();
-    for (id, cause) in link_causes(site, policy) {
+    let found = link_causes(site, policy);
+    causes.reserve(found.len());
+    let mut causes_by_link: HashMap<LinkId, Vec<u32>> = HashMap::with_capacity(found.len());
+    for (id, cause) in found {
         if cause.rule.text().level == Level::Error {
             by_link[id.index()] = Status::Broken;
         }
