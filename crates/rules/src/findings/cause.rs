@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
+use indexmap::IndexSet;
 use linkproof_site::{Fault, Graph, LinkForm, Outcome, ResolvedLink, decoded_path};
 
 use crate::checks::Rule;
@@ -134,21 +136,14 @@ fn subject_of(graph: &Graph, link: &ResolvedLink<'_>, shown: &str) -> String {
 /// The distinct causes of a run, by number. The numbers differ from run to run.
 #[derive(Default)]
 pub(super) struct Causes {
-    list: Vec<Arc<Cause>>,
-    numbers: HashMap<Arc<Cause>, u32>,
+    /// It keeps its hashes, so growing does not read the text of every cause again.
+    list: IndexSet<Arc<Cause>, RandomState>,
 }
 
 impl Causes {
-    /// Makes room for `more`. A table that grows hashes the text of every cause again.
-    pub(super) fn reserve(&mut self, more: usize) {
-        self.numbers.reserve(more);
-    }
-
     pub(super) fn number_of(&mut self, cause: Cause) -> u32 {
-        *self.numbers.entry(Arc::new(cause)).or_insert_with_key(|cause| {
-            self.list.push(Arc::clone(cause));
-            self.list.len() as u32 - 1
-        })
+        let (number, _) = self.list.insert_full(Arc::new(cause));
+        number as u32
     }
 
     pub(super) fn get(&self, number: u32) -> &Arc<Cause> {

@@ -23,7 +23,6 @@ pub(super) fn check_links(
     let JudgedSite { graph, verdicts, .. } = *site;
     let mut by_link: Vec<_> = graph.link_ids().map(|id| Status::of(verdicts, id)).collect();
     let found = link_causes(site, policy);
-    causes.reserve(found.len());
     let mut causes_by_link: HashMap<LinkId, Vec<u32>> = HashMap::with_capacity(found.len());
     for (id, cause) in found {
         if cause.rule.text().level == Level::Error {

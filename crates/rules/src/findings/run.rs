@@ -131,7 +131,6 @@ impl Run<'_> {
         let documents = self.site.graph.documents();
         for (file, node) in documents.filter(|(file, _)| !self.is_excluded[file.index()]) {
             numbers.reserve(node.remarks().len());
-            self.causes.reserve(node.remarks().len());
             for remark in node.remarks() {
                 let number = numbers.entry(&remark.kind).or_insert_with(|| {
                     let (rule, wording) =
