@@ -64,7 +64,7 @@ fn finds_inbound_links_and_applies_no_rule() {
     let settings = Settings::new(options, Config::default()).unwrap();
     let outcome = linkproof::find_inbound("/gone.html", &settings, &mut ()).unwrap();
     let [link] = outcome.inbound() else { panic!("{:?}", outcome.inbound()) };
-    assert_eq!((&*outcome.path(link.from), &*link.href), ("index.html", "gone.html"));
+    assert_eq!((outcome.path(link.from), &*link.href), ("index.html", "gone.html"));
     assert!(outcome.findings().is_empty());
     assert!(!outcome.notices().iter().any(|notice| matches!(notice, Notice::UnusedIgnore { .. })));
 }

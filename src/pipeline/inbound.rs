@@ -39,7 +39,7 @@ fn file_named(graph: &Graph, root: &str, path: &str) -> Option<FileId> {
         let in_site = wanted.strip_prefix(root).and_then(|rest| rest.strip_suffix('/'));
         in_site.and_then(|path| source.file_at(path)).or_else(|| {
             graph.files().find(|&file| {
-                let mounted = source.mounted_path(&source.path(file));
+                let mounted = source.mounted_path(source.path(file));
                 mounted.is_some_and(|mounted| path_prefix(&mounted.on_disk) == wanted)
             })
         })

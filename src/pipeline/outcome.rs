@@ -1,6 +1,5 @@
 //! What a run found.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use linkproof_report::{Report, ReportFormat, RunStatus};
@@ -50,7 +49,7 @@ impl RunOutcome {
     }
 
     /// The path from the site's root of the file that holds a finding or an inbound link.
-    pub fn path(&self, file: FileId) -> Cow<'_, str> {
+    pub fn path(&self, file: FileId) -> &str {
         self.graph.source().path(file)
     }
 

@@ -149,8 +149,8 @@ impl Source for ServedSite {
         self.files.len() as u32
     }
 
-    fn path(&self, file: FileId) -> Cow<'_, str> {
-        Cow::Borrowed(&self.file(file).path)
+    fn path(&self, file: FileId) -> &str {
+        &self.file(file).path
     }
 
     fn file_at(&self, path: &str) -> Option<FileId> {

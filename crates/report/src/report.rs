@@ -84,8 +84,11 @@ impl<'a> Report<'a> {
     }
 
     /// A path from the site's root as one from the site's directory. They differ for a mounted file.
-    pub(crate) fn path_in_directory<'p>(&self, path: Cow<'p, str>) -> Cow<'p, str> {
-        self.graph.source().mounted_path(&path).map_or(path, |mounted| mounted.from_site.into())
+    pub(crate) fn path_in_directory<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        self.graph
+            .source()
+            .mounted_path(path)
+            .map_or(path.into(), |mounted| mounted.from_site.into())
     }
 
     /// A path from the site's root as one from the working directory, or as a URL.

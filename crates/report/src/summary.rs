@@ -60,7 +60,7 @@ impl Summary {
             excluded: findings.excluded_pages,
             baselined: findings.baselined,
             unreadable: report.graph.unreadable().len(),
-            unchecked: findings.count_unchecked(report.graph),
+            unchecked: findings.count_unchecked(),
             broken_errors: BrokenLinks::of(findings, Level::Error),
             broken_warnings: BrokenLinks::of(findings, Level::Warning),
             has_harmless_links: of_rule(Rule::HarmlessLink).next().is_some(),

@@ -5,7 +5,7 @@ use linkproof_site::{FileId, Graph};
 /// A file's path. That of a crawl's root is empty.
 pub(crate) fn name_of(graph: &Graph, file: FileId) -> String {
     let path = graph.source().path(file);
-    if path.is_empty() { "the root page".to_owned() } else { path.into_owned() }
+    if path.is_empty() { "the root page" } else { path }.to_owned()
 }
 
 /// `text` before the first of `ends`.

@@ -55,8 +55,13 @@ fn script_end(bytes: &[u8], start: usize) -> Option<usize> {
         Single,
         Double,
     }
-    let mut escape = Escape::None;
-    for at in memchr::memchr2_iter(b'<', b'>', &bytes[start..]).map(|at| start + at) {
+    let (mut escape, mut from) = (Escape::None, start);
+    loop {
+        let at = match escape {
+            Escape::None => find(bytes, from, b'<')?,
+            _ => from + memchr::memchr2(b'<', b'>', &bytes[from..])?,
+        };
+        from = at + 1;
         let rest = &bytes[at..];
         if rest[0] == b'>' {
             if bytes[..at].ends_with(b"--") {
@@ -73,7 +78,6 @@ fn script_end(bytes: &[u8], start: usize) -> Option<usize> {
             escape = Escape::Double;
         }
     }
-    None
 }
 
 fn is_end_tag(bytes: &[u8], element: Element) -> bool {

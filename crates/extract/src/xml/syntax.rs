@@ -18,12 +18,14 @@ pub(super) struct Name<'a> {
 impl<'a> Name<'a> {
     #[inline]
     pub(super) fn new(written: &'a str) -> Self {
+        // The literal `""` points nowhere, and glibc takes 160 ns to compare it on some processors.
+        let no_prefix = &written[..0];
         if is_lower_case_word(written) {
-            return Self { written, prefix: "", local: written, is_qualified: true };
+            return Self { written, prefix: no_prefix, local: written, is_qualified: true };
         }
         let colon = written.bytes().position(|byte| byte == b':');
         let (prefix, local) =
-            colon.map_or(("", written), |at| (&written[..at], &written[at + 1..]));
+            colon.map_or((no_prefix, written), |at| (&written[..at], &written[at + 1..]));
         let has_sound_prefix = !prefix.is_empty() && !local.is_empty() && !local.contains(':');
         let is_qualified = is_name(written) && (colon.is_none() || has_sound_prefix);
         Self { written, prefix, local, is_qualified }

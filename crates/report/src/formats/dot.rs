@@ -47,8 +47,8 @@ fn statements(report: &Report<'_>, page: FileId, node: &Node) -> String {
             _ => {}
         }
     }
-    edges.extend(to_files.into_iter().map(|(file, edge)| (graph.source().path(file), edge)));
-    let from = quoted(&graph.source().path(page));
+    edges.extend(to_files.into_iter().map(|(file, edge)| (graph.source().path(file).into(), edge)));
+    let from = quoted(graph.source().path(page));
     let mut text = format!("  {from};\n");
     for (to, edge) in edges {
         let to = quoted(&to);

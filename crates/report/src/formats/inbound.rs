@@ -23,7 +23,7 @@ struct LinkView<'a> {
 
 pub(crate) fn write_lines(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     for link in report.inbound {
-        let path = report.full_path(&report.graph.source().path(link.from));
+        let path = report.full_path(report.graph.source().path(link.from));
         writeln!(out, "{}: {}", line_start(&path, link.position), plain(&link.href))?;
     }
     Ok(())

@@ -57,7 +57,7 @@ impl<'a> FindingView<'a> {
         Self {
             rule: cause.rule,
             severity: description.finding.level,
-            path: report.path_in_directory(Cow::Borrowed(&description.path)),
+            path: report.path_in_directory(&description.path),
             position: description.range.map(|(start, _)| start),
             href: description.href.as_deref(),
             url: cause.url.as_deref(),

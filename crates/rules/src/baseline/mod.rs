@@ -3,7 +3,6 @@
 pub(crate) mod file;
 mod pages;
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
@@ -51,11 +50,8 @@ fn files_by_cause<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> FilesB
 
 /// The page that a finding in `file` is recorded on. A removed page is on none of the site's pages,
 /// and the one that stands in for it can change, so it is recorded on its own URL.
-fn recorded_page<'a>(graph: &'a Graph, cause: &'a Cause, file: FileId) -> Cow<'a, str> {
-    if cause.rule == Rule::RemovedPage {
-        return Cow::Borrowed(&cause.subject);
-    }
-    graph.source().path(file)
+fn recorded_page<'a>(graph: &'a Graph, cause: &'a Cause, file: FileId) -> &'a str {
+    if cause.rule == Rule::RemovedPage { &cause.subject } else { graph.source().path(file) }
 }
 
 /// The paths of `findings` under each key that `keys_of` gives for their causes.
@@ -67,7 +63,7 @@ fn paths_by_key<'a>(
     let mut paths: BTreeMap<Key, BTreeSet<String>> = BTreeMap::new();
     for (cause, files) in files_by_cause(findings).into_values() {
         for key in keys_of(cause) {
-            let own = files.iter().map(|&file| recorded_page(graph, cause, file).into_owned());
+            let own = files.iter().map(|&file| recorded_page(graph, cause, file).to_owned());
             paths.entry(key).or_default().extend(own);
         }
     }
@@ -173,7 +169,7 @@ impl Baseline {
                 let Some(pages) = pages_of(&self.entries[&key]) else { continue };
                 let is_everywhere = site_wide.contains(&key);
                 let is_accepted = |file: &&FileId| {
-                    is_everywhere || pages.has(&recorded_page(graph, cause, **file))
+                    is_everywhere || pages.has(recorded_page(graph, cause, **file))
                 };
                 accepted.extend(files.iter().filter(is_accepted).map(|&file| (number, file)));
             }

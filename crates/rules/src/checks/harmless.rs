@@ -55,7 +55,7 @@ fn reason_if_unreached(graph: &Graph, file: FileId) -> Option<&'static str> {
         Format::Svg => Some("no page loads or links to this SVG file"),
         Format::Manifest => Some("no page loads this manifest"),
         Format::Html
-            if is_nested_error_page(&source.path(file)) && !source.serves_as_error_page(file) =>
+            if is_nested_error_page(source.path(file)) && !source.serves_as_error_page(file) =>
         {
             Some("nothing links to this error page, and the host never serves it")
         }
@@ -73,12 +73,10 @@ fn distances_from_pages(graph: &Graph) -> Vec<Option<u32>> {
     let needs_link: Vec<_> = files.map(|file| reason_if_unreached(graph, file).is_some()).collect();
     let needy_target =
         |target| graph.file_of(target).filter(|file: &FileId| needs_link[file.index()]);
-    let by_link: Vec<_> = graph.link_ids().map(|id| needy_target(graph.link(id).target)).collect();
-    let entered: HashSet<FileId> = graph
-        .documents_in_parallel()
-        .filter(|(file, _)| !needs_link[file.index()])
-        .flat_map_iter(|(_, node)| node.uses.iter().filter_map(|used| by_link[used.link.index()]))
-        .collect();
+    let uses = graph.uses_of(|id| needy_target(graph.link(id).target).is_some());
+    let from_pages = uses.into_iter().filter(|(file, _)| !needs_link[file.index()]);
+    let entered: HashSet<_> =
+        from_pages.filter_map(|(_, used)| needy_target(graph.link(used.link).target)).collect();
     graph.distances_from(entered, |_, link| needy_target(link.target).is_some())
 }
 
@@ -121,7 +119,7 @@ fn mdbook_error_heading(site: &JudgedSite<'_>, broken: &[(FileId, Use)]) -> Reas
     let graph = site.graph;
     let is_permalink = |&(file, used): &(FileId, Use)| {
         graph.link(used.link).fragment == Some("document-not-found-404")
-            && is_error_page(&graph.source().path(file))
+            && is_error_page(graph.source().path(file))
     };
     let reason = "it is the permalink that mdBook always gives the heading of its error page";
     broken.iter().map(|used| is_permalink(used).then_some(reason)).collect()

@@ -111,7 +111,7 @@ fn removed_anchors(graph: &Graph, comparison: &Comparison) -> Vec<WordedRemoval>
             };
             let mut url = anchor.url.clone();
             url.set_fragment(Some(name));
-            let path = graph.source().path(anchor.file).into_owned();
+            let path = graph.source().path(anchor.file).to_owned();
             let removal = Removal { url, path, help: anchor_help(graph, anchor) };
             worded.push(WordedRemoval { file: Some(anchor.file), message, removal });
         }

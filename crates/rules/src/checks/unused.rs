@@ -45,12 +45,12 @@ fn unused_file(site: &JudgedSite<'_>) -> Vec<Occurrence> {
             .node(file)
             .is_none_or(|node| matches!(node.format, Format::Css | Format::Svg | Format::Manifest));
         let is_included = source.includes().is_some_and(|includes| includes.is_included(file));
-        !needs_link || is_included || is_asked_for_by_name(&path) || (site.is_extra_root)(&path)
+        !needs_link || is_included || is_asked_for_by_name(path) || (site.is_extra_root)(path)
     };
     let mut is_used: Vec<_> = graph.files().map(is_root).collect();
     let mut by_name: HashMap<String, Vec<FileId>> = HashMap::default();
     for file in graph.files().filter(|file| !is_used[file.index()]) {
-        for name in names_of(&source.path(file)) {
+        for name in names_of(source.path(file)) {
             by_name.entry(name.to_owned()).or_default().push(file);
         }
     }
@@ -93,7 +93,7 @@ fn linked_files(graph: &Graph, file: FileId) -> impl Iterator<Item = FileId> {
 
 fn companions(graph: &Graph, file: FileId) -> impl Iterator<Item = FileId> {
     let (source, path) = (graph.source(), graph.source().path(file));
-    COMPANION_ENDINGS.iter().filter_map(move |ending| source.file_at(&[&path, *ending].concat()))
+    COMPANION_ENDINGS.iter().filter_map(move |ending| source.file_at(&[path, *ending].concat()))
 }
 
 /// Those of the `wanted` names that `file` holds, if it is a script, or that its scripts hold.

@@ -218,7 +218,7 @@ impl<'a> Description<'a> {
     fn bare(finding: &'a Finding, graph: &Graph) -> Self {
         Self {
             finding,
-            path: finding.path(graph).into_owned(),
+            path: finding.path(graph).to_owned(),
             range: None,
             href: None,
             excerpt: None,

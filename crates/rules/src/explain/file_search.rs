@@ -1,6 +1,5 @@
 //! Finds the file that a dead path was meant to name.
 
-use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -77,7 +76,7 @@ impl<'a> FileSearch<'a> {
             let likeness = if known == wanted {
                 Likeness::SamePage
             } else {
-                Likeness::Folded(difference(wanted, &known))
+                Likeness::Folded(difference(wanted, known))
             };
             return Some(Match { file, likeness });
         }
@@ -97,7 +96,7 @@ impl<'a> FileSearch<'a> {
         let name = folded(name);
         let (hash, _) = hashes_of(&name);
         let candidates = self.with_hashes((hash, u32::MIN), (hash, u32::MAX));
-        candidates.filter(move |&file| folded(split_name(&self.page_name(file)).1) == name)
+        candidates.filter(move |&file| folded(split_name(self.page_name(file)).1) == name)
     }
 
     fn near_sibling(&self, wanted: &str, most_names: usize) -> Option<Match> {
@@ -108,7 +107,7 @@ impl<'a> FileSearch<'a> {
             return None;
         }
         let stem_of = |&file: &FileId| {
-            Some((split_name(&self.page_name(file)).1.strip_suffix(extension)?.to_owned(), file))
+            Some((split_name(self.page_name(file)).1.strip_suffix(extension)?.to_owned(), file))
         };
         near_match(stem, &children.iter().filter_map(stem_of).collect::<Vec<_>>())
     }
@@ -134,7 +133,7 @@ impl<'a> FileSearch<'a> {
     fn children(&self, directory: &str) -> Arc<[FileId]> {
         let mut known = self.children.lock().unwrap_or_else(PoisonError::into_inner);
         let children = known.entry(directory.to_owned()).or_insert_with(|| {
-            let is_child = |&file: &FileId| split_name(&self.page_name(file)).0 == directory;
+            let is_child = |&file: &FileId| split_name(self.page_name(file)).0 == directory;
             files_under(self.graph.source(), directory).filter(is_child).collect()
         });
         Arc::clone(children)
@@ -144,12 +143,12 @@ impl<'a> FileSearch<'a> {
     fn folding_alike(&self, path: &str) -> impl Iterator<Item = FileId> {
         let path = folded(path);
         let candidates = self.with_hashes(hashes_of(&path), hashes_of(&path));
-        candidates.filter(move |&file| folded(&self.page_name(file)) == path)
+        candidates.filter(move |&file| folded(self.page_name(file)) == path)
     }
 
     fn with_hashes(&self, first: FoldedHashes, last: FoldedHashes) -> impl Iterator<Item = FileId> {
         let index = self.index.get_or_init(|| {
-            let entry = |file| (hashes_of(&folded(&self.page_name(file))), file);
+            let entry = |file| (hashes_of(&folded(self.page_name(file))), file);
             let mut index: Vec<_> = self.graph.files().map(entry).collect();
             index.sort_unstable_by_key(|&(hashes, _)| hashes);
             index
@@ -158,12 +157,9 @@ impl<'a> FileSearch<'a> {
         from_first.iter().take_while(move |&&(hashes, _)| hashes <= last).map(|&(_, file)| file)
     }
 
-    fn page_name(&self, file: FileId) -> Cow<'a, str> {
+    fn page_name(&self, file: FileId) -> &'a str {
         let source = self.graph.source();
-        match source.path(file) {
-            Cow::Borrowed(path) => page_name(path, source.index_files()).into(),
-            Cow::Owned(path) => page_name(&path, source.index_files()).to_owned().into(),
-        }
+        page_name(source.path(file), source.index_files())
     }
 }
 
@@ -185,7 +181,7 @@ pub(super) fn files_under(source: &dyn Source, prefix: &str) -> impl Iterator<It
     let (mut first, mut end) = (0, source.file_count());
     while first < end {
         let middle = first.midpoint(end);
-        if *source.path(FileId(middle)) < *prefix { first = middle + 1 } else { end = middle }
+        if source.path(FileId(middle)) < prefix { first = middle + 1 } else { end = middle }
     }
     let from_first = (first..source.file_count()).map(FileId);
     from_first.take_while(move |&file| source.path(file).starts_with(prefix))

@@ -124,7 +124,7 @@ impl<'a> Helper<'a> {
         }
         let source = self.graph.source();
         let page = LinkingPage {
-            path: &source.path(finding.file),
+            path: source.path(finding.file),
             index_files: source.index_files(),
             old_name: self.moves.old_path_of(finding.file),
             hint,

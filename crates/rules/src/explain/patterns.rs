@@ -134,19 +134,19 @@ impl<'a> PatternFinder<'a> {
         if form != LinkForm::PageRelative {
             return None;
         }
-        let href = after_shared_folders(path, &self.graph.source().path(page));
+        let href = after_shared_folders(path, self.graph.source().path(page));
         missing_scheme(href).map(Pattern::MissingScheme)
     }
 
     fn of_missing_anchor(&self, file: FileId, name: &str, pages: &[FileId]) -> Vec<Pattern> {
         let source = self.graph.source();
         let path = source.path(file);
-        let mut patterns = self.same_links(&path, name, pages);
+        let mut patterns = self.same_links(path, name, pages);
         if pages.contains(&file) {
             patterns.push(Pattern::OwnAnchor(name.to_owned()));
         }
         if self.missing_anchors[&file] >= MANY_ANCHORS {
-            let (_, page) = split_name(page_name(&path, source.index_files()));
+            let (_, page) = split_name(page_name(path, source.index_files()));
             patterns.push(Pattern::ManyAnchors(page.to_owned()));
         }
         patterns
@@ -155,7 +155,7 @@ impl<'a> PatternFinder<'a> {
     fn same_links(&self, target: &str, anchor: &str, pages: &[FileId]) -> Vec<Pattern> {
         let source = self.graph.source();
         let mut rests: Vec<_> =
-            pages.iter().map(|&page| after_shared_folders(target, &source.path(page))).collect();
+            pages.iter().map(|&page| after_shared_folders(target, source.path(page))).collect();
         rests.dedup();
         rests.into_iter().map(|rest| Pattern::SameLink(format!("{rest}#{anchor}"))).collect()
     }
@@ -165,7 +165,7 @@ impl<'a> PatternFinder<'a> {
         let Some(url) = &finding.cause.url else { return Vec::new() };
         let (url, source) = (decoded_path(url), self.graph.source());
         let path = source.path(finding.file);
-        let page = page_name(&path, source.index_files());
+        let page = page_name(path, source.index_files());
         let without_extension = path.rsplit_once('.').map_or(page, |(stem, _)| stem);
         let around = |part: &str| {
             let (before, after) = url.rsplit_once(part)?;

@@ -102,7 +102,7 @@ fn lands(
     let Outcome::File(file) = outcome else { return false };
     let Some(fragment) = link.fragment else { return true };
     let source = graph.source();
-    let url = source.file_at(&other.path(file)).and_then(|file| source.url(file));
+    let url = source.file_at(other.path(file)).and_then(|file| source.url(file));
     let verdict = url.map(|url| visitor.with_fragment(&visitor.visit(&url), fragment));
     !matches!(verdict, Some(Verdict::Fault(_)))
 }

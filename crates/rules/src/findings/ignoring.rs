@@ -46,7 +46,7 @@ impl<'a> IgnoreMatcher<'a> {
         }
         let (written_in, _) = place.origin(graph, file);
         if self.file.replace(written_in) != Some(written_in) {
-            self.met.path = policy.ignores_of_path(&graph.source().path(written_in));
+            self.met.path = policy.ignores_of_path(graph.source().path(written_in));
         }
         self.met.url.clear();
         if let Place::Link(used) = place {

@@ -1,6 +1,6 @@
 //! Words each distinct link once, and finds the places that use those at fault.
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashMapExt};
 use linkproof_extract::Role;
 use linkproof_site::{FileId, LinkId, Use, Verdict};
 use rayon::prelude::*;
@@ -35,15 +35,23 @@ pub(super) fn check_links(
     }
     add_links_through_dead_rules(site, &mut causes_by_link, causes);
 
-    let uses = uses_of(site, causes_by_link.keys().copied());
-    let is_broken = |(_, used): &(FileId, Use)| by_link[used.link.index()] == Status::Broken;
-    let (broken, others): (Vec<_>, Vec<_>) = uses.into_iter().partition(is_broken);
+    let mut statuses = Statuses { by_link, ..Statuses::default() };
+    let is_unchecked = |id: LinkId| statuses.by_link[id.index()] == Status::Unchecked;
+    let uses = graph.uses_of(|id| is_unchecked(id) || causes_by_link.contains_key(&id));
+    let status = |&(file, used): &(FileId, Use)| statuses.get(graph, verdicts, file, used.link);
+    statuses.unchecked = uses.par_iter().filter(|used| status(used) == Status::Unchecked).count();
+
+    let at_fault = uses.into_par_iter().filter(|&(file, used)| {
+        causes_by_link.contains_key(&used.link) && !verdicts.is_excused(graph, file, used.link)
+    });
+    let is_broken =
+        |(_, used): &(FileId, Use)| statuses.by_link[used.link.index()] == Status::Broken;
+    let (broken, others): (Vec<_>, Vec<_>) = at_fault.partition(is_broken);
     let excuses = excuses_for(site, &broken);
-    let mut harmless = HashSet::default();
     let mut records = Vec::new();
     for (index, (file, used)) in broken.into_iter().chain(others).enumerate() {
         let excuse = excuses.get(index).copied().flatten();
-        harmless.extend(excuse.map(|_| (file, used.link)));
+        statuses.harmless.extend(excuse.map(|_| (file, used.link)));
         for &number in &causes_by_link[&used.link] {
             match excuse {
                 Some((rule, reason)) if causes.get(number).rule.text().level == Level::Error => {
@@ -56,7 +64,7 @@ pub(super) fn check_links(
             }
         }
     }
-    (records, Statuses { by_link, harmless })
+    (records, statuses)
 }
 
 fn link_causes(site: &JudgedSite<'_>, policy: &Policy) -> Vec<(LinkId, Cause)> {
@@ -122,21 +130,6 @@ fn add_links_through_dead_rules(
         };
         causes_by_link.entry(id).or_default().push(causes.number_of(cause));
     }
-}
-
-/// Each use of `links` that is the fault of its own document.
-fn uses_of(site: &JudgedSite<'_>, links: impl Iterator<Item = LinkId>) -> Vec<(FileId, Use)> {
-    let JudgedSite { graph, verdicts, .. } = *site;
-    let mut is_wanted = vec![false; graph.link_ids().len()];
-    links.for_each(|id| is_wanted[id.index()] = true);
-    let is_wanted = &is_wanted;
-    let uses = graph.documents_in_parallel().flat_map_iter(|(file, node)| {
-        let wanted = node.uses.iter().filter(move |used| {
-            is_wanted[used.link.index()] && !verdicts.is_excused(graph, file, used.link)
-        });
-        wanted.map(move |&used| (file, used))
-    });
-    uses.collect()
 }
 
 /// For each of `broken`: the rule that takes the place of its error, and why.

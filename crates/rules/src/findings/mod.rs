@@ -8,12 +8,10 @@ mod links;
 pub(crate) mod run;
 pub(crate) mod status;
 
-use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::{HashMap, HashSet};
-use linkproof_site::{FileId, Graph, LinkId, Node, Use, Verdict, Verdicts};
-use rayon::prelude::*;
+use linkproof_site::{FileId, Graph, LinkId, Use, Verdicts};
 
 use self::cause::Cause;
 use self::status::{Status, Statuses};
@@ -42,9 +40,9 @@ pub struct Finding {
 
 impl Finding {
     /// The path of its document from the site's root, or that of the page that was removed.
-    pub fn path<'a>(&'a self, graph: &'a Graph) -> Cow<'a, str> {
+    pub fn path<'a>(&'a self, graph: &'a Graph) -> &'a str {
         match &self.cause.removal {
-            Some(removal) => Cow::Borrowed(&removal.path),
+            Some(removal) => &removal.path,
             None => graph.source().path(self.written_in),
         }
     }
@@ -190,26 +188,13 @@ impl Findings {
     }
 
     /// How many links have the status [`Status::Unchecked`], other than the harmless ones.
-    pub fn count_unchecked(&self, graph: &Graph) -> usize {
-        let in_document = |(from, node): (FileId, &Node)| {
-            let unchecked = node.uses.iter().filter(|used| {
-                self.status(graph, from, used.link) == Status::Unchecked
-                    && !self.statuses.harmless.contains(&(from, used.link))
-            });
-            unchecked.count()
-        };
-        graph.documents_in_parallel().map(in_document).sum()
+    pub fn count_unchecked(&self) -> usize {
+        self.statuses.unchecked
     }
 
     /// The state of `link` in the document `from`.
     #[inline]
     pub fn status(&self, graph: &Graph, from: FileId, link: LinkId) -> Status {
-        let is_faulty = || matches!(self.verdicts.get(link), Verdict::Fault(_));
-        match self.statuses.by_link[link.index()] {
-            Status::Ok => Status::Ok,
-            Status::Broken if self.statuses.harmless.contains(&(from, link)) => Status::Unchecked,
-            _ if is_faulty() && self.verdicts.is_excused(graph, from, link) => Status::Unchecked,
-            status => status,
-        }
+        self.statuses.get(graph, &self.verdicts, from, link)
     }
 }

@@ -90,7 +90,7 @@ fn apply_excludes(graph: &Graph, policy: &Policy) -> (Vec<bool>, Vec<usize>) {
         |&file: &FileId| graph.node(file).is_some() || policy.is_on(Rule::UnusedFile);
     for file in graph.files().take_while(|_| !policy.exclude().is_empty()).filter(can_have_findings)
     {
-        for index in policy.matching_excludes(&graph.source().path(file)) {
+        for index in policy.matching_excludes(graph.source().path(file)) {
             (is_excluded[file.index()], is_used[index]) = (true, true);
         }
     }

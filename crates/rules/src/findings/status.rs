@@ -1,7 +1,7 @@
 //! A link's state in the written graph, which no setting changes.
 
 use foldhash::HashSet;
-use linkproof_site::{ExternalFault, Fault, FileId, LinkId, Verdict, Verdicts};
+use linkproof_site::{ExternalFault, Fault, FileId, Graph, LinkId, Verdict, Verdicts};
 
 /// A link's state in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -22,6 +22,28 @@ pub(super) struct Statuses {
     pub(super) by_link: Vec<Status>,
     /// The broken links that hurt nobody in these documents.
     pub(super) harmless: HashSet<(FileId, LinkId)>,
+    /// How many uses are unchecked, other than the harmless ones.
+    pub(super) unchecked: usize,
+}
+
+impl Statuses {
+    /// The state of `link` in the document `from`.
+    #[inline]
+    pub(super) fn get(
+        &self,
+        graph: &Graph,
+        verdicts: &Verdicts,
+        from: FileId,
+        link: LinkId,
+    ) -> Status {
+        let is_faulty = || matches!(verdicts.get(link), Verdict::Fault(_));
+        match self.by_link[link.index()] {
+            Status::Ok => Status::Ok,
+            Status::Broken if self.harmless.contains(&(from, link)) => Status::Unchecked,
+            _ if is_faulty() && verdicts.is_excused(graph, from, link) => Status::Unchecked,
+            status => status,
+        }
+    }
 }
 
 impl Status {

@@ -89,8 +89,7 @@ impl Policy {
         }
         let mut unused: Vec<_> = self.roots.iter().map(Some).collect();
         for file in graph.files() {
-            self.matching_roots(&graph.source().path(file))
-                .for_each(|number| unused[number] = None);
+            self.matching_roots(graph.source().path(file)).for_each(|number| unused[number] = None);
         }
         unused.into_iter().flatten().collect()
     }

@@ -88,7 +88,8 @@ fn directories_in_use(graph: &Graph, existing: &[RuleSource]) -> HashSet<String>
     let of_rules =
         existing.iter().filter_map(|rule| graph.site_url().relative_path(rule.url.path()));
     let mut in_use = HashSet::default();
-    for path in graph.files().map(|file| source.path(file)).chain(of_rules.map(decoded_path)) {
+    for path in graph.files().map(|file| source.path(file).into()).chain(of_rules.map(decoded_path))
+    {
         let as_directory = page_name(&path, source.index_files()).to_lowercase() + "/";
         for directory in directories(&as_directory).rev() {
             if !in_use.insert(directory.to_owned()) {

@@ -14,6 +14,7 @@ use linkproof_extract::{Format, LimitExceeded, MAX_FILE_BYTES};
 use super::FileId;
 use super::limits::{MAX_FILES, MAX_LINKS_IN_PATH};
 use super::open_error::OpenError;
+use super::path_list::PathList;
 use super::read_buffer::ReadBuffer;
 use super::root::Root;
 use super::walk::by_bytes;
@@ -21,7 +22,7 @@ use super::walk::by_bytes;
 pub(crate) struct FileIndex {
     root: Root,
     /// By id. One that starts with `../` is a file of the project, or is mounted beside the site.
-    paths: Vec<Box<OsStr>>,
+    paths: PathList,
     by_path: HashTable<FileId>,
     hasher: RandomState,
     mounted: HashMap<FileId, MountedFile>,
@@ -38,9 +39,9 @@ pub(crate) struct MountedFile {
 
 impl FileIndex {
     /// The index of the files under `root`, whose `paths` are sorted.
-    pub(crate) fn new(root: Root, paths: Vec<Box<OsStr>>) -> Self {
+    pub(crate) fn new(root: Root, paths: PathList) -> Self {
         let hasher = RandomState::default();
-        let hash = |file: &FileId| hasher.hash_one(paths[file.index()].as_encoded_bytes());
+        let hash = |file: &FileId| hasher.hash_one(paths.get(file.index()).as_encoded_bytes());
         let mut by_path = HashTable::with_capacity(paths.len());
         for file in (0..paths.len() as u32).map(FileId) {
             by_path.insert_unique(hash(&file), file, hash);
@@ -64,9 +65,9 @@ impl FileIndex {
         if added.is_empty() {
             return Ok(self);
         }
-        let own = self.paths.into_iter().zip((0..).map(FileId));
-        let own = own.map(|(path, file)| (path, self.mounted.remove(&file)));
-        let mut all: Vec<_> = own.chain(added).collect();
+        let own = self.paths.iter().zip((0..).map(FileId));
+        let own = own.map(|(path, file)| (path.into(), self.mounted.remove(&file)));
+        let mut all: Vec<(Box<OsStr>, _)> = own.chain(added).collect();
         if all.len() > MAX_FILES {
             return Err(OpenError::TooManyFiles);
         }
@@ -78,9 +79,9 @@ impl FileIndex {
             });
             return Err(OpenError::MountsCollide { files });
         }
-        let (paths, places): (_, Vec<_>) = all.into_iter().unzip();
-        let places = (0..).map(FileId).zip(places);
-        let mounted = places.filter_map(|(file, place)| Some((file, place?))).collect();
+        let paths = all.iter().map(|(path, _)| path).collect();
+        let places = (0..).map(FileId).zip(all);
+        let mounted = places.filter_map(|(file, (_, place))| Some((file, place?))).collect();
         Ok(Self { mounted, loops: self.loops, ..Self::new(self.root, paths) })
     }
 
@@ -89,7 +90,12 @@ impl FileIndex {
     }
 
     pub(crate) fn path(&self, file: FileId) -> &[u8] {
-        self.paths[file.index()].as_encoded_bytes()
+        self.paths.get(file.index()).as_encoded_bytes()
+    }
+
+    /// A path as users see it.
+    pub(crate) fn path_text(&self, file: FileId) -> &str {
+        self.paths.text(file.index())
     }
 
     pub(crate) fn get(&self, path: &[u8]) -> Option<FileId> {
@@ -118,13 +124,14 @@ impl FileIndex {
     }
 
     pub(crate) fn get_in_any_case(&self, path: &[u8]) -> Option<FileId> {
-        let lower_case = |path| String::from_utf8_lossy(path).to_lowercase();
         let index_all = || {
             let last_first = (0..self.len()).rev().map(FileId);
-            last_first.map(|file| (lower_case(self.path(file)), file)).collect()
+            last_first.map(|file| (self.path_text(file).to_lowercase(), file)).collect()
         };
-        self.get(path)
-            .or_else(|| self.by_lower_case.get_or_init(index_all).get(&lower_case(path)).copied())
+        self.get(path).or_else(|| {
+            let lower_case = String::from_utf8_lossy(path).to_lowercase();
+            self.by_lower_case.get_or_init(index_all).get(&lower_case).copied()
+        })
     }
 
     /// Whether any file lies under `directory`, which ends in `/`.
@@ -134,7 +141,7 @@ impl FileIndex {
 
     /// The files whose paths start with `start`, in order.
     pub(crate) fn starting_with(&self, start: &[u8]) -> impl Iterator<Item = FileId> {
-        let first = self.paths.partition_point(|path| path.as_encoded_bytes() < start) as u32;
+        let first = self.paths.count_before(start) as u32;
         (first..self.len()).map(FileId).take_while(move |&file| self.path(file).starts_with(start))
     }
 
@@ -151,7 +158,7 @@ impl FileIndex {
     pub(crate) fn location(&self, file: FileId) -> (&Root, &OsStr) {
         match self.mounted.get(&file) {
             Some(mounted) => (&mounted.root, &mounted.path),
-            None => (&self.root, &self.paths[file.index()]),
+            None => (&self.root, self.paths.get(file.index())),
         }
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod limits;
 pub(crate) mod mount;
 pub(crate) mod names;
 pub(crate) mod open_error;
+mod path_list;
 pub(crate) mod project_file;
 pub(crate) mod read_buffer;
 pub(crate) mod root;

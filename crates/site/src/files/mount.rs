@@ -60,11 +60,9 @@ impl Mount {
         let own_path = decoded_path(self.path.as_str());
         let in_site =
             |path: &OsStr| relative_path(Path::new(&*site_path), &Path::new(&*own_path).join(path));
-        let mut places = Vec::with_capacity(listing.files.len());
-        for file in &mut listing.files {
-            let path = std::mem::replace(file, in_site(file).into());
-            places.push(MountedFile { root: Arc::clone(&root), path });
-        }
+        let place = |path: &OsStr| MountedFile { root: Arc::clone(&root), path: path.into() };
+        let places = listing.files.iter().map(place).collect();
+        listing.files = listing.files.iter().map(in_site).collect();
         for directory in listing.loops.iter_mut().flat_map(|(link, target)| [link, target]) {
             *directory = in_site(directory);
             if !directory.is_empty() {

@@ -1,7 +1,7 @@
 //! Reads every document of a source once, and makes the graph's tables of them.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use linkproof_extract::{Format, Parser, Role};
@@ -64,9 +64,10 @@ impl Graph {
                 Outcome::File(file) => Some(file),
                 _ => None,
             },
-            nodes: (0..source.file_count()).map(|_| None).collect(),
+            nodes: (0..source.file_count()).map(|_| OnceLock::new()).collect(),
+            is_requested: (0..source.file_count()).map(|_| AtomicBool::new(false)).collect(),
             targets: Vec::new(),
-            links: Vec::new(),
+            links: boxcar::Vec::new(),
             is_linked: OnceLock::new(),
             top_folders: OnceLock::new(),
             lfs_pointers: Vec::new(),
@@ -86,11 +87,14 @@ impl Graph {
         let mut has_sought_feeds = false;
         // Some files are documents only because a link says so, and they may name further ones.
         while !batch.is_empty() {
-            let first_new_link = graph.links.len();
+            let first_new_link = graph.link_count();
             graph.read_batch(&batch, &options.progress, inspector);
             batch.iter().for_each(|(file, _)| was_tried[file.index()] = true);
-            let new_links = graph.links[first_new_link..].iter().map(ResolvedLink::of_stored);
-            for (file, format) in new_links.filter_map(|link| graph.document_named_by(&link)) {
+            let new_links = graph.link_ids().skip(first_new_link).map(|id| graph.link(id));
+            let new_links = new_links.inspect(|link| graph.note_request(link));
+            let documents: Vec<_> =
+                new_links.filter_map(|link| graph.document_named_by(&link)).collect();
+            for (file, format) in documents {
                 let known = named.entry(file).or_insert(format);
                 *known = format.min(*known);
             }
@@ -136,29 +140,21 @@ impl Graph {
     ) {
         progress.total.fetch_add(batch.len(), Relaxed);
         let source = &*self.reader.source;
-        let numbering = LinkNumbering::new(source, self.targets.len(), self.link_count());
+        let numbering = LinkNumbering::new(self);
         let details = inspector.is_some_and(PageInspector::needs_details);
         let read = |file: FileId, format: Format, original: Option<&Original<'_>>| {
             progress.done.fetch_add(1, Relaxed);
             self.reader.parse(file, format, details, original, |page| {
                 let uses = numbering.uses_of(file, &page);
                 if let Some(inspector) = inspector {
-                    inspector.inspect(file, &source.path(file), &page, &uses);
+                    inspector.inspect(file, source.path(file), &page, &uses);
                 }
-                (file, Box::new(Node::new(page, uses)))
-            })
+                self.nodes[file.index()].get_or_init(|| Node::new(page, uses));
+            });
         };
-        for (file, node) in copies::read_each(&self.reader, batch, details, read) {
-            self.nodes[file.index()] = Some(node);
-        }
-        let (addresses, links) = numbering.finish();
-        self.targets
-            .par_extend(addresses.into_par_iter().map(|address| Target::request(source, address)));
-        if self.links.is_empty() {
-            self.links = links;
-        } else {
-            self.links.extend(links);
-        }
+        copies::read_each(&self.reader, batch, details, read);
+        let addresses = numbering.into_addresses().into_par_iter();
+        self.targets.par_extend(addresses.map(|address| Target::request(source, address)));
     }
 
     fn document_named_by(&self, link: &ResolvedLink<'_>) -> Option<(FileId, Format)> {

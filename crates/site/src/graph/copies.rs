@@ -13,28 +13,26 @@ use crate::read::raw_page::Original;
 use crate::source::Source;
 use crate::url::path::split_name;
 
-/// What `read` makes of each of `documents`. It gets the original that one may be a copy of.
-pub(super) fn read_each<T: Send>(
+/// Calls `read` with each of `documents`, and with the original that it may be a copy of.
+pub(super) fn read_each(
     reader: &DocumentReader,
     documents: &[(FileId, Format)],
     details: bool,
-    read: impl Fn(FileId, Format, Option<&Original<'_>>) -> Option<T> + Sync,
-) -> impl Iterator<Item = T> {
+    read: impl Fn(FileId, Format, Option<&Original<'_>>) + Sync,
+) {
     let sets = likely_copies(&*reader.source, documents);
     let in_sets: HashSet<_> = sets.iter().flat_map(|(files, _)| files).collect();
-    let others: Vec<_> = documents.iter().filter(|(file, _)| !in_sets.contains(file)).collect();
-    let read_set = |&(ref files, format): &(Vec<FileId>, Format)| -> Vec<_> {
+    let others = documents.par_iter().with_max_len(1).filter(|(file, _)| !in_sets.contains(file));
+    let read_set = |&(ref files, format): &(Vec<FileId>, Format)| {
         reader.with_original(files[0], format, details, |original| {
-            files.par_iter().map(|&file| read(file, format, original)).collect()
-        })
+            files.par_iter().for_each(|&file| read(file, format, original));
+        });
     };
-    let read_other = |&&(file, format): &&(FileId, Format)| read(file, format, None);
     // One file can be most of the work, so an idle thread may take any other from a busy one.
-    let (of_sets, of_others): (Vec<_>, Vec<_>) = rayon::join(
-        || sets.par_iter().with_max_len(1).flat_map_iter(read_set).collect(),
-        || others.par_iter().with_max_len(1).map(read_other).collect(),
+    rayon::join(
+        || sets.par_iter().with_max_len(1).for_each(read_set),
+        || others.for_each(|&(file, format)| read(file, format, None)),
     );
-    of_sets.into_iter().chain(of_others).flatten()
 }
 
 /// Each set of sheets or SVG files in `documents` that share their name and size, in order.
@@ -45,7 +43,7 @@ fn likely_copies(
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(file, format) in documents {
         if matches!(format, Format::Css | Format::Svg) {
-            let name = split_name(&source.path(file)).1.to_owned();
+            let name = split_name(source.path(file)).1.to_owned();
             by_name.entry((name, format)).or_default().push(file);
         }
     }

@@ -31,7 +31,7 @@ impl DocumentReader {
     ) -> Option<T> {
         let parsed = self.open(file, format, |raw| {
             raw.parse(&self.options(details), original, |mut page| {
-                if is_error_page(&self.source.path(file)) {
+                if is_error_page(self.source.path(file)) {
                     leave_own_address_unchecked(&mut page);
                 }
                 look(page)
@@ -94,7 +94,7 @@ impl DocumentReader {
     }
 
     pub(super) fn note_unreadable(&self, file: FileId, cause: String) {
-        let unreadable = Unreadable { path: self.source.path(file).into_owned(), cause };
+        let unreadable = Unreadable { path: self.source.path(file).to_owned(), cause };
         self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).insert(unreadable);
     }
 }

@@ -1,5 +1,6 @@
 //! The graph's edges: each distinct link once, and eight bytes for each place that uses it.
 
+use compact_str::CompactString;
 use linkproof_extract::{Link, Role, Span};
 
 use super::target::TargetId;
@@ -70,7 +71,7 @@ impl LinkForm {
 /// A [`ResolvedLink`] that owns its fragment.
 pub(super) struct StoredLink {
     target: TargetId,
-    fragment: Option<Box<str>>,
+    fragment: Option<CompactString>,
     role: Role,
     form: LinkForm,
     is_marked_ignored: bool,

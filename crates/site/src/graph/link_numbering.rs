@@ -1,20 +1,19 @@
 //! Gives equal links one id, while all threads read pages.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 use linkproof_extract::{Link, LinkBase, Role};
 
+use super::Graph;
 use super::address::{Address, AddressKind};
-use super::link::{LinkForm, LinkId, LinkPlace, ResolvedLink, StoredLink, Use};
+use super::link::{LinkForm, LinkId, LinkPlace, ResolvedLink, Use};
 use super::recent_links::{Known, LinkKey, RecentLinks};
+use super::shared_index::{Place, SharedIndex};
 use super::target::TargetId;
 use crate::files::FileId;
 use crate::read::parsed_page::ParsedPage;
-use crate::source::Source;
 use crate::url::fragment;
 use crate::url::joiner::{Joiner, split_fragment};
 use crate::url::path::is_plain_path;
@@ -24,22 +23,25 @@ const TARGETS_PER_TABLE: usize = 4;
 const FEWEST_TABLES: usize = 64;
 
 pub(super) struct LinkNumbering<'a> {
-    source: &'a dyn Source,
+    graph: &'a Graph,
     hasher: RandomState,
-    addresses: Numbers<Address>,
-    links: Numbers<StoredLink>,
+    /// The addresses that the graph has no target for yet.
+    addresses: boxcar::Vec<Address>,
+    address_index: SharedIndex,
+    link_index: SharedIndex,
     /// One for each thread of the pool.
     recent: Vec<Mutex<RecentLinks>>,
 }
 
 impl<'a> LinkNumbering<'a> {
-    pub(super) fn new(source: &'a dyn Source, first_target: usize, first_link: usize) -> Self {
-        let link_tables = (source.file_count() as usize / TARGETS_PER_TABLE).max(FEWEST_TABLES);
+    /// A numbering that adds new links to those of `graph`.
+    pub(super) fn new(graph: &'a Graph) -> Self {
         Self {
-            source,
+            graph,
             hasher: RandomState::default(),
-            addresses: Numbers::new(first_target, FEWEST_TABLES),
-            links: Numbers::new(first_link, link_tables),
+            addresses: boxcar::Vec::new(),
+            address_index: SharedIndex::new(FEWEST_TABLES),
+            link_index: SharedIndex::new(FEWEST_TABLES.max(graph.nodes.len() / TARGETS_PER_TABLE)),
             recent: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
         }
     }
@@ -70,30 +72,36 @@ impl<'a> LinkNumbering<'a> {
         uses.into()
     }
 
-    /// The distinct addresses and links, each in the order of their numbers.
-    pub(super) fn finish(self) -> (Vec<Address>, Vec<StoredLink>) {
-        drop(self.recent);
-        rayon::join(|| self.addresses.into_keys(), || self.links.into_keys())
+    /// The new addresses, in the order of their numbers.
+    pub(super) fn into_addresses(self) -> Vec<Address> {
+        self.addresses.into_iter().collect()
     }
 
     fn target_id(&self, address: Address<&str>) -> TargetId {
+        let source = self.graph.source();
         if matches!(address.kind, AddressKind::Absolute | AddressKind::Relative)
-            && let Some(path) = address.text.strip_prefix(self.source.site_url().root().as_str())
+            && let Some(path) = address.text.strip_prefix(source.site_url().root().as_str())
             && is_plain_path(path)
-            && let Some(file) = self.source.served_as_named(path)
+            && let Some(file) = source.served_as_named(path)
         {
             return TargetId::FilePath(file);
         }
         let hash = self.hasher.hash_one(address.text);
         let place = Place { table: (hash >> 32) as usize, hash: hash as u32 };
-        let is_address =
-            |known: &Address| known.kind == address.kind && *known.text == *address.text;
-        TargetId::Stored(self.addresses.number_of(place, is_address, || address.to_owned()))
+        let is_address = |index: usize| {
+            let known = &self.addresses[index];
+            known.kind == address.kind && *known.text == *address.text
+        };
+        let add = || self.addresses.push(address.to_owned());
+        let index = self.address_index.find_or_add(place, is_address, add);
+        TargetId::Stored((self.graph.targets.len() + index) as u32)
     }
 
     fn link_id(&self, link: ResolvedLink<'_>) -> LinkId {
+        let graph = self.graph;
         let target = match link.target {
             TargetId::FilePath(file) if link == ResolvedLink::to_file(file) => {
+                graph.note_request(&link);
                 return LinkId::of_file(file);
             }
             TargetId::FilePath(file) | TargetId::SameDocument(file) => file.index(),
@@ -101,73 +109,9 @@ impl<'a> LinkNumbering<'a> {
         };
         let hash = self.hasher.hash_one((target, link.fragment)) as u32;
         let place = Place { table: target / TARGETS_PER_TABLE, hash };
-        let is_link = |known: &StoredLink| ResolvedLink::of_stored(known) == link;
-        LinkId(self.links.number_of(place, is_link, || link.to_stored()))
-    }
-}
-
-/// Consecutive numbers for keys, in many small tables. The caller picks the table, so the links of
-/// a run to one page find it in the processor's cache, and two threads seldom want the same lock.
-/// On the JDK's manual new links take 39 ms, and 72 ms with `DashMap`, which picks by hash.
-struct Numbers<Key> {
-    tables: Vec<Mutex<HashTable<Numbered<Key>>>>,
-    first: u32,
-    count: AtomicU32,
-}
-
-struct Numbered<Key> {
-    key: Key,
-    /// Kept so that a table can grow without reading each key's text.
-    hash: u32,
-    index: u32,
-}
-
-/// Where a key belongs. Equal keys must have equal places.
-#[derive(Clone, Copy)]
-struct Place {
-    table: usize,
-    hash: u32,
-}
-
-impl<Key> Numbers<Key> {
-    fn new(first: usize, tables: usize) -> Self {
-        let tables = (0..tables).map(|_| Mutex::default()).collect();
-        Self { tables, first: first as u32, count: AtomicU32::new(0) }
-    }
-
-    fn number_of(
-        &self,
-        place: Place,
-        is_key: impl Fn(&Key) -> bool,
-        new_key: impl FnOnce() -> Key,
-    ) -> u32 {
-        // A table reads both the highest and the lowest bits of a hash.
-        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let table = &self.tables[place.table % self.tables.len()];
-        let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = table.entry(
-            widened(place.hash),
-            |known| is_key(&known.key),
-            |known| widened(known.hash),
-        );
-        let entry = entry.or_insert_with(|| Numbered {
-            key: new_key(),
-            hash: place.hash,
-            index: self.count.fetch_add(1, Relaxed),
-        });
-        self.first + entry.get().index
-    }
-
-    fn into_keys(self) -> Vec<Key> {
-        let mut keys: Vec<Option<Key>> = (0..self.count.into_inner()).map(|_| None).collect();
-        for table in self.tables {
-            for Numbered { key, index, .. } in
-                table.into_inner().unwrap_or_else(PoisonError::into_inner)
-            {
-                keys[index as usize] = Some(key);
-            }
-        }
-        keys.into_iter().map(|key| key.expect("each number was given to one key")).collect()
+        let is_link = |index: usize| ResolvedLink::of_stored(&graph.links[index]) == link;
+        let add = || graph.links.push(link.to_stored());
+        LinkId((graph.nodes.len() + self.link_index.find_or_add(place, is_link, add)) as u32)
     }
 }
 

@@ -29,7 +29,7 @@ impl Graph {
     fn serialized_url(&self, target: TargetId) -> Option<Cow<'_, str>> {
         match target {
             TargetId::FilePath(file) => {
-                Some([self.site_url().root().as_str(), &self.source().path(file)].concat().into())
+                Some([self.site_url().root().as_str(), self.source().path(file)].concat().into())
             }
             TargetId::SameDocument(file) => Some(String::from(self.source().url(file)?).into()),
             TargetId::Stored(index) => {
@@ -44,7 +44,7 @@ impl Graph {
     pub fn display_url(&self, link: &ResolvedLink<'_>) -> Option<String> {
         Some(match link.target {
             TargetId::FilePath(file) => {
-                self.display(self.site_url().root().as_str(), &self.source().path(file), link)
+                self.display(self.site_url().root().as_str(), self.source().path(file), link)
             }
             target => self.display(&self.serialized_url(target)?, "", link),
         })

@@ -1,6 +1,6 @@
 //! A look at the files that links lead to and that are no documents, such as pictures.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use linkproof_extract::{Format, MAX_SITEMAP_BYTES, decode, is_feed};
 use rayon::prelude::*;
@@ -39,43 +39,33 @@ impl Graph {
     /// The linked files that turn out to be feeds, though no link says so.
     pub(super) fn find_undeclared_feeds(&self, was_tried: &[bool]) -> Vec<FileId> {
         let may_be_feed = |file: &FileId| {
-            if was_tried[file.index()] {
-                return false;
-            }
             let path = self.source().path(*file);
             let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
             let (_, name) = split_name(path.trim_end_matches('/'));
             FEED_NAMES.contains(&name)
                 || FEED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
-        if !self.files().any(|file| may_be_feed(&file)) {
-            return Vec::new();
-        }
-        let linked = self.linked_files().into_par_iter().filter(may_be_feed).filter(|&file| {
+        let untried = self.linked_files().into_par_iter().filter(|file| !was_tried[file.index()]);
+        let linked = untried.filter(may_be_feed).filter(|&file| {
             self.source().size(file).is_some_and(|size| size <= MAX_SITEMAP_BYTES as u64)
                 && self.peek(file, |bytes| is_feed(&bytes[..bytes.len().min(FEED_PROLOG_BYTES)]))
         });
         linked.collect()
     }
 
+    /// Takes each distinct link that is in use, once its target is known.
+    pub(super) fn note_request(&self, link: &ResolvedLink<'_>) {
+        // Reading first keeps the cache line shared between cores.
+        if let Some(file) = self.file_reached_by(link)
+            && !self.is_requested[file.index()].load(Relaxed)
+        {
+            self.is_requested[file.index()].store(true, Relaxed);
+        }
+    }
+
     /// The files, in order, that a link leads to and that were not read as documents.
     fn linked_files(&self) -> Vec<FileId> {
-        let is_linked: Vec<_> = self.files().map(|_| AtomicBool::new(false)).collect();
-        // The ids below the number of files stand for those files. Every other id is in use.
-        self.documents_in_parallel().for_each(|(_, node)| {
-            for flag in node.uses.iter().filter_map(|used| is_linked.get(used.link.index())) {
-                // Reading first keeps the cache line shared between cores.
-                if !flag.load(Relaxed) {
-                    flag.store(true, Relaxed);
-                }
-            }
-        });
-        self.links.par_iter().for_each(|stored| {
-            if let Some(file) = self.file_reached_by(&ResolvedLink::of_stored(stored)) {
-                is_linked[file.index()].store(true, Relaxed);
-            }
-        });
-        let linked = self.files().filter(|file| is_linked[file.index()].load(Relaxed));
+        let linked = self.files().filter(|file| self.is_requested[file.index()].load(Relaxed));
         linked.filter(|&file| self.node(file).is_none()).collect()
     }
 

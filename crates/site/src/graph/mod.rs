@@ -11,10 +11,12 @@ mod linked_files;
 pub(crate) mod node;
 mod reachability;
 mod recent_links;
+mod shared_index;
 mod splicer;
 pub(crate) mod target;
 pub(crate) mod totals;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{OnceLock, PoisonError};
 
 use foldhash::HashSet;
@@ -22,7 +24,7 @@ use linkproof_extract::Role;
 use rayon::prelude::*;
 
 use self::document_reader::DocumentReader;
-use self::link::{LinkId, ResolvedLink, StoredLink};
+use self::link::{LinkId, ResolvedLink, StoredLink, Use};
 use self::node::Node;
 use self::target::{Outcome, RedirectChain, Target, TargetId};
 use crate::files::read_buffer::ReadBuffer;
@@ -36,11 +38,13 @@ use crate::url::site_url::SiteUrl;
 pub struct Graph {
     reader: DocumentReader,
     /// By file.
-    nodes: Vec<Option<Box<Node>>>,
+    nodes: Vec<OnceLock<Node>>,
     /// The targets that have a [`TargetId::Stored`].
     targets: Vec<Target>,
     /// The links whose ids come after those that stand for files.
-    links: Vec<StoredLink>,
+    links: boxcar::Vec<StoredLink>,
+    /// By file, whether a link that a browser follows leads to it.
+    is_requested: Vec<AtomicBool>,
     root_page: Option<FileId>,
     /// By file, once it is asked for.
     is_linked: OnceLock<Vec<bool>>,
@@ -74,13 +78,13 @@ impl Graph {
     /// As [`Self::documents`], for the current rayon pool.
     pub fn documents_in_parallel(&self) -> impl ParallelIterator<Item = (FileId, &Node)> {
         let nodes = self.nodes.par_iter().enumerate();
-        nodes.filter_map(|(index, node)| Some((FileId(index as u32), node.as_deref()?)))
+        nodes.filter_map(|(index, node)| Some((FileId(index as u32), node.get()?)))
     }
 
     /// What is kept of `file`, if it was read.
     #[inline]
     pub fn node(&self, file: FileId) -> Option<&Node> {
-        self.nodes[file.index()].as_deref()
+        self.nodes[file.index()].get()
     }
 
     /// Whether `file` was read as a page.
@@ -103,7 +107,7 @@ impl Graph {
     pub(crate) fn has_top_folder(&self, name: &str) -> bool {
         let folders = self.top_folders.get_or_init(|| {
             let first_folder = |path: &str| Some(path.split_once('/')?.0.to_lowercase());
-            let of_files = self.files().filter_map(|file| first_folder(&self.source().path(file)));
+            let of_files = self.files().filter_map(|file| first_folder(self.source().path(file)));
             of_files.chain(first_folder(&self.site_url().root().path()[1..])).collect()
         });
         folders.contains(name)
@@ -116,7 +120,7 @@ impl Graph {
     }
 
     fn link_count(&self) -> usize {
-        self.nodes.len() + self.links.len()
+        self.nodes.len() + self.links.count()
     }
 
     /// The link that `id` stands for.
@@ -126,6 +130,16 @@ impl Graph {
             Some(index) => ResolvedLink::of_stored(&self.links[index]),
             None => ResolvedLink::to_file(FileId(id.0)),
         }
+    }
+
+    /// Each use of the links that `is_wanted` accepts, with its document, in order.
+    pub fn uses_of(&self, is_wanted: impl Fn(LinkId) -> bool + Send + Sync) -> Vec<(FileId, Use)> {
+        let is_wanted: &Vec<_> = &self.link_ids().map(is_wanted).collect();
+        let uses = self.documents_in_parallel().flat_map_iter(|(file, node)| {
+            let wanted = node.uses.iter().filter(|used| is_wanted[used.link.index()]);
+            wanted.map(move |&used| (file, used))
+        });
+        uses.collect()
     }
 
     /// How asking for `target` ends.

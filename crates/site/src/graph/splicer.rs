@@ -99,7 +99,7 @@ impl Splicer<'_> {
     }
 
     fn include(&mut self, file: FileId, depth: usize, directive: u32) -> Result<(), SpliceError> {
-        let path = || self.source.path(file).into_owned();
+        let path = || self.source.path(file).to_owned();
         if depth > MAX_DEPTH {
             return Err(SpliceError::Depth(path()));
         }

@@ -58,12 +58,12 @@ impl Setup {
         read: impl FnOnce(&mut RuleFile<'_>) -> Result<T, String>,
     ) -> Result<Option<T>, OpenError> {
         let Some(file) = file else { return Ok(None) };
-        let path = String::from_utf8_lossy(self.files.index.path(file));
+        let path = self.files.index.path_text(file);
         let name = path.trim_start_matches("../");
         let refusal = |cause| OpenError::BadConfiguration { path: name.to_owned(), cause };
         let mut buffer = ReadBuffer::default();
         let bytes = (self.files.index.read_start(file, MAX_BYTES + 1, &mut buffer))
-            .map_err(|cause| OpenError::Unreadable { path: PathBuf::from(&*path), cause })?;
+            .map_err(|cause| OpenError::Unreadable { path: PathBuf::from(path), cause })?;
         if bytes.len() > MAX_BYTES {
             return Err(refusal(format!("it is over the size limit of {} MiB", MAX_BYTES >> 20)));
         }

@@ -91,7 +91,7 @@ impl Verdicts {
 pub fn is_template_placeholder(graph: &Graph, from: FileId, link: &ResolvedLink<'_>) -> bool {
     // Decoding tells `{%` from the start of escaped JSON, `{%22`.
     let has_mark = |text: &str| {
-        text.contains(['{', '%']) && {
+        memchr::memchr2(b'{', b'%', text.as_bytes()).is_some() && {
             let text = decoded_path(text);
             text.contains("{{") || text.contains("{%")
         }

@@ -40,7 +40,7 @@ impl<'a> Visitor<'a> {
         let mut visit = self.follow_redirects(url);
         // Being sent to the error page is how a visitor learns that a page is gone.
         if let Outcome::File(file) = visit.end
-            && is_error_page(&self.graph.source().path(file))
+            && is_error_page(self.graph.source().path(file))
             && !url.path().split('/').any(|name| matches!(name, "404" | "404.html"))
         {
             visit.end = Outcome::Fallback(file);

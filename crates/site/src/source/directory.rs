@@ -162,7 +162,7 @@ fn add_mounts(
     let mut mounted = Vec::new();
     for mount in &options.mounts {
         let (listing, places) = mount.list(site_url.root().path(), &options.leave_out)?;
-        mounted.extend(listing.files.into_iter().zip(places.into_iter().map(Some)));
+        mounted.extend(listing.files.iter().map(Box::from).zip(places.into_iter().map(Some)));
         files.add_loops(listing.loops);
         not_listed.skipped.extend(listing.skipped);
         for Unreadable { path, cause } in listing.unreadable {
@@ -207,10 +207,8 @@ impl Source for Directory {
         self.server.files().len()
     }
 
-    fn path(&self, file: FileId) -> Cow<'_, str> {
-        let path = self.server.files().path(file);
-        // The lossy way is several times slower, even on a valid name.
-        str::from_utf8(path).map_or_else(|_| String::from_utf8_lossy(path), Cow::Borrowed)
+    fn path(&self, file: FileId) -> &str {
+        self.server.files().path_text(file)
     }
 
     fn file_at(&self, path: &str) -> Option<FileId> {

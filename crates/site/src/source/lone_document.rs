@@ -53,8 +53,8 @@ impl Source for LoneDocument {
         1
     }
 
-    fn path(&self, _: FileId) -> Cow<'_, str> {
-        Cow::Borrowed(&self.path)
+    fn path(&self, _: FileId) -> &str {
+        &self.path
     }
 
     fn file_at(&self, _: &str) -> Option<FileId> {

@@ -38,7 +38,7 @@ pub trait Source: Send + Sync {
     /// How many files it has.
     fn file_count(&self) -> u32;
     /// A file's path from the site's root, with `/`.
-    fn path(&self, file: FileId) -> Cow<'_, str>;
+    fn path(&self, file: FileId) -> &str;
     /// The file with exactly this path.
     fn file_at(&self, path: &str) -> Option<FileId>;
     /// The format of a file that is read whether or not a link names it.

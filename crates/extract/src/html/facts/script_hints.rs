@@ -44,7 +44,7 @@ pub(super) enum ScriptKind {
 impl ScriptKind {
     pub(super) fn of(media_type: &str) -> Self {
         match &*media_type.trim_ascii().to_ascii_lowercase() {
-            "" | "module" => Self::Program,
+            "" | "module" | "text/javascript" => Self::Program,
             "importmap" => Self::ImportMap,
             "application/ld+json" => Self::JsonLd,
             name if name == "text/html" || name.contains("template") => Self::Template,

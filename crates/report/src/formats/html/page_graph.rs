@@ -64,7 +64,7 @@ fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<Strin
     let mut runs: Vec<(String, Vec<String>)> = Vec::new();
     for &file in files {
         let path = graph.source().path(file);
-        let path = plain(&path);
+        let path = plain(path);
         let (directory, name) = split_name(&path);
         match runs.last_mut() {
             Some((last, names)) if last == directory => names.push(name.to_owned()),
@@ -77,7 +77,7 @@ fn paths_by_directory(graph: &Graph, files: &[FileId]) -> Vec<(String, Vec<Strin
 fn mounted_paths(graph: &Graph, files: &[FileId]) -> BTreeMap<usize, String> {
     let source = graph.source();
     let mounted = files.iter().enumerate().filter_map(|(number, &file)| {
-        let mounted = source.mounted_path(&source.path(file))?;
+        let mounted = source.mounted_path(source.path(file))?;
         Some((number, plain(&mounted.from_site).into_owned()))
     });
     mounted.collect()

@@ -37,7 +37,7 @@ impl PageSources {
             .files()
             .filter(|&id| graph.is_page(id) && !graph.is_redirect_page(id))
             .filter(|id| !own_pages.contains(id))
-            .map(|id| Page { id, route: route(&graph.source().path(id)) })
+            .map(|id| Page { id, route: route(graph.source().path(id)) })
             .collect();
 
         separate_languages(files, &pages);

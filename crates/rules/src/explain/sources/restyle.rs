@@ -126,7 +126,7 @@ impl DeadLink<'_> {
 
     /// The route of the directory of sources that stands for the root of `page`'s part of the site.
     fn root_of(&self, file: &SourceFile, page: FileId) -> Route {
-        Roots::of(&file.route, &route(&self.graph.source().path(page))).of_sources.to_vec()
+        Roots::of(&file.route, &route(self.graph.source().path(page))).of_sources.to_vec()
     }
 
     /// For a link that reaches the browser as it is written.

@@ -129,7 +129,7 @@ impl SourceFiles {
     /// What the source at `place`, which `page` is built from, tells of its link.
     pub(crate) fn hint(&self, graph: &Graph, page: FileId, place: &SourcePlace) -> SourceHint {
         let (file, href) = (&self.files[place.link.file], &self.link(place.link).href);
-        let page_route = route(&graph.source().path(page));
+        let page_route = route(graph.source().path(page));
         let distant_target = self.distant_target(href, file, &page_route);
         SourceHint { is_index: file.is_index(), distant_target }
     }
@@ -208,7 +208,7 @@ impl Tracer<'_> {
             .filter_map(|link| Some((comparable(&link.href), target_of(link)?)))
             .collect();
         let wanted: HashSet<_> = by_href.values().collect();
-        let page_route = route(&graph.source().path(page));
+        let page_route = route(graph.source().path(page));
         self.pair_by(Pairing::SameTarget, target_of, |index| {
             let href = &sources.link(index).href;
             if let Some(target) = by_href.get(&comparable(href)) {

@@ -66,7 +66,7 @@ fn hyperlinked_files(graph: &Graph) -> Vec<Linked> {
         linked.at_all = true;
         linked.by_file_path = linked.by_file_path
             || link.target == TargetId::FilePath(file)
-            || decoded_path(graph.target_text(link.target)).ends_with(&*graph.source().path(file));
+            || decoded_path(graph.target_text(link.target)).ends_with(graph.source().path(file));
     }
     linked
 }
@@ -77,7 +77,7 @@ fn file_entry(graph: &Graph, visitor: &Visitor<'_>, file: FileId, linked: Linked
         return None;
     }
     let file_path = graph.source().path(file);
-    if is_error_page(&file_path) || !(is_page || is_download(&file_path)) {
+    if is_error_page(file_path) || !(is_page || is_download(file_path)) {
         return None;
     }
     let url: Url = graph.source().url(file)?;
@@ -89,7 +89,7 @@ fn file_entry(graph: &Graph, visitor: &Visitor<'_>, file: FileId, linked: Linked
     };
     Some(Entry {
         path: path_on(graph.site_url(), &url)?,
-        file_path: file_path.into_owned(),
+        file_path: file_path.to_owned(),
         is_linked_by_file_path: linked.by_file_path,
         kind,
         content: Content::File(file),

@@ -88,7 +88,7 @@ impl<'a> Sample<'a> {
         let rank = |file: FileId| {
             let path = self.files.path(file);
             let is_wanted = format_by_name(path).is_some_and(Format::is_page)
-                && !str::from_utf8(path).is_ok_and(is_error_page);
+                && !is_error_page(self.files.path_text(file));
             is_wanted.then(|| (Some(file) != root, memchr::memchr_iter(b'/', path).count(), file))
         };
         let mut ranks: Vec<_> =
@@ -240,8 +240,7 @@ impl<'a> Sample<'a> {
     fn by_root_relative_links(&self) -> Option<(SiteUrl, ClueSource)> {
         let ask = |page: &PageClues| {
             let site = self.path_of_links(page).filter(|site| !self.is_contradicted(site))?;
-            let path = String::from_utf8_lossy(self.files.path(page.file));
-            Some((site, ClueSource::LinksOf(path.into_owned())))
+            Some((site, ClueSource::LinksOf(self.files.path_text(page.file).to_owned())))
         };
         let by_pages = match self.pages.first() {
             Some(root) if Some(root.file) == self.file_for("") => ask(root),
