@@ -38,6 +38,7 @@ fn check_address(
     let link = site.graph.link(id);
     if *site.verdicts.get(id) != Verdict::External
         || site.graph.outcome(link.target) != Outcome::Contact
+        || !site.graph.target_text(link.target).starts_with(scheme)
     {
         return None;
     }

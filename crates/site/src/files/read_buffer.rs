@@ -3,8 +3,6 @@
 
 use std::cell::Cell;
 
-/// A buffer keeps this much while it reads small files.
-const ALWAYS_KEPT: usize = 2 << 20;
 /// The most that a thread keeps for its next file, in case that is as large as the last.
 const LARGEST_SPARE: usize = 32 << 20;
 
@@ -29,9 +27,6 @@ impl ReadBuffer {
         if bytes.len() < needed {
             bytes.reserve_exact(needed - bytes.len());
             bytes.resize(needed, 0);
-        } else if bytes.len() / 4 > needed {
-            bytes.truncate(needed.max(ALWAYS_KEPT));
-            bytes.shrink_to_fit();
         }
         let padding = bytes.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         &mut bytes[padding..padding + size]
@@ -51,15 +46,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn large_memory_is_used_again_until_a_small_file_comes() {
-        let ends = || {
-            let mut buffer = ReadBuffer::default();
-            let room = buffer.room(2 * ALWAYS_KEPT);
-            (room[ALWAYS_KEPT / 2], room[ALWAYS_KEPT])
-        };
-        ReadBuffer::default().room(2 * ALWAYS_KEPT).fill(1);
-        assert_eq!(ends(), (1, 1));
-        ReadBuffer::default().room(10);
-        assert_eq!(ends(), (1, 0));
+    fn memory_is_used_again_unless_it_is_very_large() {
+        ReadBuffer::default().room(10).fill(1);
+        assert_eq!(ReadBuffer::default().room(10), [1; 10]);
+        ReadBuffer::default().room(LARGEST_SPARE);
+        assert_eq!(ReadBuffer::default().room(10), [0; 10]);
     }
 }

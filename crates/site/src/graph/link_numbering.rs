@@ -16,7 +16,6 @@ use crate::files::FileId;
 use crate::read::parsed_page::ParsedPage;
 use crate::url::fragment;
 use crate::url::joiner::{Joiner, split_fragment};
-use crate::url::path::is_plain_path;
 
 /// Links to this many neighbouring targets share a table.
 const TARGETS_PER_TABLE: usize = 4;
@@ -81,7 +80,6 @@ impl<'a> LinkNumbering<'a> {
         let source = self.graph.source();
         if matches!(address.kind, AddressKind::Absolute | AddressKind::Relative)
             && let Some(path) = address.text.strip_prefix(source.site_url().root().as_str())
-            && is_plain_path(path)
             && let Some(file) = source.served_as_named(path)
         {
             return TargetId::FilePath(file);

@@ -85,11 +85,11 @@ impl Graph {
     /// The other repositories of a GitHub Pages owner that absolute links are taken to lead to.
     pub fn sibling_repositories(&self) -> Vec<String> {
         let (source, site_url) = (self.source(), self.site_url());
-        let own_host = site_url.root().host_str().unwrap_or_default();
+        let Some(own_host) = site_url.root().host_str().filter(|_| site_url.has_origin()) else {
+            return Vec::new();
+        };
         let repository = |target: &Target| {
-            if target.outcome != Outcome::External
-                || !target.text.split('/').nth(2)?.contains(own_host)
-            {
+            if target.outcome != Outcome::External || !target.text.contains(own_host) {
                 return None;
             }
             let url: Url = target.text.parse().ok()?;

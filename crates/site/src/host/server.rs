@@ -15,6 +15,7 @@ use super::rules::router::Router;
 use super::setup::Setup;
 use super::static_files::StaticFiles;
 use crate::files::file_index::FileIndex;
+use crate::url::path::is_plain_path;
 use crate::{Answer, FileId, Headers, Includes, OpenError, RuleSource, SiteUrl};
 
 pub(crate) struct ServerOptions {
@@ -138,10 +139,13 @@ impl Server {
     }
 
     /// The file with exactly this path, if that path is also a URL that serves it.
-    pub(crate) fn served_as_named(&self, path: &[u8]) -> Option<FileId> {
-        let file = self.files.index.get_listed(path)?;
-        let ask =
-            || self.files.serves_as_named(file) && self.router.leaves_to_file(&self.files, path);
+    pub(crate) fn served_as_named(&self, path: &str) -> Option<FileId> {
+        let file = self.files.index.get_listed(path.as_bytes())?;
+        let ask = || {
+            is_plain_path(path)
+                && self.files.serves_as_named(file)
+                && self.router.leaves_to_file(&self.files, path.as_bytes())
+        };
         self.is_served_as_named[file.index()].get_or_init(ask).then_some(file)
     }
 

@@ -276,7 +276,7 @@ impl Source for Directory {
         {
             return None;
         }
-        self.server.served_as_named(path.as_bytes())
+        self.server.served_as_named(path)
     }
 
     fn read<'a>(&'a self, file: FileId, buffer: &'a mut ReadBuffer) -> io::Result<&'a [u8]> {

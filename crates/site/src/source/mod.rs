@@ -61,8 +61,8 @@ pub trait Source: Send + Sync {
         None
     }
 
-    /// The file with exactly this path, if that is also its URL from the site's root. The path needs
-    /// no parsing or decoding. `None` only means that [`Self::answer`] must be asked.
+    /// The file with exactly this path, if that is also its URL from the site's root, with no parsing
+    /// or decoding. `None` only means that [`Self::answer`] must be asked.
     fn served_as_named(&self, _path: &str) -> Option<FileId> {
         None
     }

@@ -20,8 +20,9 @@ use crate::{
     Options, Remark, RemarkKind, Role, Span,
 };
 
-/// Few pages have more links than this allows for, and room that stays unused costs nothing.
+/// Few pages have more links or anchors than these allow for, and room that stays unused costs nothing.
 const BYTES_PER_LINK: usize = 128;
+const BYTES_PER_ANCHOR: usize = 256;
 
 /// What a reader knows of the place of an element.
 #[derive(Clone, Copy)]
@@ -97,6 +98,7 @@ impl<'a, 'o> Facts<'a, 'o> {
             srcdoc_depth: 0,
             document: Document {
                 links: Vec::with_capacity(text.len() / BYTES_PER_LINK),
+                anchors: Vec::with_capacity(text.len() / BYTES_PER_ANCHOR),
                 ..Document::default()
             },
             bases: Vec::new(),
