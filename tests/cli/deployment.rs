@@ -178,3 +178,28 @@ fn read_the_docs_gives_the_directory_and_the_site_url_and_owns_other_versions() 
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(crate::project::column(&report["findings"], "href"), dead);
 }
+
+#[test]
+fn other_repositories_share_the_custom_domain_of_a_root_site_only() {
+    let dead_links = |git_config: &str, flags: &[&str]| {
+        let page = r#"<a href="https://ann.test/tool/">.</a><a href="/gone/">.</a>"#;
+        let project = Project::with_site(&[("CNAME", "ann.test"), ("index.html", page)]);
+        let run = project.write(".git/config", git_config).check_json(flags);
+        assert!(!format!("{}{}", run.stdout, run.stderr).contains("s3cret"));
+        run.findings("url")
+    };
+    let remote = |name: &str, url: &str| format!("[remote \"{name}\"]\r\n\turl = {url}\r\n");
+    let both = ["https://ann.test/tool/", "https://ann.test/gone/"];
+    for url in [
+        "https://x:s3cret@github.com/Ann/ann.github.io/",
+        "git@github.com:ann/ann.github.io.git",
+        "ssh://git@github.com/ann/ann.github.com",
+    ] {
+        assert_eq!(dead_links(&remote("origin", url), &[]), both[1..], "{url}");
+        assert_eq!(dead_links(&remote("origin", url), &["--host", "netlify"]), both, "{url}");
+    }
+    for url in ["https://github.com/ann/blog", "https://github.com/ann/bob.github.io"] {
+        let theme = remote("theme", "https://github.com/bob/bob.github.io");
+        assert_eq!(dead_links(&(theme + &remote("origin", url)), &[]), both, "{url}");
+    }
+}

@@ -10,7 +10,7 @@ use url::Url;
 use super::deployment::build_directory::site_around;
 use super::deployment::guess::{ClueSource, Guess, Setting};
 use super::deployment::project::Project;
-use super::deployment::{host, read_the_docs, site_url};
+use super::deployment::{github_root_site, host, read_the_docs, site_url};
 use super::notice::{self, DirectoryNotice};
 use super::{MountedPath, Source, other_deploys};
 use crate::answer::{Answer, RuleSource};
@@ -71,6 +71,7 @@ pub struct Directory {
     server: Server,
     host: Host,
     is_on_read_the_docs: bool,
+    is_github_root_site: bool,
     no_headers: Headers,
     not_listed: NotListed,
     notices: Vec<DirectoryNotice>,
@@ -119,6 +120,7 @@ impl Directory {
         };
         let config_directory = choice.config.as_deref().and_then(Path::parent);
         let is_on_read_the_docs = read_the_docs::serves(&site_url, &project);
+        let is_github_root_site = github_root_site::serves(&site_url, choice.host, &project);
         let server_options = ServerOptions {
             host: choice.host,
             site_url,
@@ -141,6 +143,7 @@ impl Directory {
             server,
             host: choice.host,
             is_on_read_the_docs,
+            is_github_root_site,
             no_headers: Headers::default(),
             not_listed,
             notices,
@@ -266,7 +269,10 @@ impl Source for Directory {
     }
 
     fn sibling_repository<'a>(&self, url: &'a Url) -> Option<&'a str> {
-        other_deploys::sibling_repository(self.site_url(), self.server.files(), url)
+        if !self.is_github_root_site {
+            return None;
+        }
+        other_deploys::sibling_repository(self.server.files(), url)
     }
 
     fn served_as_named(&self, path: &str) -> Option<FileId> {

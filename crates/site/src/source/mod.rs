@@ -55,7 +55,7 @@ pub trait Source: Send + Sync {
         self.site_url().is_external_path(url.path())
     }
 
-    /// On the root site of `NAME.github.io`, the other repository that may serve `url`. It excuses
+    /// On a root site of GitHub Pages, the other repository that may serve `url`. It excuses
     /// an absolute link to which [`Self::answer`] has nothing.
     fn sibling_repository<'a>(&self, _url: &'a Url) -> Option<&'a str> {
         None

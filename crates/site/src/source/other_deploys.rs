@@ -18,17 +18,10 @@ pub(super) fn is_other_version(site_url: &SiteUrl, files: &FileIndex, url: &Url)
         && !files.has_directory(format!("{}/", decoded_path(first)).as_bytes())
 }
 
-/// On the root site of `NAME.github.io`, the other repository of that owner that may serve `url`.
-pub(super) fn sibling_repository<'a>(
-    site_url: &SiteUrl,
-    files: &FileIndex,
-    url: &'a Url,
-) -> Option<&'a str> {
-    let root = site_url.root();
-    let is_root_site =
-        root.path() == "/" && root.host_str()?.trim_end_matches('.').ends_with(".github.io");
+/// On a root site of GitHub Pages, the other repository of that owner that may serve `url`.
+pub(super) fn sibling_repository<'a>(files: &FileIndex, url: &'a Url) -> Option<&'a str> {
     let name = first_segment(url);
-    if !is_root_site || name.is_empty() || extension(name.as_bytes()).is_some() {
+    if name.is_empty() || extension(name.as_bytes()).is_some() {
         return None;
     }
     let decoded = decoded_path(name);

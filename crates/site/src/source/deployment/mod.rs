@@ -2,6 +2,7 @@
 //! `docs/deployment.md` states the rules.
 
 pub(crate) mod build_directory;
+pub(super) mod github_root_site;
 pub(crate) mod guess;
 pub(super) mod host;
 mod page_clues;
