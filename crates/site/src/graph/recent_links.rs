@@ -10,7 +10,7 @@ use linkproof_extract::Role;
 use super::link::LinkId;
 use super::target::TargetId;
 
-const SLOTS: usize = 32_768;
+const SLOTS: usize = 8192;
 const MOST_LINKS: usize = 4096;
 const LONGEST_TEXT: usize = 256;
 
