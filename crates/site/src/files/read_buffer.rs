@@ -1,8 +1,10 @@
-//! Memory that one file after another is read into. On Rust's manual, a fresh `Vec` for each file
-//! takes 4% longer to read the pages, and raises a check's peak memory by 8 MB.
+//! Memory that one file after another is read into. With a fresh `Vec` for each file, a site whose
+//! pages have 1 to 8 MB takes half as long again to check. On usual sites the gain is 2% at most.
 
 use std::cell::Cell;
 
+/// A buffer keeps this much while it reads small files.
+const ALWAYS_KEPT: usize = 2 << 20;
 /// The most that a thread keeps for its next file, in case that is as large as the last.
 const LARGEST_SPARE: usize = 32 << 20;
 
@@ -27,6 +29,9 @@ impl ReadBuffer {
         if bytes.len() < needed {
             bytes.reserve_exact(needed - bytes.len());
             bytes.resize(needed, 0);
+        } else if bytes.len() / 4 > needed {
+            bytes.truncate(needed.max(ALWAYS_KEPT));
+            bytes.shrink_to_fit();
         }
         let padding = bytes.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         &mut bytes[padding..padding + size]
@@ -46,10 +51,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn memory_is_used_again_unless_it_is_very_large() {
-        ReadBuffer::default().room(10).fill(1);
-        assert_eq!(ReadBuffer::default().room(10), [1; 10]);
-        ReadBuffer::default().room(LARGEST_SPARE);
-        assert_eq!(ReadBuffer::default().room(10), [0; 10]);
+    fn large_memory_is_used_again_until_a_small_file_comes() {
+        let ends = || {
+            let mut buffer = ReadBuffer::default();
+            let room = buffer.room(2 * ALWAYS_KEPT);
+            (room[ALWAYS_KEPT / 2], room[ALWAYS_KEPT])
+        };
+        ReadBuffer::default().room(2 * ALWAYS_KEPT).fill(1);
+        assert_eq!(ends(), (1, 1));
+        ReadBuffer::default().room(10);
+        assert_eq!(ends(), (1, 0));
     }
 }

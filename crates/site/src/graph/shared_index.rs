@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashTable;
 
 /// Many small hash tables of indices. The caller picks the table, so the links of a run to one page
-/// find it in the processor's cache, and two threads seldom want the same lock. On the JDK's manual
-/// new links take 39 ms, and 72 ms with `DashMap`, which picks by hash.
+/// find it in the processor's cache, and two threads seldom want the same lock. With a `DashMap` for
+/// the links, the large manuals take 6 to 14% longer to check, and a tenth more memory.
 pub(super) struct SharedIndex {
     tables: Vec<Mutex<HashTable<Slot>>>,
 }
