@@ -18,7 +18,7 @@ pub enum Notice {
     #[error("{0}")]
     DroppedFiles(String),
     #[error(
-        "absolute links to these paths count as external, since another repository may serve them: /{}/",
+        "going by its domain or its checkout's origin, this is a root site of GitHub Pages; absolute links to these paths count as external, since another repository may serve them: /{}/",
         .0.join("/, /")
     )]
     SiblingRepositories(Vec<String>),

@@ -193,7 +193,7 @@ fn other_repositories_share_the_custom_domain_of_a_root_site_only() {
     for url in [
         "https://x:s3cret@github.com/Ann/ann.github.io/",
         "git@github.com:ann/ann.github.io.git",
-        "ssh://git@github.com/ann/ann.github.com",
+        "ssh://git@github.com/ann/ann.github.com # mine",
     ] {
         assert_eq!(dead_links(&remote("origin", url), &[]), both[1..], "{url}");
         assert_eq!(dead_links(&remote("origin", url), &["--host", "netlify"]), both, "{url}");
@@ -202,4 +202,26 @@ fn other_repositories_share_the_custom_domain_of_a_root_site_only() {
         let theme = remote("theme", "https://github.com/bob/bob.github.io");
         assert_eq!(dead_links(&(theme + &remote("origin", url)), &[]), both, "{url}");
     }
+}
+
+#[test]
+fn a_root_site_is_known_in_a_worktree_or_a_submodule_and_not_beside_the_checkout() {
+    let origin = "[remote \"origin\"]\nurl = https://github.com/ann/ann.github.io";
+    let site = [("out/CNAME", "ann.test"), ("out/index.html", "<a href=//ann.test/tool/>.</a>")];
+    let submodule =
+        [("out/.git", "gitdir: ../.git/modules/out\n"), (".git/modules/out/config", origin)];
+    let worktree = [
+        ("out/.git", "gitdir: ../.git/worktrees/out\n"),
+        (".git/worktrees/out/commondir", "../..\n"),
+        (".git/config", origin),
+    ];
+    for checkout in [&submodule[..], &worktree] {
+        let run = project_of(&[&site, checkout].concat()).run(&["check", "out"]);
+        assert_eq!(run.status, 0, "{checkout:?}");
+        assert!(run.stderr.contains("root site of GitHub Pages"), "{}", run.stderr);
+        assert!(run.stderr.contains("may serve them: /tool/\n"), "{}", run.stderr);
+    }
+    let project = project_of(&[&site[..], &[("ann/.git/config", origin)]].concat());
+    let beside = project.command(&["check", "../out"]).current_dir(project.path("ann")).output();
+    assert_eq!(beside.unwrap().status.code(), Some(1));
 }

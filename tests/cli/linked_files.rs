@@ -144,6 +144,23 @@ fn real_directories_may_be_as_deep_as_the_limit_and_no_deeper() {
     let project = Project::with_page("");
     project.write(&format!("public/{}a.html", "d/".repeat(256)), "<a href=no></a>");
     assert_eq!(project.check(&[]).status, 1);
-    project.write(&format!("public/{}a.html", "d/".repeat(257)), "");
-    project.check(&[]).assert_refused("public/d is over the limit of 256 levels");
+    for top in ["d", "e", "f"] {
+        project.write(&format!("public/{top}/{}a.html", "d/".repeat(256)), "");
+    }
+    for jobs in ["1", "4"] {
+        project.check(&["--jobs", jobs]).assert_refused("public/d is over the limit of 256 levels");
+    }
+}
+
+#[test]
+fn links_that_multiply_are_refused_as_such() {
+    let project = Project::with_page("");
+    for from in 0..30 {
+        project.write(&format!("public/version-{from:04}/a.html"), "");
+        for to in 0..30 {
+            let path = format!("public/version-{from:04}/version-{to:04}");
+            link(&project, &path, &format!("../version-{to:04}"));
+        }
+    }
+    project.check(&[]).assert_refused("200000 directories reached through symbolic links");
 }

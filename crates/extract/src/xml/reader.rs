@@ -197,7 +197,7 @@ impl<'a> XmlReader<'a> {
             attributes.iter().filter(|attribute| attribute.is_complete)
         {
             let prefix = match (name.prefix, name.local) {
-                ("", "xmlns") => name.prefix,
+                (no_prefix @ "", "xmlns") => no_prefix,
                 ("xmlns", local) => local,
                 _ => continue,
             };

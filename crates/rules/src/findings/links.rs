@@ -38,6 +38,7 @@ pub(super) fn check_links(
     let mut statuses = Statuses { by_link, ..Statuses::default() };
     let is_unchecked = |id: LinkId| statuses.by_link[id.index()] == Status::Unchecked;
     let uses = graph.uses_of(|id| is_unchecked(id) || causes_by_link.contains_key(&id));
+    // No link is marked harmless yet, so those count as broken here.
     let status = |&(file, used): &(FileId, Use)| statuses.get(graph, verdicts, file, used.link);
     statuses.unchecked = uses.par_iter().filter(|used| status(used) == Status::Unchecked).count();
 

@@ -1,5 +1,5 @@
-//! Lists the regular files under a directory. All threads read its folders, and the paths come out
-//! sorted without a sort of the whole.
+//! Lists the regular files under a directory. Each level of the tree is read in parallel, and the
+//! paths come out sorted without a sort of the whole.
 
 use std::cmp::Ordering;
 use std::ffi::{OsStr, OsString};
@@ -42,12 +42,8 @@ pub(crate) fn walk(root: &Root, leave_out: &[PathBuf]) -> Result<Listing, OpenEr
         linked_directories: AtomicUsize::new(0),
         link_targets: Mutex::default(),
         listing: Mutex::default(),
-        refusal: OnceLock::new(),
     };
-    rayon::scope(|scope| walk.visit(&top, scope));
-    if let Some(refusal) = walk.refusal.into_inner() {
-        return Err(refusal);
-    }
+    walk.list_levels(&top)?;
     let mut listing = walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner);
     let left_out: Vec<_> =
         leave_out.iter().map(|file| relative_path(root.real_path(), file)).collect();
@@ -57,6 +53,7 @@ pub(crate) fn walk(root: &Root, leave_out: &[PathBuf]) -> Result<Listing, OpenEr
         }
     });
     listing.skipped.sort_unstable();
+    listing.unreadable.sort_unstable();
     Ok(listing)
 }
 
@@ -66,8 +63,6 @@ struct Folder<'a> {
     /// Empty, or ending in `/`.
     path: OsString,
     real_path: PathBuf,
-    /// How many levels it lies below the root.
-    depth: usize,
     /// How many symbolic links `path` leads through.
     links: usize,
     parent: Option<&'a Folder<'a>>,
@@ -91,9 +86,8 @@ enum Entry<'a> {
 
 impl<'a> Folder<'a> {
     fn child(&'a self, name: &OsStr, real_path: PathBuf) -> Self {
-        let Self { depth, links, .. } = *self;
         let path = OsString::from_iter([&*self.path, name, "/".as_ref()]);
-        Self { path, real_path, depth: depth + 1, links, parent: Some(self), ..Self::default() }
+        Self { path, real_path, links: self.links, parent: Some(self), ..Self::default() }
     }
 
     fn text_of(&self, name: &OsStr) -> String {
@@ -131,33 +125,35 @@ struct Walk<'r> {
     link_targets: Mutex<HashMap<PathBuf, PathBuf>>,
     /// All but the files.
     listing: Mutex<Listing>,
-    /// The first limit that was passed. It ends the walk.
-    refusal: OnceLock<OpenError>,
 }
 
 impl Walk<'_> {
-    fn visit<'s, 'a: 's>(&'s self, folder: &'a Folder<'a>, scope: &rayon::Scope<'s>) {
-        if self.refusal.get().is_some() {
-            return;
-        }
-        match self.list(folder) {
-            Ok(contents) => {
-                for child in &folder.contents.get_or_init(|| contents).children {
-                    scope.spawn(move |scope| self.visit(child, scope));
-                }
+    /// Going by levels meets links that multiply while their paths are short, and names the same
+    /// limit in every run.
+    fn list_levels<'a>(&self, top: &'a Folder<'a>) -> Result<(), OpenError> {
+        let top_directory = |folder: &Folder<'_>| {
+            self.root.path_of(Path::new(&folder.path).iter().next().unwrap_or_default())
+        };
+        let mut level = vec![top];
+        for _ in 0..=MAX_DEPTH {
+            let list = |folder: &'a Folder<'a>| {
+                let contents = self.list(folder)?;
+                Ok(&folder.contents.get_or_init(|| contents).children)
+            };
+            let children: Result<Vec<_>, OpenError> =
+                level.into_par_iter().with_max_len(1).map(list).collect();
+            level = children?.into_iter().flatten().collect();
+            if let Some(folder) = level.iter().find(|folder| folder.links > MAX_LINKS_IN_PATH) {
+                return Err(OpenError::LinkChainTooLong { under: top_directory(folder) });
             }
-            Err(refusal) => _ = self.refusal.set(refusal),
+            if level.is_empty() {
+                return Ok(());
+            }
         }
+        Err(OpenError::TooDeep { under: top_directory(level[0]) })
     }
 
     fn list<'a>(&self, folder: &'a Folder<'a>) -> Result<Contents<'a>, OpenError> {
-        let under = || self.root.path_of(Path::new(&folder.path).iter().next().unwrap_or_default());
-        if folder.links > MAX_LINKS_IN_PATH {
-            return Err(OpenError::LinkChainTooLong { under: under() });
-        }
-        if folder.depth > MAX_DEPTH {
-            return Err(OpenError::TooDeep { under: under() });
-        }
         let entries = entries_of(&folder.real_path).unwrap_or_else(|error| {
             self.note_unreadable(folder.text_of("".as_ref()), &error);
             Vec::new()
@@ -219,6 +215,9 @@ impl Walk<'_> {
         let on_disk = folder.real_path.join(name);
         if file_type.is_dir() {
             return Ok(Entry::Folder(folder.child(name, on_disk)));
+        }
+        if !file_type.is_symlink() {
+            return Ok(Entry::Skipped(SkipReason::NotRegular));
         }
         let link_targets = || self.link_targets.lock().unwrap_or_else(PoisonError::into_inner);
         let known = link_targets().get(&on_disk).cloned();

@@ -90,10 +90,10 @@ impl Graph {
             let first_new_link = graph.link_count();
             graph.read_batch(&batch, &options.progress, inspector);
             batch.iter().for_each(|(file, _)| was_tried[file.index()] = true);
-            let new_links = graph.link_ids().skip(first_new_link).map(|id| graph.link(id));
-            let new_links = new_links.inspect(|link| graph.note_request(link));
+            let new_links = || graph.link_ids().skip(first_new_link).map(|id| graph.link(id));
+            new_links().for_each(|link| graph.note_request(&link));
             let documents: Vec<_> =
-                new_links.filter_map(|link| graph.document_named_by(&link)).collect();
+                new_links().filter_map(|link| graph.document_named_by(&link)).collect();
             for (file, format) in documents {
                 let known = named.entry(file).or_insert(format);
                 *known = format.min(*known);

@@ -29,7 +29,7 @@ impl Graph {
     /// The linked files that are Git LFS pointers, in order. Only one of a pointer's size is opened.
     pub(super) fn find_lfs_pointers(&self) -> Vec<FileId> {
         let is_pointer = |bytes: &[u8]| is_lfs_pointer(&decode(bytes, Format::Text, None).text);
-        let linked = self.linked_files().into_par_iter().filter(|&file| {
+        let linked = self.requested_files().into_par_iter().filter(|&file| {
             self.source().size(file).is_some_and(|size| POINTER_BYTES.contains(&size))
                 && self.peek(file, is_pointer)
         });
@@ -45,7 +45,8 @@ impl Graph {
             FEED_NAMES.contains(&name)
                 || FEED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
-        let untried = self.linked_files().into_par_iter().filter(|file| !was_tried[file.index()]);
+        let untried =
+            self.requested_files().into_par_iter().filter(|file| !was_tried[file.index()]);
         let linked = untried.filter(may_be_feed).filter(|&file| {
             self.source().size(file).is_some_and(|size| size <= MAX_SITEMAP_BYTES as u64)
                 && self.peek(file, |bytes| is_feed(&bytes[..bytes.len().min(FEED_PROLOG_BYTES)]))
@@ -53,7 +54,8 @@ impl Graph {
         linked.collect()
     }
 
-    /// Takes each distinct link that is in use, once its target is known.
+    /// Takes each distinct link that is in use, as soon as its file is known: when it is numbered if
+    /// it is a file's own path, and otherwise when the host has answered for its batch.
     pub(super) fn note_request(&self, link: &ResolvedLink<'_>) {
         // Reading first keeps the cache line shared between cores.
         if let Some(file) = self.file_reached_by(link)
@@ -64,7 +66,7 @@ impl Graph {
     }
 
     /// The files, in order, that a link leads to and that were not read as documents.
-    fn linked_files(&self) -> Vec<FileId> {
+    fn requested_files(&self) -> Vec<FileId> {
         let linked = self.files().filter(|file| self.is_requested[file.index()].load(Relaxed));
         linked.filter(|&file| self.node(file).is_none()).collect()
     }

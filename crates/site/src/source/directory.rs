@@ -120,7 +120,8 @@ impl Directory {
         };
         let config_directory = choice.config.as_deref().and_then(Path::parent);
         let is_on_read_the_docs = read_the_docs::serves(&site_url, &project);
-        let is_github_root_site = github_root_site::serves(&site_url, choice.host, &project);
+        let is_github_root_site =
+            github_root_site::serves(&site_url, choice.host, files.real_directory());
         let server_options = ServerOptions {
             host: choice.host,
             site_url,

@@ -56,12 +56,6 @@ impl Project {
         self.directories.iter().any(|directory| directory.join(name).is_file())
     }
 
-    /// The config of the nearest git checkout. It may hold a token, so none of it may be shown.
-    pub(super) fn git_config(&self) -> Option<String> {
-        let mut places = self.directories.iter().map(|directory| directory.join(".git"));
-        read_text(&places.find(|git| git.exists())?.join("config")).ok()
-    }
-
     /// A path as the user would write it.
     pub(super) fn display(&self, path: &Path) -> String {
         let path = relative_path(&self.working_directory, path);
