@@ -36,6 +36,7 @@ fn check_address(
     fault_of: fn(&str) -> Option<&'static str>,
 ) -> Option<String> {
     let link = site.graph.link(id);
+    // The last test spares building the URL for the rule of the other scheme.
     if *site.verdicts.get(id) != Verdict::External
         || site.graph.outcome(link.target) != Outcome::Contact
         || !site.graph.target_text(link.target).starts_with(scheme)

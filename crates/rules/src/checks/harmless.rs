@@ -73,10 +73,12 @@ fn distances_from_pages(graph: &Graph) -> Vec<Option<u32>> {
     let needs_link: Vec<_> = files.map(|file| reason_if_unreached(graph, file).is_some()).collect();
     let needy_target =
         |target| graph.file_of(target).filter(|file: &FileId| needs_link[file.index()]);
-    let uses = graph.uses_of(|id| needy_target(graph.link(id).target).is_some());
-    let from_pages = uses.into_iter().filter(|(file, _)| !needs_link[file.index()]);
-    let entered: HashSet<_> =
-        from_pages.filter_map(|(_, used)| needy_target(graph.link(used.link).target)).collect();
+    let by_link: Vec<_> = graph.link_ids().map(|id| needy_target(graph.link(id).target)).collect();
+    let entered: HashSet<FileId> = graph
+        .documents_in_parallel()
+        .filter(|(file, _)| !needs_link[file.index()])
+        .flat_map_iter(|(_, node)| node.uses.iter().filter_map(|used| by_link[used.link.index()]))
+        .collect();
     graph.distances_from(entered, |_, link| needy_target(link.target).is_some())
 }
 

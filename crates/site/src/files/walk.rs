@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use foldhash::HashMap;
@@ -32,161 +32,128 @@ pub(crate) struct Listing {
     pub(crate) unreadable: Vec<Unreadable>,
 }
 
+impl Listing {
+    fn note_skipped(&mut self, path: &OsStr, reason: SkipReason) {
+        self.skipped.push(Skipped { path: path.to_string_lossy().into_owned(), reason });
+    }
+
+    fn note_unreadable(&mut self, path: &OsStr, error: &io::Error) {
+        let path = path.to_string_lossy().into_owned();
+        self.unreadable.push(Unreadable { path, cause: error.to_string() });
+    }
+}
+
 /// Lists the files under `root`, but for those whose real paths are in `leave_out`.
 pub(crate) fn walk(root: &Root, leave_out: &[PathBuf]) -> Result<Listing, OpenError> {
-    let top = Folder { real_path: root.real_path().to_owned(), ..Folder::default() };
-    let walk = Walk {
-        root,
-        entries: AtomicUsize::new(0),
-        path_bytes: AtomicUsize::new(0),
-        linked_directories: AtomicUsize::new(0),
-        link_targets: Mutex::default(),
-        listing: Mutex::default(),
-    };
-    walk.list_levels(&top)?;
-    let mut listing = walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let left_out: Vec<_> =
-        leave_out.iter().map(|file| relative_path(root.real_path(), file)).collect();
-    top.for_each_file(&mut |path| {
-        if !left_out.iter().any(|other| other == path) {
-            listing.files.push(path);
+    let real_path = root.real_path().to_owned();
+    let mut walk =
+        Walk { folders: vec![Folder { real_path, ..Folder::default() }], ..Walk::default() };
+    let top_directory =
+        |folder: &Folder| root.path_of(Path::new(&folder.path).iter().next().unwrap_or_default());
+    let mut whole = Listing::default();
+    let mut level = 0..1;
+    // Going by levels meets links that multiply while their paths are short, and names the same
+    // limit in every run.
+    for _ in 0..=MAX_DEPTH {
+        let listed: Result<Vec<_>, _> =
+            level.clone().into_par_iter().with_max_len(1).map(|folder| walk.list(folder)).collect();
+        for (folder, (own, children)) in level.clone().zip(listed?) {
+            let first_child = walk.folders.len();
+            walk.folders.extend(children);
+            walk.folders[folder].children = first_child..walk.folders.len();
+            walk.folders[folder].files = own.files;
+            whole.loops.extend(own.loops);
+            whole.skipped.extend(own.skipped);
+            whole.unreadable.extend(own.unreadable);
         }
-    });
-    listing.skipped.sort_unstable();
-    listing.unreadable.sort_unstable();
-    Ok(listing)
+        level = level.end..walk.folders.len();
+        let mut next = walk.folders[level.clone()].iter();
+        if let Some(folder) = next.find(|folder| folder.links > MAX_LINKS_IN_PATH) {
+            return Err(OpenError::LinkChainTooLong { under: top_directory(folder) });
+        }
+        if level.is_empty() {
+            let left_out: Vec<_> =
+                leave_out.iter().map(|file| relative_path(root.real_path(), file)).collect();
+            walk.for_each_file(0, &mut |path| {
+                if !left_out.iter().any(|other| other == path) {
+                    whole.files.push(path);
+                }
+            });
+            whole.skipped.sort_unstable();
+            return Ok(whole);
+        }
+    }
+    Err(OpenError::TooDeep { under: top_directory(&walk.folders[level.start]) })
 }
 
 /// A directory, as it is reached by one path.
 #[derive(Default)]
-struct Folder<'a> {
+struct Folder {
     /// Empty, or ending in `/`.
     path: OsString,
     real_path: PathBuf,
     /// How many symbolic links `path` leads through.
     links: usize,
-    parent: Option<&'a Folder<'a>>,
-    contents: OnceLock<Contents<'a>>,
+    parent: Option<usize>,
+    children: Range<usize>,
+    files: PathList,
 }
 
-/// What lies right in a folder. Both lists are sorted.
-struct Contents<'a> {
-    file_names: PathList,
-    children: Vec<Folder<'a>>,
-}
-
-/// What an entry of a folder counts as.
-enum Entry<'a> {
-    File,
-    Folder(Folder<'a>),
-    /// A link to the folder with this path, which contains it.
-    Loop(&'a OsStr),
-    Skipped(SkipReason),
-}
-
-impl<'a> Folder<'a> {
-    fn child(&'a self, name: &OsStr, real_path: PathBuf) -> Self {
-        let path = OsString::from_iter([&*self.path, name, "/".as_ref()]);
-        Self { path, real_path, links: self.links, parent: Some(self), ..Self::default() }
-    }
-
-    fn text_of(&self, name: &OsStr) -> String {
-        [self.path.to_string_lossy(), name.to_string_lossy()].concat()
-    }
-
-    /// Calls `take` with the path of each file here or below, in order.
-    fn for_each_file(&self, take: &mut dyn FnMut(&OsStr)) {
-        let Some(Contents { file_names, children }) = self.contents.get() else { return };
-        let mut path = OsString::new();
-        let mut take_own = |files: Range<usize>, take: &mut dyn FnMut(&OsStr)| {
-            for index in files {
-                path.clear();
-                path.extend([&*self.path, file_names.get(index)]);
-                take(&path);
-            }
-        };
-        let mut done = 0;
-        for child in children {
-            let before = file_names.count_before(&child.path.as_encoded_bytes()[self.path.len()..]);
-            take_own(done..before, take);
-            child.for_each_file(take);
-            done = before;
-        }
-        take_own(done..file_names.len(), take);
-    }
-}
-
-struct Walk<'r> {
-    root: &'r Root,
+#[derive(Default)]
+struct Walk {
+    /// The root, then each level in turn.
+    folders: Vec<Folder>,
     entries: AtomicUsize,
     path_bytes: AtomicUsize,
     linked_directories: AtomicUsize,
     /// The real path behind each link to a directory. Links to links meet the same ones often.
     link_targets: Mutex<HashMap<PathBuf, PathBuf>>,
-    /// All but the files.
-    listing: Mutex<Listing>,
 }
 
-impl Walk<'_> {
-    /// Going by levels meets links that multiply while their paths are short, and names the same
-    /// limit in every run.
-    fn list_levels<'a>(&self, top: &'a Folder<'a>) -> Result<(), OpenError> {
-        let top_directory = |folder: &Folder<'_>| {
-            self.root.path_of(Path::new(&folder.path).iter().next().unwrap_or_default())
-        };
-        let mut level = vec![top];
-        for _ in 0..=MAX_DEPTH {
-            let list = |folder: &'a Folder<'a>| {
-                let contents = self.list(folder)?;
-                Ok(&folder.contents.get_or_init(|| contents).children)
-            };
-            let children: Result<Vec<_>, OpenError> =
-                level.into_par_iter().with_max_len(1).map(list).collect();
-            level = children?.into_iter().flatten().collect();
-            if let Some(folder) = level.iter().find(|folder| folder.links > MAX_LINKS_IN_PATH) {
-                return Err(OpenError::LinkChainTooLong { under: top_directory(folder) });
-            }
-            if level.is_empty() {
-                return Ok(());
-            }
-        }
-        Err(OpenError::TooDeep { under: top_directory(level[0]) })
-    }
-
-    fn list<'a>(&self, folder: &'a Folder<'a>) -> Result<Contents<'a>, OpenError> {
+impl Walk {
+    /// What one folder holds: its own listing and its subfolders, both sorted.
+    fn list(&self, index: usize) -> Result<(Listing, Vec<Folder>), OpenError> {
+        let folder = &self.folders[index];
+        let (mut own, mut children) = (Listing::default(), Vec::new());
         let entries = entries_of(&folder.real_path).unwrap_or_else(|error| {
-            self.note_unreadable(folder.text_of("".as_ref()), &error);
+            own.note_unreadable(&folder.path, &error);
             Vec::new()
         });
         self.count(folder, &entries)?;
-        let (mut file_names, mut children) = (Vec::new(), Vec::new());
         for (name, file_type) in entries {
-            match self.classify(folder, &name, file_type) {
-                Ok(Entry::File) => file_names.push(name),
-                Ok(Entry::Folder(child)) => children.push(child),
-                Ok(Entry::Loop(ancestor)) => {
-                    let link = OsString::from_iter([&*folder.path, &name, "/".as_ref()]);
-                    self.listing().loops.push((link, ancestor.to_owned()));
+            let mut path = OsString::with_capacity(folder.path.len() + name.len());
+            path.extend([&*folder.path, &name]);
+            if file_type.is_file() {
+                own.files.push(&path);
+            } else if file_type.is_dir() {
+                path.push("/");
+                let (real_path, links) = (folder.real_path.join(name), folder.links);
+                let parent = Some(index);
+                children.push(Folder { path, real_path, links, parent, ..Folder::default() });
+            } else if file_type.is_symlink() {
+                match self.follow_link(index, &folder.real_path.join(name), &path, &mut own) {
+                    Ok(child) => children.extend(child),
+                    Err(error) => own.note_unreadable(&path, &error),
                 }
-                Ok(Entry::Skipped(reason)) => {
-                    self.listing().skipped.push(Skipped { path: folder.text_of(&name), reason });
-                }
-                Err(error) => self.note_unreadable(folder.text_of(&name), &error),
+            } else {
+                own.note_skipped(&path, SkipReason::NotRegular);
             }
         }
         let linked = children.iter().filter(|child| child.links > 0).count();
         if self.linked_directories.fetch_add(linked, Relaxed) + linked > MAX_LINKED_DIRECTORIES {
             return Err(OpenError::TooManyLinkedDirectories);
         }
-        file_names.par_sort_unstable_by(|left, right| by_bytes(left, right));
+        let mut files: Vec<_> = own.files.iter().collect();
+        files.par_sort_unstable_by(|left, right| by_bytes(left, right));
+        own.files = files.into_iter().collect();
         children.sort_unstable_by(|left, right| by_bytes(&left.path, &right.path));
-        Ok(Contents { file_names: file_names.into_iter().collect(), children })
+        Ok((own, children))
     }
 
     /// Holds a folder's entries against the limits, before their paths take any memory.
     fn count(
         &self,
-        folder: &Folder<'_>,
+        folder: &Folder,
         entries: &[(OsString, fs::FileType)],
     ) -> Result<(), OpenError> {
         let path_length = |(name, file_type): &(OsString, fs::FileType)| {
@@ -203,63 +170,67 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn classify<'a>(
+    /// Adds the symbolic link at `link` to `own`, unless it gives a further folder to walk.
+    fn follow_link(
         &self,
-        folder: &'a Folder<'a>,
-        name: &OsStr,
-        file_type: fs::FileType,
-    ) -> io::Result<Entry<'a>> {
-        if file_type.is_file() {
-            return Ok(Entry::File);
-        }
-        let on_disk = folder.real_path.join(name);
-        if file_type.is_dir() {
-            return Ok(Entry::Folder(folder.child(name, on_disk)));
-        }
-        if !file_type.is_symlink() {
-            return Ok(Entry::Skipped(SkipReason::NotRegular));
-        }
+        parent: usize,
+        link: &Path,
+        path: &OsStr,
+        own: &mut Listing,
+    ) -> io::Result<Option<Folder>> {
         let link_targets = || self.link_targets.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = link_targets().get(&on_disk).cloned();
+        let known = link_targets().get(link).cloned();
         if let Some(real_path) = known {
-            return Ok(self.linked_folder(folder, name, real_path));
+            return Ok(self.linked_folder(parent, real_path, path, own));
         }
-        Ok(match fs::metadata(&on_disk) {
+        match fs::metadata(link) {
             Ok(target) if target.is_dir() => {
-                let real_path = fs::canonicalize(&on_disk)?;
-                link_targets().insert(on_disk, real_path.clone());
-                self.linked_folder(folder, name, real_path)
+                let real_path = fs::canonicalize(link)?;
+                link_targets().insert(link.to_owned(), real_path.clone());
+                return Ok(self.linked_folder(parent, real_path, path, own));
             }
-            Ok(target) if target.is_file() => Entry::File,
-            Ok(_) => Entry::Skipped(SkipReason::NotRegular),
+            Ok(target) if target.is_file() => own.files.push(path),
+            Ok(_) => own.note_skipped(path, SkipReason::NotRegular),
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(error),
-            Err(_) => Entry::Skipped(SkipReason::DanglingLink(fs::read_link(&on_disk)?)),
-        })
-    }
-
-    /// The link `name` in `parent`, which leads to the directory at `real_path`.
-    fn linked_folder<'a>(
-        &self,
-        parent: &'a Folder<'a>,
-        name: &OsStr,
-        real_path: PathBuf,
-    ) -> Entry<'a> {
-        let mut ancestors = std::iter::successors(Some(parent), |folder| folder.parent);
-        if let Some(ancestor) = ancestors.find(|folder| folder.real_path == real_path) {
-            Entry::Loop(&ancestor.path)
-        } else if self.root.real_path().starts_with(&real_path) {
-            Entry::Skipped(SkipReason::LinkAboveSite)
-        } else {
-            Entry::Folder(Folder { links: parent.links + 1, ..parent.child(name, real_path) })
+            Err(_) => own.note_skipped(path, SkipReason::DanglingLink(fs::read_link(link)?)),
         }
+        Ok(None)
     }
 
-    fn listing(&self) -> MutexGuard<'_, Listing> {
-        self.listing.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The folder behind a link to `real_path`, unless the link leads back up.
+    fn linked_folder(
+        &self,
+        parent: usize,
+        real_path: PathBuf,
+        path: &OsStr,
+        own: &mut Listing,
+    ) -> Option<Folder> {
+        let folder_path = OsString::from_iter([path, "/".as_ref()]);
+        let ancestors = std::iter::successors(Some(parent), |&index| self.folders[index].parent);
+        let mut ancestors = ancestors.map(|index| &self.folders[index]);
+        if let Some(ancestor) = ancestors.find(|folder| folder.real_path == real_path) {
+            own.loops.push((folder_path, ancestor.path.clone()));
+            return None;
+        }
+        if self.folders[0].real_path.starts_with(&real_path) {
+            own.note_skipped(path, SkipReason::LinkAboveSite);
+            return None;
+        }
+        let (links, parent) = (self.folders[parent].links + 1, Some(parent));
+        Some(Folder { path: folder_path, real_path, links, parent, ..Folder::default() })
     }
 
-    fn note_unreadable(&self, path: String, error: &io::Error) {
-        self.listing().unreadable.push(Unreadable { path, cause: error.to_string() });
+    /// Calls `take` with each file in `folder` or below, in order.
+    fn for_each_file(&self, folder: usize, take: &mut impl FnMut(&OsStr)) {
+        let Folder { files, children, .. } = &self.folders[folder];
+        let mut done = 0;
+        for child in children.clone() {
+            let before = files.count_before(self.folders[child].path.as_encoded_bytes());
+            (done..before).for_each(|index| take(files.get(index)));
+            self.for_each_file(child, take);
+            done = before;
+        }
+        (done..files.len()).for_each(|index| take(files.get(index)));
     }
 }
 

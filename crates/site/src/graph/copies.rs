@@ -43,7 +43,7 @@ fn likely_copies(
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(file, format) in documents {
         if matches!(format, Format::Css | Format::Svg) {
-            let name = split_name(source.path(file)).1.to_owned();
+            let (_, name) = split_name(source.path(file));
             by_name.entry((name, format)).or_default().push(file);
         }
     }

@@ -44,6 +44,7 @@ pub(super) enum ScriptKind {
 impl ScriptKind {
     pub(super) fn of(media_type: &str) -> Self {
         match &*media_type.trim_ascii().to_ascii_lowercase() {
+            // The usual type is named here to spare it the searches below.
             "" | "module" | "text/javascript" => Self::Program,
             "importmap" => Self::ImportMap,
             "application/ld+json" => Self::JsonLd,
