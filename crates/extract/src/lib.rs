@@ -94,7 +94,7 @@ pub enum Parser {
     /// The scanner, which leaves pages with unusual markup to html5ever.
     #[default]
     Auto,
-    /// html5ever for every page.
+    /// html5ever for every page. Markdown is parsed whole, even where it is plain prose.
     Html5ever,
 }
 

@@ -24,6 +24,12 @@ impl<'a> BareUrls<'a> {
         Self { text, marks, scanned: 0 }
     }
 
+    /// Whether a URL may start in `range`.
+    pub(super) fn may_start_in(&self, range: Range<usize>) -> bool {
+        let before_end = self.marks.partition_point(|&mark| mark >= range.end);
+        self.marks.get(before_end).is_some_and(|&mark| mark >= range.start)
+    }
+
     /// The next URL that starts in the plain text at `run`, with its range. It can reach past the
     /// run, since `_` and `*` in a URL are no emphasis. In a table it ends with its cell.
     pub(super) fn next_in(

@@ -6,6 +6,7 @@ mod destination;
 mod embedded_html;
 mod front_matter;
 mod reader;
+mod skim;
 mod slug;
 mod switches;
 pub(crate) mod visible_text;

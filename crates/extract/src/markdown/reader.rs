@@ -11,7 +11,7 @@ use super::bare_urls::BareUrls;
 use super::embedded_html::{self, Piece, StartTag, heading_level};
 use super::slug::{SlugRule, Slugs};
 use super::switches::Switches;
-use super::{Dialect, Flavor, destination, front_matter};
+use super::{Dialect, Flavor, destination, front_matter, skim};
 use crate::html::link_text::Words;
 use crate::limits::MAX_METADATA_BYTES;
 use crate::{
@@ -29,15 +29,29 @@ pub(crate) fn read<'a>(
     if text.len() > MAX_METADATA_BYTES {
         return Err(LimitExceeded::MetadataSize);
     }
+    read_blocks(text, flavor, options, options.parser == crate::Parser::Auto)
+}
+
+/// If `skims` is set, the parser does not get the blocks of plain prose.
+fn read_blocks<'a>(
+    text: &'a str,
+    flavor: Flavor,
+    options: &Options<'_>,
+    skims: bool,
+) -> Result<Document<'a>, LimitExceeded> {
     let dialect = flavor.dialect();
     let start = front_matter::length(text, dialect.front_matter);
-    let body = &*without_trailing_tabs(&text[start..]);
+    let bare_urls = if dialect.has_bare_urls { BareUrls::of(text) } else { BareUrls::default() };
+    let has_url = |part: Range<usize>| bare_urls.may_start_in(start + part.start..start + part.end);
+    let body = &text[start..];
+    let body = if skims { skim::without_plain_blocks(body, has_url) } else { body.into() };
+    let body = &*without_trailing_tabs(&body);
     let mut reader = MarkdownReader {
         text,
         body,
         dialect,
         options: *options,
-        bare_urls: if dialect.has_bare_urls { BareUrls::of(text) } else { BareUrls::default() },
+        bare_urls,
         state: State::default(),
     };
     let (mut undefined, mut contents) = (Vec::new(), Vec::new());
@@ -50,6 +64,11 @@ pub(crate) fn read<'a>(
             .into_offset_iter();
     while let Some((event, range)) = events.next() {
         let range = start + range.start..start + range.end;
+        // Paragraphs between `<h1>` and `</h1>` are the heading's text, however plain they are.
+        if skims && reader.state.heading.is_some() && matches!(event, Event::Start(Tag::Paragraph))
+        {
+            return read_blocks(text, flavor, options, false);
+        }
         if flavor == Flavor::Source && !matches!(event, Event::Start(_) | Event::End(_)) {
             contents.push(range.clone());
         }
