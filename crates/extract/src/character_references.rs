@@ -122,6 +122,13 @@ fn numeric<'a>(text: &'a str, decoded: &mut String) -> Option<&'a str> {
 
 /// Reads the longest entity name at the start of `text` (HTML §13.2.5.73) and returns what follows.
 fn named<'a>(text: &'a str, context: Context, decoded: &mut String) -> Option<&'a str> {
+    // An escaped document has these by the thousand, and each lookup in the table hashes a name.
+    for (name, character) in [("quot;", '"'), ("lt;", '<'), ("gt;", '>'), ("amp;", '&')] {
+        if let Some(rest) = text.strip_prefix(name) {
+            decoded.push(character);
+            return Some(rest);
+        }
+    }
     // The table also holds each prefix of a name, as (0, 0).
     let (length, &(first, second)) = (1..)
         .map_while(|length| Some((length, NAMED_ENTITIES.get(text.get(..length)?)?)))

@@ -9,6 +9,7 @@ use cssparser::{ParseError, Parser, Token};
 use foldhash::HashSet;
 use memchr::memmem;
 
+pub(crate) use self::skim::next_keyword;
 use crate::limits::{MAX_CSS_DEPTH, MAX_LINKS};
 use crate::{
     Document, FontFace, LimitExceeded, Link, LinkBase, Load, LoadKind, Options, Role, Span,

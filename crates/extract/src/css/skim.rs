@@ -15,7 +15,7 @@ pub(super) fn next_statement(css: &[u8], from: usize) -> Option<usize> {
 }
 
 /// The first offset that may be part of `url(`, `image-set(` or `@import`.
-fn next_keyword(css: &[u8], from: usize) -> Option<usize> {
+pub(crate) fn next_keyword(css: &[u8], from: usize) -> Option<usize> {
     let (blocks, rest) = css[from..].as_chunks::<WIDTH>();
     for (index, block) in blocks.iter().enumerate() {
         let mut hits = any_of(block, *b"(@\\");

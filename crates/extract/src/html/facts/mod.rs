@@ -191,7 +191,7 @@ impl<'a, 'o> Facts<'a, 'o> {
         // Nearly every tag that gets here has only an `href` or an `id` to record.
         let is_simple = (tag.element == Element::Other
             || (tag.element == Element::A && self.is_plain_link(tag.keys)))
-            && tag.has_facts_only_in(const { Keys::of(&[Key::Href, Key::Id]) })
+            && tag.has_facts_only_in(const { Keys::of(&[Key::Href, Key::Id, Key::Target]) })
             && surroundings.namespace == Namespace::Html
             && !surroundings.in_shadow_root;
         if !is_simple {

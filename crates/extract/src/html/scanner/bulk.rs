@@ -6,6 +6,7 @@ use super::nesting::{Nesting, is_among};
 use super::simd::{Block, Simd};
 use super::tag_heads::{Kind, TagHead};
 use crate::byte_search::{find, holds_any, word_end};
+use crate::css::next_keyword;
 use crate::html::facts::Facts;
 use crate::html::names::{Element, Key, Keys};
 use crate::html::tag::FACT_KEYS;
@@ -21,11 +22,12 @@ const MAX_SIMPLE_ATTRIBUTES: usize = 12;
 /// The closing quote, and the bytes that make a value too complex for this path.
 pub(super) const VALUE_STOPS: [u8; 5] = *b"\"<&\r\0";
 
-/// The attributes that the bulk reader must leave to the lexer.
+/// The attributes that the bulk reader must leave to the lexer. `target` matters only on a `base`.
 const LEXED_KEYS: Keys = FACT_KEYS.with(Key::DataProoferIgnore).without(Keys::of(&[
     Key::Href,
     Key::Id,
     Key::Style,
+    Key::Target,
     Key::Other,
 ]));
 
@@ -160,8 +162,7 @@ fn attributes(
                 Key::Href if href.is_none() => href = Some(value?),
                 Key::Id if id.is_none() => id = Some(value?),
                 Key::Title if title.is_none() => title = Some(value?),
-                // Every URL in CSS needs one of these characters.
-                Key::Style if holds_any(bytes, value?.range(), *b"(@") => return None,
+                Key::Style if may_hold_url(bytes, value?) => return None,
                 _ if LEXED_KEYS.has(key) => return None,
                 _ => other_keys = other_keys.with(key),
             }
@@ -171,6 +172,12 @@ fn attributes(
         at = value.end as usize + 1;
     }
     None
+}
+
+/// Whether the CSS at `style` may hold a URL. Syntax highlighters give each word a style.
+#[inline(always)]
+fn may_hold_url(bytes: &[u8], style: Span) -> bool {
+    holds_any(bytes, style.range(), *b"(@") && next_keyword(&bytes[style.range()], 0).is_some()
 }
 
 /// The key, value and end of the attribute after the space at `at`, if it is plainly written:
