@@ -11,7 +11,7 @@ use linkproof::{Command, Options, Rule, Url, may_hold_credentials};
 /// Checks every link and anchor of a static site, as a browser will follow it
 #[derive(Parser)]
 #[command(name = "linkproof", version, max_term_width = 100, args_override_self = true, after_help = EXIT_STATUSES)]
-pub(crate) struct Cli {
+struct Cli {
     #[command(subcommand)]
     subcommand: Subcommand,
 }
@@ -47,22 +47,21 @@ Examples:
 #[derive(clap::Subcommand)]
 pub(crate) enum Subcommand {
     /// Report broken links and anchors
-    #[command(args = flags(Command::Check), after_long_help = CHECK_EXAMPLES)]
+    #[command(after_long_help = CHECK_EXAMPLES)]
     Check,
     /// Write the link graph
-    #[command(args = flags(Command::Graph), after_long_help = GRAPH_EXAMPLES)]
+    #[command(after_long_help = GRAPH_EXAMPLES)]
     Graph,
     /// Repair links in the source files, where the replacement is certain
-    #[command(args = flags(Command::Fix), after_long_help = FIX_EXAMPLES)]
+    #[command(after_long_help = FIX_EXAMPLES)]
     Fix(FixArgs),
     /// Write the redirects for what moved since the previous deploy
-    #[command(args = flags(Command::Redirects), after_long_help = REDIRECTS_EXAMPLES)]
+    #[command(after_long_help = REDIRECTS_EXAMPLES)]
     Redirects(RedirectsArgs),
     /// List every link to a page, a file or page#anchor
-    #[command(args = flags(Command::Inbound), after_help = INBOUND_EXIT_STATUSES)]
+    #[command(after_help = INBOUND_EXIT_STATUSES)]
     Inbound(InboundArgs),
     /// List one document's base, links and anchors
-    #[command(args = flags(Command::Links))]
     Links(LinksArgs),
     /// Resolve references against a base URL
     Resolve(ResolveArgs),
@@ -154,17 +153,32 @@ pub(crate) enum Generated {
     Powershell,
 }
 
-fn flags(command: Command) -> impl Iterator<Item = Arg> {
+/// The whole command line. A subcommand gets its flags only once it is used, since building them all
+/// would take a tenth of the time of a small check.
+pub(crate) fn command_line() -> clap::Command {
+    Cli::command().mut_subcommands(|subcommand| subcommand.defer(with_flags))
+}
+
+fn with_flags(subcommand: clap::Command) -> clap::Command {
+    let command = match subcommand.get_name() {
+        "check" => Command::Check,
+        "graph" => Command::Graph,
+        "fix" => Command::Fix,
+        "redirects" => Command::Redirects,
+        "inbound" => Command::Inbound,
+        "links" => Command::Links,
+        _ => return subcommand,
+    };
     let config = Arg::new("config")
         .long("config")
         .value_name("FILE")
         .value_parser(value_parser!(PathBuf))
         .help("Read settings from this file, and trust it [default: the nearest linkproof.toml]");
-    Options::flags(command).into_iter().chain([config])
+    subcommand.args(Options::flags(command)).arg(config)
 }
 
 pub(crate) fn parse() -> anyhow::Result<(Subcommand, Flags)> {
-    let mut matches = Cli::command().try_get_matches().map_err(usage_error)?;
+    let mut matches = command_line().try_get_matches().map_err(usage_error)?;
     let subcommand = Cli::from_arg_matches(&matches)?.subcommand;
     let flags = match (&subcommand, matches.remove_subcommand()) {
         (Subcommand::Resolve(_) | Subcommand::Rules(_) | Subcommand::Generate { .. }, _)

@@ -2,12 +2,11 @@
 
 use std::io;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use linkproof::{Output, RunStatus};
 
-use crate::args::{Cli, Generated};
+use crate::args::{Generated, command_line};
 
 pub(super) fn run(what: Generated) -> anyhow::Result<RunStatus> {
     let shell = match what {
@@ -20,7 +19,7 @@ pub(super) fn run(what: Generated) -> anyhow::Result<RunStatus> {
     // clap_complete panics if its writer fails.
     let mut text = Vec::new();
     match shell {
-        Some(shell) => clap_complete::generate(shell, &mut Cli::command(), "linkproof", &mut text),
+        Some(shell) => clap_complete::generate(shell, &mut command_line(), "linkproof", &mut text),
         None => man_page(&mut text)?,
     }
     Output::stdout().write(|out| out.write_all(&text))?;
@@ -29,7 +28,7 @@ pub(super) fn run(what: Generated) -> anyhow::Result<RunStatus> {
 
 /// One page, with a section for each command.
 fn man_page(out: &mut Vec<u8>) -> io::Result<()> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+    let mut command = command_line().disable_help_subcommand(true);
     command.build();
     let page = Man::new(command.clone());
     for section in [
