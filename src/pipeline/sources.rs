@@ -68,9 +68,8 @@ pub(super) fn read(
     {
         named.push(NamedSources { url_path: None, directory: directory.clone() });
     }
-    let pages = findings.map(|found| Vec::from_iter(found.all().iter().map(|found| found.file)));
     let options = SourceOptions {
-        needed_pages: pages.as_deref(),
+        findings,
         named,
         project: &project,
         site: (!is_served).then_some(&directory),

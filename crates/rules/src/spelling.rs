@@ -77,8 +77,9 @@ impl Key<'_> {
 impl<'a> NameIndex<'a> {
     /// Indexes `names`, which may repeat.
     pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
-        let mut entries = Vec::new();
-        for name in names {
+        let (mut entries, mut previous) = (Vec::new(), None);
+        // A directory's name comes once for each file in it.
+        for name in names.filter(|&name| previous.replace(name) != Some(name)) {
             let words = words(name);
             let keys = Key::of_typos(&words).into_iter().chain([Key::Folded(folded(name))]);
             entries.extend(keys.map(|key| (key.hashed(), name)));

@@ -10,9 +10,9 @@ pub fn name_of(graph: &Graph, file: FileId) -> String {
     if path.is_empty() { "the root page" } else { path }.to_owned()
 }
 
-/// `text` before the first of `ends`.
-pub fn up_to<'a>(text: &'a str, ends: &[char]) -> &'a str {
-    &text[..text.find(ends).unwrap_or(text.len())]
+/// `text` before the first of `ends`, which are ASCII.
+pub fn up_to<const N: usize>(text: &str, ends: [u8; N]) -> &str {
+    &text[..text.bytes().position(|byte| ends.contains(&byte)).unwrap_or(text.len())]
 }
 
 /// `1 link`, `1,204 links`.

@@ -103,7 +103,7 @@ impl Entry {
 
 /// The path of the file that most likely served the URL `path`.
 pub(crate) fn likely_file_path(path: &str) -> String {
-    let decoded = decoded_path(up_to(path, &['?']));
+    let decoded = decoded_path(up_to(path, *b"?"));
     match split_name(&decoded).1 {
         "" => format!("{decoded}index.html"),
         name if name.contains('.') => decoded.into_owned(),

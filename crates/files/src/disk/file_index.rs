@@ -1,6 +1,5 @@
 //! Looks up a site's files by their exact paths, even on a file system that ignores case.
 
-use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::hash::BuildHasher;
@@ -26,15 +25,36 @@ pub struct FileIndex {
     root: Arc<Root>,
     /// The paths by id. One that starts with `../` is a file of the project, or is mounted beside
     /// the site.
-    paths: Vec<Box<OsStr>>,
-    /// The paths that are not Unicode, with U+FFFD in place of their invalid bytes.
-    lossy_paths: HashMap<FileId, String>,
+    paths: Vec<StoredPath>,
     by_path: HashTable<FileId>,
     hasher: RandomState,
     mounted: HashMap<FileId, MountedFile>,
     /// Each link to a directory that contains it, with that directory.
     loops: HashMap<Vec<u8>, Vec<u8>>,
     by_lower_case: OnceLock<HashMap<String, FileId>>,
+}
+
+/// A path that is known to be Unicode, or known not to be.
+enum StoredPath {
+    Unicode(Box<str>),
+    /// The path, and its text with U+FFFD in place of the invalid bytes.
+    Other(Box<(OsString, String)>),
+}
+
+impl StoredPath {
+    fn new(path: Box<OsStr>) -> Self {
+        match path.into_os_string().into_string() {
+            Ok(text) => Self::Unicode(text.into()),
+            Err(path) => Self::Other(Box::new((path.clone(), path.to_string_lossy().into()))),
+        }
+    }
+
+    fn exact(&self) -> &OsStr {
+        match self {
+            Self::Unicode(text) => OsStr::new(&**text),
+            Self::Other(both) => &both.0,
+        }
+    }
 }
 
 /// The location of a file that belongs to a mounted build.
@@ -59,15 +79,12 @@ impl FileIndex {
         let hasher = RandomState::default();
         let hash = |file: &FileId| hasher.hash_one(paths[file.index()].as_encoded_bytes());
         let mut by_path = HashTable::with_capacity(paths.len());
-        let mut lossy_paths = HashMap::default();
-        for (file, path) in (0..).map(FileId).zip(&paths) {
-            if let Cow::Owned(lossy) = path.to_string_lossy() {
-                lossy_paths.insert(file, lossy);
-            }
+        for file in (0..paths.len() as u32).map(FileId) {
             by_path.insert_unique(hash(&file), file, hash);
         }
         let (mounted, loops, by_lower_case) = Default::default();
-        Self { root, paths, lossy_paths, by_path, hasher, mounted, loops, by_lower_case }
+        let paths = paths.into_iter().map(StoredPath::new).collect();
+        Self { root, paths, by_path, hasher, mounted, loops, by_lower_case }
     }
 
     /// Adds symbolic links to an ancestor directory, such as `latest -> .`, as aliases.
@@ -86,7 +103,7 @@ impl FileIndex {
         if added.is_empty() {
             return Ok(self);
         }
-        let own = self.paths.into_iter().zip((0..).map(FileId));
+        let own = self.paths.iter().map(|path| path.exact().into()).zip((0..).map(FileId));
         let own = own.map(|(path, file)| (path, self.mounted.remove(&file)));
         let mut all: Vec<(Box<OsStr>, _)> = own.chain(added).collect();
         if all.len() > MAX_FILES {
@@ -109,7 +126,7 @@ impl FileIndex {
     /// Every file with `prefix` before its path, for [`Self::with_files`] of another index.
     pub fn mounted_under(&self, prefix: &str) -> Vec<(Box<OsStr>, Option<MountedFile>)> {
         let mount = |file: FileId| {
-            let path = OsString::from_iter([prefix.as_ref(), &*self.paths[file.index()]]);
+            let path = OsString::from_iter([prefix.as_ref(), self.paths[file.index()].exact()]);
             let (root, on_disk) = self.location(file);
             (path.into(), Some(MountedFile { root: Arc::clone(root), path: on_disk.into() }))
         };
@@ -123,12 +140,15 @@ impl FileIndex {
 
     /// A file's path from the site's root, with `/`.
     pub fn path(&self, file: FileId) -> &[u8] {
-        self.paths[file.index()].as_encoded_bytes()
+        self.paths[file.index()].exact().as_encoded_bytes()
     }
 
     /// A file's path as text, for reports.
     pub fn path_text(&self, file: FileId) -> &str {
-        self.paths[file.index()].to_str().unwrap_or_else(|| &self.lossy_paths[&file])
+        match &self.paths[file.index()] {
+            StoredPath::Unicode(text) => text,
+            StoredPath::Other(both) => &both.1,
+        }
     }
 
     /// The file with this path, which may pass through an alias.
@@ -176,7 +196,8 @@ impl FileIndex {
 
     /// The files whose paths start with `start`, in order.
     pub fn starting_with(&self, start: &[u8]) -> impl Iterator<Item = FileId> {
-        let first = self.paths.partition_point(|path| path.as_encoded_bytes() < start) as u32;
+        let first =
+            self.paths.partition_point(|path| path.exact().as_encoded_bytes() < start) as u32;
         (first..self.file_count())
             .map(FileId)
             .take_while(move |&file| self.path(file).starts_with(start))
@@ -196,7 +217,7 @@ impl FileIndex {
     pub(crate) fn location(&self, file: FileId) -> (&Arc<Root>, &OsStr) {
         match self.mounted.get(&file) {
             Some(mounted) => (&mounted.root, &mounted.path),
-            None => (&self.root, &self.paths[file.index()]),
+            None => (&self.root, self.paths[file.index()].exact()),
         }
     }
 

@@ -43,7 +43,8 @@ pub fn decoded_path(path: &str) -> Cow<'_, str> {
 
 /// A path's directory, with its `/`, and its last segment.
 pub fn split_name(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+    // A name is too short for the search of `rfind` to pay.
+    path.split_at(path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1))
 }
 
 /// Normalises the percent-encoding of a path, and merges doubled slashes.

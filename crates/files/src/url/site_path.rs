@@ -41,7 +41,8 @@ impl<'a> SitePath<'a> {
 
     /// The path's extension without its dot, if it is one of [`PAGE_EXTENSIONS`] in any case.
     pub fn page_extension(self) -> Option<&'a str> {
-        let (_, extension) = self.path.rsplit_once('.')?;
+        let dot = self.path.bytes().rposition(|byte| byte == b'.')?;
+        let extension = &self.path[dot + 1..];
         PAGE_EXTENSIONS
             .iter()
             .any(|known| known.eq_ignore_ascii_case(extension))

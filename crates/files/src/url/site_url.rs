@@ -8,6 +8,7 @@ use url::{Host, Url};
 
 use super::path::canonical_path;
 use super::path_prefix::{PathPrefix, PathPrefixes};
+use super::plain_url::host_of_plain_url;
 
 /// A placeholder for an unknown origin, which is never shown. RFC 2606 reserves the name.
 const UNKNOWN_ORIGIN: &str = "https://0.linkproof.invalid";
@@ -132,15 +133,27 @@ impl SiteUrl {
 
     /// Whether the host of `url` differs from the site's by at most `www.` and a trailing dot.
     fn is_on_twin(&self, url: &Url) -> bool {
-        fn bare_domain(url: &Url) -> Option<&str> {
-            let domain = url.domain()?;
-            let domain = domain.strip_suffix('.').unwrap_or(domain);
-            Some(domain.strip_prefix("www.").unwrap_or(domain))
-        }
         self.has_twins
             && matches!(url.scheme(), "http" | "https")
             && url.port() == self.root.port()
-            && bare_domain(url).is_some_and(|domain| Some(domain) == bare_domain(&self.root))
+            && url.domain().is_some_and(|domain| self.has_similar_domain(domain))
+    }
+
+    fn has_similar_domain(&self, domain: &str) -> bool {
+        fn bare(domain: &str) -> &str {
+            let domain = domain.strip_suffix('.').unwrap_or(domain);
+            domain.strip_prefix("www.").unwrap_or(domain)
+        }
+        self.root.domain().is_some_and(|own| bare(own) == bare(domain))
+    }
+
+    /// A shortcut for the commonest external link: whether `url` needs no parsing, and is neither on
+    /// a host of this site nor on the visitor's machine. `false` only means that it must be parsed.
+    pub fn is_plainly_elsewhere(&self, url: &str) -> bool {
+        let mut sites = [self].into_iter().chain(self.alias.as_deref()).chain(&self.other_origins);
+        host_of_plain_url(url).is_some_and(|host| {
+            !host.ends_with("localhost") && !sites.any(|site| site.has_similar_domain(host))
+        })
     }
 
     /// The site at `path` on the origin of `url`. A host serves it under both HTTP schemes, or

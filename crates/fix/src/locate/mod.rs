@@ -73,7 +73,7 @@ fn locate_in_document<'s>(
     let file = wanted[0].finding.file;
     let sources = sources.filter(|sources| sources.source_of(file).is_some());
     // Tracing counts a page's links, so it also needs the findings that are not shown.
-    let all = if sources.is_some() { findings_in(findings, file) } else { &[] };
+    let all = if sources.is_some() { findings.in_file(file) } else { &[] };
     let shown = wanted.iter().map(|located| located.finding);
     let places = shown.chain(all).filter_map(|finding| Some(finding.link()?.place()));
     // A repository's Markdown is its own source, so one parse serves the page and the source.
@@ -164,10 +164,4 @@ fn is_ambiguous(origins: &[Origin<'_>]) -> bool {
         Origin::NotInSource => false,
         Origin::Unknown => true,
     })
-}
-
-fn findings_in(findings: &Findings, file: FileId) -> &[Finding] {
-    let all = findings.all();
-    let from_file = &all[all.partition_point(|finding| finding.file < file)..];
-    &from_file[..from_file.partition_point(|finding| finding.file == file)]
 }

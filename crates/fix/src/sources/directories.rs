@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use foldhash::HashMap;
-use linkproof_files::{FileId, decoded_path, split_name};
+use linkproof_files::{decoded_path, split_name};
 use linkproof_project::{Generator, Project, SourceDirectory};
+use linkproof_rules::Findings;
 use linkproof_site::Graph;
 
 use super::file::key_of;
@@ -28,9 +29,9 @@ pub struct SourceOptions<'a> {
     pub site: Option<&'a Path>,
     /// The further attributes that the site's links were read from.
     pub url_attributes: &'a [String],
-    /// The pages whose sources are needed, in order, or `None` for all. Only a repository's Markdown
-    /// can make use of this: elsewhere, every source must be read to learn which page it builds.
-    pub needed_pages: Option<&'a [FileId]>,
+    /// The findings, if only their places are needed. Only a repository's Markdown can make use of
+    /// this: elsewhere, every source must be read to learn which page it builds.
+    pub findings: Option<&'a Findings>,
 }
 
 /// One value of `--sources`, written `DIR` or `PATH=DIR`.

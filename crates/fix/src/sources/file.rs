@@ -8,11 +8,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use foldhash::quality::FixedState;
-use linkproof_extract::{LineCounter, Position, decode};
+use linkproof_extract::{LineCounter, Position, Span, decode};
 use linkproof_files::{FileId, read_bounded, split_name, with_slashes};
 use linkproof_site::Graph;
 
-use crate::syntax::{SourceLink, Syntax};
+use crate::syntax::{LinkKind, Presence, SourceLink, Syntax};
 use crate::written_link::join;
 
 const MAX_SOURCE_BYTES: u64 = 32 << 20;
@@ -32,6 +32,8 @@ pub(crate) struct SourceFile {
     pub(crate) real_path: PathBuf,
     /// The path from the site's root, if the file is itself one of the site's pages.
     pub(super) path_in_site: Option<String>,
+    /// The places of the only links that the run needs, if they are known without parsing the file.
+    pub(super) wanted_urls: Option<Vec<Span>>,
     /// Whether it is a symbolic link to a file outside its source directory.
     pub(crate) is_link_out_of_sources: bool,
     pub(super) modified: Option<SystemTime>,
@@ -93,8 +95,13 @@ impl SourceFile {
     fn parse(&self, bytes: &[u8]) -> Content {
         let decoded = decode(bytes, self.syntax.format(), None);
         let text = decoded.text.into_owned();
-        let links = match self.path_in_site {
-            Some(_) => self.syntax.links_in_page(&text, &self.url_attributes),
+        let links = match &self.wanted_urls {
+            Some(spans) => {
+                let urls = spans.iter().filter_map(|span| text.get(span.range()));
+                let link = |url| SourceLink::plain(url, &text, LinkKind::Url, Presence::Once);
+                urls.map(link).collect()
+            }
+            None if self.is_own_page() => self.syntax.links_in_page(&text, &self.url_attributes),
             None => self.syntax.links_in_source(&text, &self.url_attributes),
         };
         let is_unicode = decoded.encoding.name().starts_with("UTF-")

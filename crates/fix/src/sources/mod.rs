@@ -63,7 +63,7 @@ impl SourceFiles {
     /// Gives `None` if no directory of sources is known.
     pub fn read(options: &SourceOptions<'_>, graph: &Graph) -> Option<Self> {
         let mut walk = Walk::new(options);
-        walk.add_markdown_pages(graph, options.needed_pages);
+        walk.add_markdown_pages(graph, options.findings);
         let is_built = walk.files.is_empty();
         let trees = if is_built { source_trees(options, graph, &mut walk) } else { Vec::new() };
         if is_built && trees.is_empty() {

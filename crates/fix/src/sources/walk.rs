@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use foldhash::{HashMap, HashSet};
-use linkproof_files::{FileId, relative_path, with_slashes};
+use linkproof_files::{relative_path, with_slashes};
+use linkproof_rules::{Finding, Findings};
 use linkproof_site::Graph;
 use walkdir::{DirEntry, WalkDir};
 
@@ -69,16 +70,21 @@ impl Walk {
     }
 
     /// Adds the pages of a site that consists of Markdown files. Each is its own source.
-    pub(super) fn add_markdown_pages(&mut self, graph: &Graph, needed: Option<&[FileId]>) {
+    pub(super) fn add_markdown_pages(&mut self, graph: &Graph, findings: Option<&Findings>) {
         let site = graph.site();
         let Some(disk) = site.disk() else { return };
-        let is_needed = |page| needed.is_none_or(|needed| needed.binary_search(&page).is_ok());
-        for page in graph.files().filter(|&page| graph.is_page(page) && is_needed(page)) {
-            if without_markup_extension(site.path(page)).is_some()
+        for (page, node) in graph.documents().filter(|(_, node)| node.format.is_page()) {
+            let own = findings.map(|findings| findings.in_file(page));
+            if own.is_none_or(|own| !own.is_empty())
+                && without_markup_extension(site.path(page)).is_some()
                 && let Some(index) =
                     self.add_file(&self.working_directory.join(disk.path_on_disk(page)))
             {
-                self.files[index].path_in_site = Some(site.path(page).to_owned());
+                let uses = own.map(|own| own.iter().filter_map(Finding::link));
+                let file = &mut self.files[index];
+                file.path_in_site = Some(site.path(page).to_owned());
+                file.wanted_urls =
+                    uses.and_then(|uses| uses.map(|used| node.verbatim_url(used)).collect());
             }
         }
     }
@@ -141,6 +147,7 @@ impl Walk {
                     display_path,
                     real_path,
                     path_in_site: None,
+                    wanted_urls: None,
                     is_link_out_of_sources: false,
                     modified: metadata.modified().ok(),
                     syntax,

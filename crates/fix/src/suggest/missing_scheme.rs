@@ -9,7 +9,7 @@ const FILE_EXTENSIONS: [&str; 5] = ["js", "ts", "md", "gz", "xz"];
 
 /// The scheme that `href` seems to lack.
 pub(crate) fn missing_scheme(href: &str) -> Option<&'static str> {
-    let first = up_to(href, &['/', '?', '#']);
+    let first = up_to(href, *b"/?#");
     match first.split_once('@') {
         Some((local, domain)) => {
             let is_address = is_host(domain) || has_country_code(domain);

@@ -49,13 +49,13 @@ impl Change {
     pub fn apply_to(&self, href: &str) -> String {
         let href = href.trim();
         // MyST and Antora write `#a.md` for a link to a source file that they cannot find.
-        let is_source = |link: &&str| without_markup_extension(up_to(link, &['#'])).is_some();
+        let is_source = |link: &&str| without_markup_extension(up_to(link, *b"#")).is_some();
         let unresolved = href.strip_prefix('#').filter(is_source);
         match self {
-            Self::Anchor(name) => format!("{}#{name}{}", up_to(href, &['#']), text_directive(href)),
+            Self::Anchor(name) => format!("{}#{name}{}", up_to(href, *b"#"), text_directive(href)),
             Self::Path(path) => {
                 let href = unresolved.unwrap_or(href);
-                [path, &href[up_to(href, &['?', '#']).len()..]].concat()
+                [path, &href[up_to(href, *b"?#").len()..]].concat()
             }
             Self::PathAndAnchor { path, anchor } => {
                 Self::Anchor(anchor.clone()).apply_to(&Self::Path(path.clone()).apply_to(href))
@@ -68,7 +68,7 @@ impl Change {
 
 /// The end of the link's fragment that names a text to highlight, from its `:~:` on.
 pub(crate) fn text_directive(href: &str) -> &str {
-    let fragment = &href[up_to(href, &['#']).len()..];
+    let fragment = &href[up_to(href, *b"#").len()..];
     fragment.find(":~:").map_or("", |start| &fragment[start..])
 }
 

@@ -38,7 +38,7 @@ pub(crate) enum Presence {
 
 impl SourceLink {
     /// A link without escapes. `url` is a slice of `text`.
-    pub(super) fn plain(url: &str, text: &str, kind: LinkKind, presence: Presence) -> Self {
+    pub(crate) fn plain(url: &str, text: &str, kind: LinkKind, presence: Presence) -> Self {
         Self { href: url.into(), span: Span::of(url, text), kind, presence }
     }
 }

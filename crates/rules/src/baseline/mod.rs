@@ -141,7 +141,7 @@ impl Baseline {
             Relation::Own | Relation::ThroughDeadRule => None,
         };
         // Format version 1 had whole URLs for some targets, and nothing for others.
-        let whole_url = cause.url.as_deref().map(|url| up_to(url, &['#']));
+        let whole_url = cause.url.as_deref().map(|url| up_to(url, *b"#"));
         let targets = [cause.subject.as_str(), ""].into_iter().chain(whole_url);
         let keys = [cause.rule]
             .into_iter()

@@ -49,7 +49,7 @@ fn check_address(
 
 /// The reason why `address`, the text after `tel:`, cannot be dialled.
 fn tel_fault(address: &str) -> Option<&'static str> {
-    let number = decoded_path(up_to(address, &[';', '?']));
+    let number = decoded_path(up_to(address, *b";?"));
     let number = number.trim_start_matches('/').trim();
     let digits = number.trim_start_matches('(').strip_prefix('+').unwrap_or(number);
     // A comma, `p` or `w` is a pause.
@@ -66,7 +66,7 @@ fn tel_fault(address: &str) -> Option<&'static str> {
 
 /// The reason why `address`, the text after `mailto:`, is not a valid list of recipients.
 fn mailto_fault(address: &str) -> Option<&'static str> {
-    let recipients = decoded_path(up_to(address, &['?', '#']));
+    let recipients = decoded_path(up_to(address, *b"?#"));
     let mut in_quotes = false;
     let mut list = recipients.split(|c| {
         in_quotes ^= c == '"';

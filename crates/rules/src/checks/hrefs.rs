@@ -43,7 +43,7 @@ fn insecure_link(inspected: &mut InspectedPage<'_>) {
         let href = link.href.trim_ascii();
         let is_http = href.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http:"));
         if is_http && !inspected.page.is_local(link) {
-            inspected.report_link(used, format!("{} is not encrypted", up_to(href, &['#'])));
+            inspected.report_link(used, format!("{} is not encrypted", up_to(href, *b"#")));
         }
     }
 }

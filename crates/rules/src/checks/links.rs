@@ -53,7 +53,7 @@ fn at_other_bases(site: &JudgedSite<'_>, is_wanted: fn(&Fault) -> bool) -> Vec<O
         let url = graph.site_url().display(dead.url.as_str());
         let fault = match dead.fault.missing_name() {
             Some((file, name)) => format!("{} has no anchor \"{name}\"", name_of(graph, file)),
-            None => format!("{} does not exist", up_to(url, &['#'])),
+            None => format!("{} does not exist", up_to(url, *b"#")),
         };
         let reason = match &dead.base {
             OtherBase::ServedAt(url) => {

@@ -84,7 +84,7 @@ impl Cause {
         checks: &[(Rule, &Check)],
     ) -> Option<Self> {
         let url = graph.display_url(&link);
-        let without_fragment = up_to(url.as_deref().unwrap_or_default(), &['#']);
+        let without_fragment = up_to(url.as_deref().unwrap_or_default(), *b"#");
         let faulty = FaultyLink { graph, link, fault, url: without_fragment };
         let (rule, message) = checks.iter().find_map(|&(rule, check)| match check {
             Check::Fault(word) => Some((rule, word(&faulty)?)),
@@ -121,7 +121,7 @@ impl Cause {
 fn subject_of(graph: &Graph, link: &ResolvedLink<'_>, shown: &str) -> String {
     let site = graph.site_url();
     if let Some(path) = shown.strip_prefix(site.display(site.root().as_str())) {
-        return format!("/{}", decoded_path(up_to(path, &['#', '?'])));
+        return format!("/{}", decoded_path(up_to(path, *b"#?")));
     }
     if graph.outcome(link.target) == Outcome::Outside
         && let Some(mut url) = graph.target_url(link.target)
@@ -133,7 +133,7 @@ fn subject_of(graph: &Graph, link: &ResolvedLink<'_>, shown: &str) -> String {
             (link.form == LinkForm::PageRelative).then(|| site.root().make_relative(&url));
         return relative.flatten().unwrap_or_else(|| url.path().to_owned());
     }
-    up_to(shown, &['#']).to_owned()
+    up_to(shown, *b"#").to_owned()
 }
 
 /// The distinct causes of a run, by number. The numbers differ from run to run.

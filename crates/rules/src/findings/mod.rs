@@ -118,6 +118,12 @@ impl Findings {
         &self.list
     }
 
+    /// The findings of one document.
+    pub fn in_file(&self, file: FileId) -> &[Finding] {
+        let from_file = &self.list[self.list.partition_point(|finding| finding.file < file)..];
+        &from_file[..from_file.partition_point(|finding| finding.file == file)]
+    }
+
     /// Where pages and anchors went since the previous deploy. Without one, nothing has moved.
     pub fn moves(&self) -> &Moves {
         static NONE: LazyLock<Moves> = LazyLock::new(Moves::default);

@@ -13,10 +13,9 @@ use super::document_reader::DocumentReader;
 use super::link::{ResolvedLink, Use};
 use super::link_numbering::LinkNumbering;
 use super::node::Node;
-use super::target::{Outcome, Target};
+use super::target::{Outcome, Target, TargetId};
 use super::{Graph, copies};
 use crate::reader::SiteReader;
-use crate::repository::RepositorySite;
 use crate::repository::own_links::OwnRepository;
 
 /// How to read a site.
@@ -74,9 +73,10 @@ impl Graph {
             is_linked: OnceLock::new(),
             top_folders: OnceLock::new(),
             lfs_pointers: Vec::new(),
-            own_repository: options.own_repository.or_else(|| {
-                site.repository().and_then(RepositorySite::own_repository).map(Arc::new)
-            }),
+            own_repository: match site.repository() {
+                Some(repository) => repository.own_repository().map(Arc::new),
+                None => options.own_repository,
+            },
             reader: DocumentReader {
                 unreadable: Mutex::new(site.unreadable().iter().cloned().collect()),
                 site,
@@ -115,7 +115,8 @@ impl Graph {
             }
         }
         graph.drop_unlinked_includes();
-        graph.lfs_pointers = graph.find_lfs_pointers();
+        ((), graph.lfs_pointers) =
+            rayon::join(|| graph.list_own_repository(), || graph.find_lfs_pointers());
         graph
     }
 
@@ -143,6 +144,14 @@ impl Graph {
         copies::read_each(&self.reader, batch, details, read);
         let addresses = numbering.into_addresses().into_par_iter();
         self.targets.par_extend(addresses.map(|address| Target::request(site, address)));
+    }
+
+    /// Lists the project's own repository if a link leads into it, before links are judged in parallel.
+    fn list_own_repository(&self) {
+        if self.own_repository.is_some() {
+            let mut targets = (0..self.targets.len() as u32).map(TargetId::Stored);
+            targets.find_map(|target| self.own_link(target));
+        }
     }
 
     fn document_named_by(&self, link: &ResolvedLink<'_>) -> Option<(FileId, Format)> {

@@ -1,13 +1,10 @@
 //! Keeps the few loads of a document that a browser might refuse, with the policies for them.
 
-use std::cell::LazyCell;
-use std::sync::LazyLock;
-
 use linkproof_extract::{Format, Load, LoadKind, SecurityPolicy, Span};
 use linkproof_files::ParsedPage;
-use regex::bytes::Regex;
 
 use super::link::{Use, links_with_uses};
+use super::skipped_markup::{covers, skipped_by_current_browsers};
 
 /// The loads of one document that need a closer look.
 #[derive(Debug, Default)]
@@ -33,9 +30,11 @@ impl Loads {
         {
             return Self::default();
         }
-        let skipped = LazyCell::new(|| skipped_by_current_browsers(page.text));
+        let last_end = document.policies.iter().filter_map(|policy| Some(policy.span?.end)).max();
+        let skipped = last_end
+            .map_or_else(Vec::new, |end| skipped_by_current_browsers(&page.text[..end as usize]));
         let is_live =
-            |policy: &&SecurityPolicy| policy.span.is_none_or(|span| !covers(&skipped, span));
+            |policy: &&SecurityPolicy| policy.span.is_none_or(|span| !covers(&skipped, span.start));
         let policies = document.policies.iter().filter(is_live).take(MAX_POLICIES).map(|policy| {
             let start_of =
                 |span: Span| if is_in_head(page.text, span) { span.end } else { u32::MAX };
@@ -53,17 +52,10 @@ impl Loads {
                 || (load.kind.is_active()
                     && scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case("http:")))
         };
-        let mut kept = document.loads.iter().filter(is_kept).peekable();
-        if kept.peek().is_none() {
-            return Self { loads: Vec::new(), policies };
-        }
-        let players = LazyCell::new(|| media_elements(page.text));
         let mut links = links_with_uses(page, uses).enumerate();
-        let loads = kept.filter_map(|load| {
-            let (_, (link, used)) = links.find(|&(index, _)| index == load.link)?;
-            let span = link.span?;
-            let is_fallback = load.kind == LoadKind::Object && covers(&players, span);
-            (!is_fallback && !covers(&skipped, span)).then_some((used?, load.kind))
+        let loads = document.loads.iter().filter(is_kept).filter_map(|load| {
+            let (_, (_, used)) = links.find(|&(index, _)| index == load.link)?;
+            Some((used?, load.kind))
         });
         Self { loads: loads.collect(), policies }
     }
@@ -84,28 +76,4 @@ fn is_in_head(html: &str, span: Span) -> bool {
         let name = tag.split(|next: char| !next.is_ascii_alphanumeric()).next().unwrap_or_default();
         name.is_empty() || HEAD_TAGS.iter().any(|known| known.eq_ignore_ascii_case(name))
     })
-}
-
-/// The markup that only loads without scripting or without modules, in order.
-fn skipped_by_current_browsers(html: &str) -> Vec<Span> {
-    static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?is-u)<noscript\b.*?(?:</noscript|$)|<script\s[^<>]*\bnomodule\b[^<>]*>";
-        Regex::new(pattern).expect("the expression is valid")
-    });
-    SKIPPED.find_iter(html.as_bytes()).map(|found| Span::new(found.range())).collect()
-}
-
-/// The `video` and `audio` elements, in order. An object inside one is never loaded (HTML §4.8.7).
-fn media_elements(html: &str) -> Vec<Span> {
-    static MEDIA: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?is-u)<(?:video|audio)[\s>].*?(?:</video|</audio|$)";
-        Regex::new(pattern).expect("the expression is valid")
-    });
-    MEDIA.find_iter(html.as_bytes()).map(|found| Span::new(found.range())).collect()
-}
-
-/// Whether `inner` starts in one of `spans`, which are in order.
-fn covers(spans: &[Span], inner: Span) -> bool {
-    let next = spans.get(spans.partition_point(|span| span.end <= inner.start));
-    next.is_some_and(|span| span.start <= inner.start)
 }

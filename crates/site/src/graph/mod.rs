@@ -15,6 +15,7 @@ pub(crate) mod node;
 pub(crate) mod reachability;
 mod recent_links;
 mod shared_index;
+pub(crate) mod skipped_markup;
 pub(crate) mod target;
 pub(crate) mod totals;
 

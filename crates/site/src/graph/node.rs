@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use linkproof_extract::{AnchorSet, Format, Regions, Remark, ScriptHints, SyntaxError};
+use linkproof_extract::{AnchorSet, Format, Regions, Remark, ScriptHints, Span, SyntaxError};
 use linkproof_files::{ParsedPage, Splices};
 
 use super::link::{LinkId, LinkPlace, Use, links_with_uses};
@@ -46,6 +46,8 @@ pub(crate) struct RareFacts {
     pub(crate) integrity: Vec<(Use, String)>,
     pub(crate) loads: Loads,
     pub(super) fallback_reason: Option<&'static str>,
+    /// In Markdown, the place of each URL that is written without escapes, in order.
+    verbatim_urls: Vec<Span>,
 }
 
 /// The sources of an `@font-face` that has several.
@@ -75,7 +77,7 @@ impl Node {
         } else {
             Vec::new()
         };
-        let loads = Loads::of(&page, &uses);
+        let (loads, verbatim_urls) = (Loads::of(&page, &uses), verbatim_urls(&page));
         let document = page.document;
         let refresh = document.refresh.and_then(|refresh| {
             let place = LinkPlace::of(refresh.link, &document.links[refresh.link]);
@@ -94,6 +96,7 @@ impl Node {
             font_faces: font_faces.collect(),
             integrity: integrity.collect(),
             loads,
+            verbatim_urls,
             splices: page.spliced.map(|spliced| spliced.splices.clone()),
             template_anchors: document.template_anchors,
             remarks: document.remarks,
@@ -134,6 +137,14 @@ impl Node {
         &self.rare_facts().font_faces
     }
 
+    /// The place of the URL of `used`, if this is Markdown and the URL is written without escapes.
+    /// It can then be cut out of the text, with no parsing.
+    pub fn verbatim_url(&self, used: Use) -> Option<Span> {
+        let spans = &self.rare_facts().verbatim_urls;
+        let index = spans.binary_search_by_key(&used.place().offset()?, |span| span.start);
+        index.ok().map(|index| spans[index])
+    }
+
     /// Whether it has links that [`Self::uses`] leaves out.
     pub(crate) fn has_links_to_own_anchors(&self) -> bool {
         self.link_count as usize > self.uses.len()
@@ -148,6 +159,16 @@ impl Node {
         static NONE: LazyLock<RareFacts> = LazyLock::new(RareFacts::default);
         self.rare_facts.as_deref().unwrap_or(&NONE)
     }
+}
+
+fn verbatim_urls(page: &ParsedPage<'_>) -> Vec<Span> {
+    if !matches!(page.format, Format::Markdown(_)) {
+        return Vec::new();
+    }
+    let spans = page.document.links.iter().filter_map(|link| {
+        link.span.filter(|span| page.text.get(span.range()) == Some(link.href.trim_ascii()))
+    });
+    spans.collect()
 }
 
 /// Whether `html` starts with a tag that cannot open a whole page.
@@ -175,6 +196,7 @@ impl RareFacts {
             && self.syntax_error.is_none()
             && self.splices.is_none()
             && self.fallback_reason.is_none()
+            && self.verbatim_urls.is_empty()
     }
 }
 

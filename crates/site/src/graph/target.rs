@@ -79,10 +79,12 @@ impl Outcome {
 impl Target {
     /// Asks the host for `address`, and follows its redirects.
     pub(crate) fn request(site: &dyn SiteReader, Address { mut text, kind }: Address) -> Self {
+        let is_external = kind == AddressKind::Inline
+            || (kind == AddressKind::Absolute && site.site_url().is_plainly_elsewhere(&text));
         let url = match kind {
-            AddressKind::Inline => return Self { text, outcome: Outcome::External, chain: None },
+            _ if is_external => return Self { text, outcome: Outcome::External, chain: None },
             AddressKind::Invalid(error) => Err(error),
-            AddressKind::Absolute | AddressKind::Relative => Url::parse(&text),
+            _ => Url::parse(&text),
         };
         let url = match url {
             Ok(url) => url,

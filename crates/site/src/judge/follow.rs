@@ -112,7 +112,9 @@ impl<'a> Judge<'a> {
         let is_other_origin =
             |url: Url| url.has_host() && !site.is_on_origin(&site.unalias(&url).unwrap_or(url));
         if let Some(own) = self.graph.own_link(link.target) {
-            own.verdict(self.graph.final_fragment(link))
+            // A built site numbers its files differently from its repository.
+            let node_of = |file| self.graph.site().repository().and_then(|_| self.graph.node(file));
+            own.verdict(self.graph.final_fragment(link), |file| Some(&node_of(file)?.anchors))
         } else if let Some(typo) = typos::find(self.graph, link) {
             Verdict::Fault(typo)
         } else if link.role == Role::SvgUse

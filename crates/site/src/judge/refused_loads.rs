@@ -17,6 +17,7 @@ use crate::graph::Graph;
 use crate::graph::link::{LinkId, LinkPlace, Use};
 use crate::graph::loads::PagePolicy;
 use crate::graph::node::Node;
+use crate::graph::skipped_markup::{covers, media_elements, skipped_by_current_browsers};
 use crate::wording::up_to;
 
 /// A link whose target a browser does not load.
@@ -99,7 +100,24 @@ pub fn refused_loads(graph: &Graph, verdicts: &Verdicts) -> Vec<RefusedLoad> {
         let refusal = refusals.get(question).filter(|_| seen.insert((from, used.place())))?.clone();
         Some(RefusedLoad { from, used, kind, refusal })
     });
-    refused.collect()
+    let refused: Vec<_> = refused.collect();
+    let by_document = refused.par_chunk_by(|left, right| left.from == right.from);
+    by_document.flat_map_iter(|refused| attempted_loads(graph, refused)).collect()
+}
+
+/// Those of `refused`, which are in one document, that a current browser would try at all.
+fn attempted_loads(graph: &Graph, refused: &[RefusedLoad]) -> Vec<RefusedLoad> {
+    let attempted = graph.read_text_again(refused[0].from, |text| {
+        let (skipped, players) = (skipped_by_current_browsers(text), media_elements(text));
+        let is_attempted = |load: &&RefusedLoad| {
+            load.used.place().offset().is_some_and(|offset| {
+                let is_fallback = load.kind == LoadKind::Object && covers(&players, offset);
+                !is_fallback && !covers(&skipped, offset)
+            })
+        };
+        refused.iter().filter(is_attempted).cloned().collect()
+    });
+    attempted.unwrap_or_default()
 }
 
 /// The loads of `page`, and the imports of its style sheets. `reaches_import` says, by link, whether
@@ -290,7 +308,7 @@ fn parse<'a>(policies: impl Iterator<Item = &'a str>) -> CspList {
 /// Such a source matches nothing, and the crate has a debug assertion against it.
 fn has_invalid_port(source: &str) -> bool {
     let after_scheme = source.split_once("://").map_or(source, |(_, rest)| rest);
-    let port = up_to(after_scheme, &['/']).split_once(':').map_or("", |(_, port)| port);
+    let port = up_to(after_scheme, *b"/").split_once(':').map_or("", |(_, port)| port);
     !matches!(port, "" | "*") && port.parse::<u16>().is_err()
 }
 

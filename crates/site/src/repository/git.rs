@@ -5,10 +5,8 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-use foldhash::HashSet;
 use linkproof_extract::{LimitExceeded, MAX_FILE_BYTES};
 use linkproof_files::ReadBuffer;
-use rayon::prelude::*;
 
 /// One path of a tree, from its root and with `/`.
 pub(super) struct Entry {
@@ -22,61 +20,39 @@ pub(super) enum Content {
     OnDisk,
     /// In the object with this id.
     Blob(Box<[u8]>),
-    /// A sparse checkout leaves the file out.
+    /// A sparse checkout leaves the file out, or it was deleted.
     NotCheckedOut,
-    /// It is a directory, a submodule or a symbolic link.
+    /// It is a directory, a submodule or a symbolic link. A forge shows such a link as a file that
+    /// holds its target's name.
     None,
 }
 
-/// Whether a tracked file still counts once it is gone from the disk.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum DeletedFiles {
-    Count,
-    AreGone,
+/// A path in the index.
+pub(super) struct Tracked {
+    pub(super) path: Vec<u8>,
+    pub(super) is_regular_file: bool,
+    pub(super) is_submodule: bool,
+    /// Whether a sparse checkout leaves it out.
+    pub(super) is_left_out: bool,
 }
 
-/// The files under `root` that git tracks or would track, in no order. A path can repeat.
-pub(super) fn list_checkout(root: &Path, deleted: DeletedFiles) -> io::Result<Vec<Entry>> {
-    let mut tracked = vec!["ls-files", "-z", "-t", "--stage"];
-    tracked.extend((deleted == DeletedFiles::AreGone).then_some("--deleted"));
-    let (tracked, untracked) = rayon::join(
-        || output(root, &tracked),
-        || output(root, &["ls-files", "-z", "--others", "--exclude-standard"]),
-    );
-    let (tracked, untracked) = (tracked?, untracked?);
-    // A record is `TAG MODE OBJECT STAGE`, a tab and the path. The tag `R` marks a deleted file.
-    let tracked = || records(&tracked).filter_map(split_at_tab);
-    // Git still lists the files of a directory that a symbolic link has replaced.
-    let directories: HashSet<_> = tracked().flat_map(|(_, path)| ancestors(path)).collect();
-    let links: HashSet<_> =
-        directories.into_par_iter().filter(|path| root.join(os_path(path)).is_symlink()).collect();
-    let is_behind_link = |path: &[u8]| ancestors(path).any(|directory| links.contains(directory));
-    let gone: HashSet<_> = tracked()
-        .filter(|&(facts, path)| {
-            facts.starts_with(b"R") || (deleted == DeletedFiles::AreGone && is_behind_link(path))
-        })
-        .map(|(_, path)| path)
-        .collect();
-    let tracked = tracked().filter(|(_, path)| !gone.contains(path)).map(|(facts, path)| {
-        let content = match facts {
-            _ if is_behind_link(path) => Content::NotCheckedOut,
-            [b'S', b' ', b'1', b'0', ..] => Content::NotCheckedOut,
-            [_, b' ', b'1', b'0', ..] => Content::OnDisk,
-            _ => Content::None,
-        };
-        Entry { path: path.to_vec(), content }
+/// The paths in the index of the checkout at `root`. One that has a merge conflict repeats.
+pub(super) fn list_tracked(root: &Path) -> io::Result<Vec<Tracked>> {
+    let listed = output(root, &["ls-files", "-z", "-t", "--stage"])?;
+    // A record is `TAG MODE OBJECT STAGE`, a tab and the path.
+    let tracked = records(&listed).filter_map(split_at_tab).map(|(facts, path)| Tracked {
+        path: path.to_vec(),
+        is_regular_file: matches!(facts, [_, b' ', b'1', b'0', ..]),
+        is_submodule: matches!(facts, [_, b' ', b'1', b'6', ..]),
+        is_left_out: facts.starts_with(b"S"),
     });
-    // A checkout inside this one is listed with a slash, and would be added as a submodule.
-    let untracked = records(&untracked).map(|path| match path.strip_suffix(b"/") {
-        Some(path) => Entry { path: path.to_vec(), content: Content::None },
-        None => Entry { path: path.to_vec(), content: Content::OnDisk },
-    });
-    Ok(tracked.chain(untracked).collect())
+    Ok(tracked.collect())
 }
 
-/// The directories that hold `path`, apart from the root.
-fn ancestors(path: &[u8]) -> impl Iterator<Item = &[u8]> {
-    memchr::memchr_iter(b'/', path).map(|slash| &path[..slash])
+/// The paths that git would add. That of a checkout inside this one ends in a slash.
+pub(super) fn list_untracked(root: &Path) -> io::Result<Vec<Vec<u8>>> {
+    let listed = output(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
+    Ok(records(&listed).map(<[u8]>::to_vec).collect())
 }
 
 /// The files of `revision`.

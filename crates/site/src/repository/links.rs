@@ -25,14 +25,13 @@ pub(super) fn adjust(page: &mut ParsedPage<'_>, path: &[u8], tree: &Tree, origin
         Some(format!("https://{host}/{owner}/{name}/{page}"))
     };
     for link in &mut document.links {
-        let written = up_to(&link.href, &['?', '#']);
-        let spare_from =
-            |depth| if tree.rules.climbs_above_root { spare_steps(written, depth) } else { 0 };
-        let (spare, from_root) = match LinkForm::of(&link.href) {
-            LinkForm::PageRelative => (spare_from(depth), false),
-            LinkForm::RootRelative => (spare_from(0), true),
+        let (depth, from_root) = match LinkForm::of(&link.href) {
+            LinkForm::PageRelative => (depth, false),
+            LinkForm::RootRelative => (0, true),
             _ => continue,
         };
+        let written = up_to(&link.href, *b"?#");
+        let spare = if tree.rules.climbs_above_root { spare_steps(written, depth) } else { 0 };
         let base = if (tree.rules.is_template_link)(&path_text, written)
             && find(url, link).is_none()
         {
@@ -104,10 +103,11 @@ fn last_segment(path: &str) -> Vec<u8> {
 }
 
 fn is_tutorial_address(link: &Link<'_>) -> bool {
-    let Some(("http" | "https", rest)) = link.href.split_once("://") else { return false };
+    let after_scheme = link.href.strip_prefix("https://").or(link.href.strip_prefix("http://"));
+    let Some(rest) = after_scheme else { return false };
     // Parsing takes time, and most hosts are plainly not local.
     let may_be_local =
-        rest.starts_with(['0', '1', '[']) || up_to(rest, &['/']).contains("localhost");
+        rest.starts_with(['0', '1', '[']) || up_to(rest, *b"/").contains("localhost");
     link.role == Role::Hyperlink
         && may_be_local
         && Url::parse(&link.href).is_ok_and(|url| is_local(&url))

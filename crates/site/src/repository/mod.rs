@@ -3,6 +3,7 @@
 //! A file's URL is its path from the repository's root, on an origin that is not known. So `/` is
 //! the root, as on a forge, and findings read the same in a fork and on every branch.
 
+mod checkout;
 mod forges;
 mod fragment;
 mod git;
@@ -25,10 +26,10 @@ use linkproof_hosts::Answer;
 use linkproof_project::{Forge, GeneratorName, Remote, Repository};
 use url::Url;
 
+use self::checkout::DeletedFiles;
 use self::forges::ForgeRules;
 use self::fragment::Landing;
 pub use self::fragment::last_line;
-use self::git::DeletedFiles;
 use self::own_links::OwnRepository;
 use self::selection::{RepositoryNotice, Selection};
 use self::tree::Tree;

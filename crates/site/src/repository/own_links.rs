@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::{env, fmt};
 
-use linkproof_files::file_path;
+use linkproof_extract::AnchorSet;
+use linkproof_files::{FileId, file_path};
 use linkproof_project::{Forge, Remote, Repository};
-use url::Url;
 
+use super::checkout::DeletedFiles;
 use super::forges::ForgeRules;
 use super::fragment::{self, Landing};
-use super::git::DeletedFiles;
 use super::tree::Tree;
 use crate::judge::verdict::{Fault, UncheckedReason, Verdict};
+use crate::wording::up_to;
 
 /// This branch holds a built site, and none of the files that the site's links refer to.
 const PAGES_BRANCH: &str = "gh-pages";
@@ -81,16 +82,21 @@ impl OwnRepository {
         Self { tree: OnceLock::from(Some(tree)), ..self }
     }
 
-    /// Parses `url` as a link into this repository. It is `None` for any other URL.
+    /// Reads `url`, as the URL parser writes it, as a link into this repository. It is `None` for any
+    /// other URL.
+    ///
+    /// The first such link lists the checkout on all threads, so it must not be read in a parallel
+    /// loop: a thread that waits there could take up a job that waits for the same list.
     pub(crate) fn link(&self, url: &str) -> Option<OwnLink<'_>> {
         let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
-        let (host, _) = rest.split_once('/')?;
+        let (host, rest) = rest.split_once('/')?;
         let is_raw_host = self.rules.raw_host == Some((&self.origin.host, host));
         if !is_raw_host && host.strip_prefix("www.").unwrap_or(host) != self.origin.host {
             return None;
         }
-        let url = Url::parse(url).ok()?;
-        let mut rest = url.path().strip_prefix('/')?;
+        let rest = up_to(rest, *b"#");
+        let (mut rest, query) =
+            rest.split_once('?').map_or((rest, None), |(path, query)| (path, Some(query)));
         for own in [&self.origin.owner, &self.origin.name] {
             let (name, after) = rest.split_at_checked(own.len())?;
             rest = after.strip_prefix('/').filter(|_| name.eq_ignore_ascii_case(own))?;
@@ -101,7 +107,7 @@ impl OwnRepository {
             let path = rest.strip_prefix(branch.as_bytes())?;
             matches!(path, [] | [b'/', ..]).then(|| path.to_vec())
         })?;
-        let is_plain = view == View::Rendered && fragment::is_plain_view(url.query());
+        let is_plain = view == View::Rendered && fragment::is_plain_view(query);
         Some(OwnLink { tree: self.tree()?, path, view: if is_plain { View::Lines } else { view } })
     }
 
@@ -124,7 +130,12 @@ impl fmt::Debug for OwnRepository {
 }
 
 impl OwnLink<'_> {
-    pub(crate) fn verdict(&self, fragment: Option<&str>) -> Verdict {
+    /// `known_anchors` gives the anchors of a file that has been read already.
+    pub(crate) fn verdict<'a>(
+        &'a self,
+        fragment: Option<&str>,
+        known_anchors: impl FnOnce(FileId) -> Option<&'a AnchorSet>,
+    ) -> Verdict {
         let Self { tree, path, view } = self;
         let shown = || String::from_utf8_lossy(path).trim_start_matches('/').into();
         let Some(file) = tree.find(path) else {
@@ -135,7 +146,8 @@ impl OwnLink<'_> {
         let Some(written) = fragment.filter(|_| *view != View::Other) else {
             return Verdict::InRepository;
         };
-        match fragment::look_up(tree, file, written, *view == View::Lines, || tree.anchors(file)) {
+        let anchors = || known_anchors(file).or_else(|| tree.anchors(file));
+        match fragment::look_up(tree, file, written, *view == View::Lines, anchors) {
             Landing::Anchor(_) | Landing::File => Verdict::InRepository,
             Landing::Unknown => Verdict::Unchecked(None, UncheckedReason::ScriptFragment),
             Landing::Missing(name) => {

@@ -9,10 +9,10 @@ use linkproof_extract::{AnchorSet, Format, Options, decode, extract};
 use linkproof_files::{
     FileId, FileIndex, OpenError, ReadBuffer, Root, extension, split_name, walk,
 };
-use rayon::prelude::*;
 
+use super::checkout::{self, DeletedFiles};
 use super::forges::ForgeRules;
-use super::git::{self, Content, DeletedFiles, Entry, ObjectReader, os_path};
+use super::git::{self, Content, Entry, ObjectReader, os_path};
 
 const MARKDOWN_EXTENSIONS: [&str; 4] = ["md", "markdown", "mdown", "mkdn"];
 
@@ -45,7 +45,7 @@ impl Tree {
         rules: &'static ForgeRules,
         deleted: DeletedFiles,
     ) -> Result<Self, OpenError> {
-        let entries = git::list_checkout(root, deleted);
+        let entries = checkout::list(root, deleted);
         let entries =
             entries.map_err(|cause| OpenError::Unreadable { path: root.into(), cause })?;
         Self::new(root, rules, entries)
@@ -71,9 +71,10 @@ impl Tree {
         }
         let entries = listing.files.iter().map(|path| {
             // The walk follows links to directories, which may lie outside the root.
-            let is_linked =
-                || root.join(&**path).canonicalize().is_ok_and(|real| !real.starts_with(root));
-            let content = if is_linked() { Content::None } else { Content::OnDisk };
+            let on_disk = root.join(&**path);
+            let is_linked = on_disk.is_symlink()
+                || on_disk.canonicalize().is_ok_and(|real| !real.starts_with(root));
+            let content = if is_linked { Content::None } else { Content::OnDisk };
             Entry { path: path.as_encoded_bytes().to_vec(), content }
         });
         Self::new(root, rules, entries.collect())
@@ -84,12 +85,6 @@ impl Tree {
         rules: &'static ForgeRules,
         mut entries: Vec<Entry>,
     ) -> Result<Self, OpenError> {
-        // A forge shows a symbolic link as a file that holds its target's name.
-        entries.par_iter_mut().filter(|entry| entry.content == Content::OnDisk).for_each(|entry| {
-            if is_markdown(&entry.path) && root.join(os_path(&entry.path)).is_symlink() {
-                entry.content = Content::None;
-            }
-        });
         let shown = shown_in_directories(&entries, rules);
         let bare = shown.values().filter(|path| path.ends_with(b"/"));
         entries.extend(bare.map(|path| Entry { path: path.clone(), content: Content::None }));
@@ -141,10 +136,8 @@ impl Tree {
         file: FileId,
         buffer: &'a mut ReadBuffer,
     ) -> io::Result<&'a [u8]> {
-        // Markdown files were tested for being links when they were listed.
-        let is_link = || self.format(file).is_none() && self.files.path_on_disk(file).is_symlink();
         match (self.content(file), &self.objects) {
-            (Content::OnDisk, _) if !is_link() => self.files.read(file, buffer),
+            (Content::OnDisk, _) => self.files.read(file, buffer),
             (Content::Blob(id), Some(objects)) => {
                 objects.lock().unwrap_or_else(PoisonError::into_inner).read(id, buffer)
             }
