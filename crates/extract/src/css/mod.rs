@@ -323,7 +323,7 @@ mod tests {
 
         #[test]
         fn skimming_finds_what_tokenising_every_statement_finds(
-            pieces in prop::collection::vec(prop::sample::select(PIECES), 0..24),
+            pieces in prop::collection::vec(prop::sample::select(PIECES), 0..64),
         ) {
             let css = pieces.concat();
             let skimmed = find_links(&css, CssSource::Page).unwrap();

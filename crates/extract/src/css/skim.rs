@@ -8,6 +8,9 @@ use memchr::memmem::Finder;
 use crate::byte_search::{WIDTH, any_of};
 use crate::limits::MAX_CSS_DEPTH;
 
+/// The number of bytes that are searched for brackets at once.
+const STRETCH: usize = 4 * WIDTH;
+
 /// The start of the next top-level statement that may hold a URL. `from` must be the start of a
 /// statement.
 pub(super) fn next_statement(css: &[u8], from: usize) -> Option<usize> {
@@ -64,47 +67,91 @@ fn may_escape_keyword(escape: &[u8]) -> bool {
 /// only blocks, strings, comments and escapes can hide a `;` or a `}` (CSS Syntax §4.3).
 fn statement_start(css: &[u8], from: usize, keyword: usize) -> usize {
     let css = &css[..keyword];
+    let mut blocks = OpenBlocks { closers: [0; _], depth: 0 };
     let (mut start, mut at) = (from, from);
-    let mut closers = Vec::new();
     while at < css.len() {
-        let (block_start, mut hits) = (at, marks(&css[at..]));
-        at += WIDTH;
+        let (stretch, mut hits) = (at, marks(&css[at..]));
+        at += STRETCH;
         while hits != 0 {
-            let after = block_start + hits.trailing_zeros() as usize + 1;
+            let after = stretch + hits.trailing_zeros() as usize + 1;
             hits &= hits - 1;
             let byte = css[after - 1];
-            match byte {
-                b'{' | b'(' | b'[' if closers.len() == usize::from(MAX_CSS_DEPTH) => return start,
-                b'{' => closers.push(b'}'),
-                b'(' => closers.push(b')'),
-                b'[' => closers.push(b']'),
-                b'}' | b')' | b']' if closers.last() == Some(&byte) => {
-                    closers.pop();
-                    if byte == b'}' && closers.is_empty() {
-                        start = after;
-                    }
+            if !BYTE_KINDS[usize::from(byte)].may_hide_marks {
+                start = if blocks.take(byte) { after } else { start };
+                if blocks.depth > MAX_CSS_DEPTH {
+                    return start;
                 }
-                b';' if closers.is_empty() => start = after,
-                b'"' | b'\'' => (at, hits) = (string_end(css, after, byte), 0),
-                b'/' if css.get(after) == Some(&b'*') => {
-                    (at, hits) = (comment_end(css, after + 1), 0)
-                }
-                b'\\' => (at, hits) = (after + 1, 0),
-                _ => {}
+                continue;
+            }
+            let resumes = match byte {
+                b'/' if css.get(after) != Some(&b'*') => continue,
+                b'/' => comment_end(css, after + 1),
+                b'\\' => after + 1,
+                quote => string_end(css, after, quote),
+            };
+            if resumes < at {
+                hits &= u64::MAX << (resumes - stretch);
+            } else {
+                (at, hits) = (resumes, 0);
             }
         }
     }
     start
 }
 
-/// A bit for each byte of the first block of `css` that may open or close something.
+/// The brackets that are open.
+struct OpenBlocks {
+    /// By depth, from 1, the byte that closes each.
+    closers: [u8; 256],
+    depth: u8,
+}
+
+impl OpenBlocks {
+    /// Takes a bracket or a `;`, and returns whether it ends a top-level statement. Their order is
+    /// unpredictable, so this has no branch.
+    #[inline(always)]
+    fn take(&mut self, byte: u8) -> bool {
+        let closer = BYTE_KINDS[usize::from(byte)].closer;
+        let closes = self.closers[usize::from(self.depth)] == byte;
+        self.closers[usize::from(self.depth + 1)] = closer;
+        self.depth = self.depth + u8::from(closer != 0) - u8::from(closes);
+        (self.depth == 0) & ((byte == b';') | (closes & (byte == b'}')))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ByteKind {
+    /// The byte that closes this bracket, or 0 if it opens none.
+    closer: u8,
+    /// Whether it can start a string, a comment or an escape.
+    may_hide_marks: bool,
+}
+
+static BYTE_KINDS: [ByteKind; 256] = {
+    let (mut kinds, mut byte) = ([ByteKind { closer: 0, may_hide_marks: false }; 256], 0);
+    while byte < kinds.len() {
+        match byte as u8 {
+            b'{' => kinds[byte].closer = b'}',
+            b'(' => kinds[byte].closer = b')',
+            b'[' => kinds[byte].closer = b']',
+            b'"' | b'\'' | b'/' | b'\\' => kinds[byte].may_hide_marks = true,
+            _ => {}
+        }
+        byte += 1;
+    }
+    kinds
+};
+
+/// A bit for each of the first [`STRETCH`] bytes of `css` that may open or close something.
 #[inline(always)]
-fn marks(css: &[u8]) -> u32 {
-    let block = css
-        .first_chunk()
-        .copied()
-        .unwrap_or_else(|| std::array::from_fn(|at| css.get(at).copied().unwrap_or_default()));
-    any_of(&block, *b"{}()[];\"'/\\")
+fn marks(css: &[u8]) -> u64 {
+    let mut padded = [0; STRETCH];
+    let stretch = css.first_chunk::<STRETCH>().unwrap_or_else(|| {
+        padded[..css.len()].copy_from_slice(css);
+        &padded
+    });
+    let blocks = stretch.as_chunks().0.iter().rev();
+    blocks.fold(0, |all, block| all << WIDTH | u64::from(any_of(block, *b"{}()[];\"'/\\")))
 }
 
 /// The offset after the comment whose text starts at `at`.
