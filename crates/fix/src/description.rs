@@ -1,8 +1,11 @@
 //! Runs the three steps, and gives their results as reports show them. The steps read files again,
 //! so they run only for the findings that are shown.
 
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
 use linkproof_extract::{LineCounter, Position};
-use linkproof_files::FileId;
+use linkproof_files::{FileId, ParsedPage};
 use linkproof_rules::{Finding, Findings, Rule};
 use linkproof_site::{Graph, InboundLink};
 use rayon::prelude::*;
@@ -10,7 +13,7 @@ use rayon::prelude::*;
 use crate::edit::{NoEdit, Replacement, replacements};
 use crate::locate::excerpt::Excerpt;
 use crate::locate::trace::{Origin, PageLink, TracedLink, trace};
-use crate::locate::{Located, locate};
+use crate::locate::{Located, locate, locate_in_parsed};
 use crate::sources::SourceFiles;
 use crate::suggest::suggest;
 use crate::suggest::suggestion::{Help, Suggestion};
@@ -91,7 +94,15 @@ pub fn describe<'a>(
     sources: Option<&SourceFiles>,
     indices: &[usize],
 ) -> Vec<Description<'a>> {
-    let located = locate(findings, graph, sources, indices);
+    describe_located(findings, graph, sources, locate(findings, graph, sources, indices))
+}
+
+fn describe_located<'a>(
+    findings: &Findings,
+    graph: &Graph,
+    sources: Option<&SourceFiles>,
+    located: Vec<Located<'a, '_>>,
+) -> Vec<Description<'a>> {
     let helps = suggest(findings, graph, sources, &located);
     let replacements = match sources {
         Some(sources) => replacements(sources, graph, findings.moves(), &located, &helps, false),
@@ -108,6 +119,43 @@ pub fn describe_all<'a>(
     sources: Option<&SourceFiles>,
 ) -> Vec<Description<'a>> {
     describe(findings, graph, sources, &Vec::from_iter(0..findings.all().len()))
+}
+
+/// Describes every finding, for a caller that parses the documents again anyway. A document that it
+/// passes to [`Self::inspect`] is not read a further time.
+pub struct Describer<'a> {
+    findings: &'a Findings,
+    graph: &'a Graph,
+    sources: Option<&'a SourceFiles>,
+    located: Mutex<HashMap<FileId, Vec<Located<'a, 'a>>>>,
+}
+
+impl<'a> Describer<'a> {
+    /// A describer that has seen no document yet.
+    pub fn new(findings: &'a Findings, graph: &'a Graph, sources: Option<&'a SourceFiles>) -> Self {
+        Self { findings, graph, sources, located: Mutex::default() }
+    }
+
+    /// Locates the findings of `file`, which is in memory as `page`.
+    pub fn inspect(&self, file: FileId, page: &ParsedPage<'_>) {
+        let located = locate_in_parsed(self.findings, self.graph, self.sources, file, page);
+        if !located.is_empty() {
+            self.located.lock().unwrap_or_else(PoisonError::into_inner).insert(file, located);
+        }
+    }
+
+    /// The same result as [`describe_all`].
+    pub fn finish(self) -> Vec<Description<'a>> {
+        let Self { findings, graph, sources, located } = self;
+        let mut by_file = located.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut located = Vec::with_capacity(findings.all().len());
+        for in_file in findings.all().chunk_by(|left, right| left.file == right.file) {
+            let indices = located.len()..located.len() + in_file.len();
+            let read = || locate(findings, graph, sources, &Vec::from_iter(indices));
+            located.extend(by_file.remove(&in_file[0].file).unwrap_or_else(read));
+        }
+        describe_located(findings, graph, sources, located)
+    }
 }
 
 /// The place in a source file of each of `links`. Those outside a page's content have none.

@@ -21,7 +21,7 @@ mod written_link;
 
 pub use advice::advice;
 pub use description::{
-    Description, PageSourcePath, SourcePlace, describe, describe_all, locate_inbound,
+    Describer, Description, PageSourcePath, SourcePlace, describe, describe_all, locate_inbound,
 };
 pub use edit::NoEdit;
 pub use edit::file_edits::{Edit, FileEdits, Revision};

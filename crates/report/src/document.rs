@@ -33,7 +33,7 @@ pub(crate) struct Viewer<'a> {
 
 pub(crate) struct DocumentView<'a> {
     viewer: &'a Viewer<'a>,
-    file: FileId,
+    pub(crate) file: FileId,
     uses: &'a [Use],
     pub(crate) page: &'a ParsedPage<'a>,
     pub(crate) path: Cow<'a, str>,

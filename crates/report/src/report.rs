@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use linkproof_files::{split_name, with_slashes};
-use linkproof_fix::{Description, SourceFiles, SourcePlace};
+use linkproof_fix::{Describer, Description, SourceFiles, SourcePlace};
 use linkproof_project::Guess;
 use linkproof_rules::{BaselineEntry, Findings, Level};
 use linkproof_site::{Graph, InboundLink};
@@ -75,6 +75,11 @@ impl<'a> Report<'a> {
 
     pub(crate) fn describe_all(&self) -> Vec<Description<'a>> {
         linkproof_fix::describe_all(self.findings, self.graph, self.sources)
+    }
+
+    /// For a format that parses every document anyway, in place of [`Self::describe_all`].
+    pub(crate) fn describer(&self) -> Describer<'a> {
+        Describer::new(self.findings, self.graph, self.sources)
     }
 
     /// Describes the findings whose indices are in `lists`, and keeps them in the same lists.

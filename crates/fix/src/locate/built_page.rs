@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use linkproof_extract::{LineCounter, Position, Span, attribute_value};
-use linkproof_files::FileId;
+use linkproof_files::{FileId, ParsedPage};
 use linkproof_site::{Graph, LinkPlace};
 
 use super::excerpt::Excerpt;
@@ -19,7 +19,21 @@ pub(super) struct BuiltPage<'a> {
 /// The start and the end of a span, and the text around it.
 type Shown = ((Position, Position), Option<Excerpt>);
 
-impl BuiltPage<'_> {
+fn needs_parsing(place: &LinkPlace) -> bool {
+    !matches!(place, LinkPlace::Attribute(_))
+}
+
+impl<'a> BuiltPage<'a> {
+    pub(super) fn of(page: &'a ParsedPage<'_>) -> Self {
+        let links = page.document.links.iter().enumerate();
+        let placed =
+            links.map(|(index, link)| (LinkPlace::of(index, link), (link.span, &*link.href)));
+        Self {
+            text: page.text,
+            parsed_links: placed.filter(|(place, _)| needs_parsing(place)).collect(),
+        }
+    }
+
     /// Calls `look` unless the file has changed. It is parsed only if one of `places` needs that,
     /// and is not among `known`, which are links of this same file.
     pub(super) fn read(
@@ -29,19 +43,12 @@ impl BuiltPage<'_> {
         known: &[SourceLink],
         look: impl FnOnce(&BuiltPage<'_>),
     ) {
-        let needs_parsing = |place: &LinkPlace| !matches!(place, LinkPlace::Attribute(_));
         let known = known
             .iter()
             .map(|link| (LinkPlace::Text(link.span.start), (Some(link.span), &*link.href)));
         let known: HashMap<_, _> = known.collect();
         if places.iter().any(|place| needs_parsing(place) && !known.contains_key(place)) {
-            graph.parse_again(file, false, |page| {
-                let links = page.document.links.iter().enumerate();
-                let placed = links
-                    .map(|(index, link)| (LinkPlace::of(index, link), (link.span, &*link.href)));
-                let parsed_links = placed.filter(|(place, _)| needs_parsing(place)).collect();
-                look(&BuiltPage { text: page.text, parsed_links });
-            });
+            graph.parse_again(file, false, |page| look(&BuiltPage::of(page)));
         } else {
             graph.read_text_again(file, |text| look(&BuiltPage { text, parsed_links: known }));
         }

@@ -6,7 +6,7 @@ pub(crate) mod trace;
 
 use foldhash::{HashMap, HashSet};
 use linkproof_extract::{Format, Position, Regions, Span};
-use linkproof_files::FileId;
+use linkproof_files::{FileId, ParsedPage};
 use linkproof_rules::{Finding, Findings, Place};
 use linkproof_site::{Graph, LinkPlace};
 use rayon::prelude::*;
@@ -29,7 +29,13 @@ pub(crate) struct Located<'f, 's> {
     pub(crate) origin: Origin<'s>,
 }
 
-impl<'s> Located<'_, 's> {
+impl<'f, 's> Located<'f, 's> {
+    /// `finding`, with no place yet.
+    fn new(finding: &'f Finding) -> Self {
+        let origin = Origin::Unknown;
+        Self { finding, range: None, excerpt: None, href: None, is_link_element: false, origin }
+    }
+
     /// The link in the source that became the finding's link.
     pub(crate) fn traced(&self) -> Option<&TracedLink<'s>> {
         self.origin.traced()
@@ -43,24 +49,29 @@ pub(crate) fn locate<'f, 's>(
     sources: Option<&'s SourceFiles>,
     indices: &[usize],
 ) -> Vec<Located<'f, 's>> {
-    let unplaced = |&index: &usize| {
-        let finding = &findings.all()[index];
-        Located {
-            finding,
-            range: None,
-            excerpt: None,
-            href: None,
-            is_link_element: false,
-            origin: Origin::Unknown,
-        }
-    };
-    let mut located: Vec<_> = indices.iter().map(unplaced).collect();
+    let mut located: Vec<_> =
+        indices.iter().map(|&index| Located::new(&findings.all()[index])).collect();
     let mut in_order: Vec<_> = indices.iter().zip(&mut located).collect();
     in_order.sort_by_key(|&(index, _)| index);
     let mut in_order: Vec<_> = in_order.into_iter().map(|(_, located)| located).collect();
     let documents =
         in_order.par_chunk_by_mut(|left, right| left.finding.file == right.finding.file);
     documents.for_each(|in_document| locate_in_document(findings, graph, sources, in_document));
+    located
+}
+
+/// Locates all findings of `file`, which is in memory as `page`.
+pub(crate) fn locate_in_parsed<'f, 's>(
+    findings: &'f Findings,
+    graph: &Graph,
+    sources: Option<&'s SourceFiles>,
+    file: FileId,
+    page: &ParsedPage<'_>,
+) -> Vec<Located<'f, 's>> {
+    let mut located: Vec<_> = findings.in_file(file).iter().map(Located::new).collect();
+    if !located.is_empty() {
+        place(findings, graph, sources, &BuiltPage::of(page), &mut Vec::from_iter(&mut located));
+    }
     located
 }
 
@@ -71,41 +82,54 @@ fn locate_in_document<'s>(
     wanted: &mut [&mut Located<'_, 's>],
 ) {
     let file = wanted[0].finding.file;
-    let sources = sources.filter(|sources| sources.source_of(file).is_some());
+    let source = sources.and_then(|sources| sources.source_of(file));
     // Tracing counts a page's links, so it also needs the findings that are not shown.
-    let all = if sources.is_some() { findings.in_file(file) } else { &[] };
+    let all = if source.is_some() { findings.in_file(file) } else { &[] };
     let shown = wanted.iter().map(|located| located.finding);
     let places = shown.chain(all).filter_map(|finding| Some(finding.link()?.place()));
     // A repository's Markdown is its own source, so one parse serves the page and the source.
-    let own_source = sources.filter(|_| graph.site().repository().is_some());
-    let own_source = own_source.and_then(|sources| sources.source_of(file));
+    let own_source = source.filter(|_| graph.site().repository().is_some());
     let known = own_source.map_or(&[][..], |source| &source.file.content().links);
     BuiltPage::read(graph, file, &Vec::from_iter(places), known, |page| {
-        let origins = sources.map(|sources| origins(sources, graph, file, page, all));
-        let mut spans: Vec<(Span, &mut Located<'_, 's>)> = Vec::new();
-        for located in wanted {
-            let span = match located.finding.place {
-                Place::Document => None,
-                Place::Span(span) => Some(span),
-                Place::Link(used) => page.link(used.place()).and_then(|(span, href)| {
-                    let origin = origins.as_ref().and_then(|origins| origins.get(&used.place()));
-                    located.origin = origin.copied().unwrap_or(Origin::Unknown);
-                    located.href = Some(href);
-                    located.is_link_element =
-                        span.is_some_and(|span| is_in_link_element(page.text, span));
-                    span
-                }),
-            };
-            spans.extend(span.map(|span| (span, &mut **located)));
-        }
-        let places = spans.iter().map(|(span, located)| (located.finding.written_in, *span));
-        let shown = positions_and_excerpts(graph, file, page.text, places.collect());
-        for ((_, located), shown) in spans.into_iter().zip(shown) {
-            if let Some((range, excerpt)) = shown {
-                (located.range, located.excerpt) = (Some(range), excerpt);
-            }
-        }
+        place(findings, graph, sources, page, wanted);
     });
+}
+
+/// Fills in the places of `wanted`, which are findings of `page`.
+fn place<'s>(
+    findings: &Findings,
+    graph: &Graph,
+    sources: Option<&'s SourceFiles>,
+    page: &BuiltPage<'_>,
+    wanted: &mut [&mut Located<'_, 's>],
+) {
+    let file = wanted[0].finding.file;
+    let sources = sources.filter(|sources| sources.source_of(file).is_some());
+    let origins =
+        sources.map(|sources| origins(sources, graph, file, page, findings.in_file(file)));
+    let mut spans: Vec<(Span, &mut Located<'_, 's>)> = Vec::new();
+    for located in wanted {
+        let span = match located.finding.place {
+            Place::Document => None,
+            Place::Span(span) => Some(span),
+            Place::Link(used) => page.link(used.place()).and_then(|(span, href)| {
+                let origin = origins.as_ref().and_then(|origins| origins.get(&used.place()));
+                located.origin = origin.copied().unwrap_or(Origin::Unknown);
+                located.href = Some(href);
+                located.is_link_element =
+                    span.is_some_and(|span| is_in_link_element(page.text, span));
+                span
+            }),
+        };
+        spans.extend(span.map(|span| (span, &mut **located)));
+    }
+    let places = spans.iter().map(|(span, located)| (located.finding.written_in, *span));
+    let shown = positions_and_excerpts(graph, file, page.text, places.collect());
+    for ((_, located), shown) in spans.into_iter().zip(shown) {
+        if let Some((range, excerpt)) = shown {
+            (located.range, located.excerpt) = (Some(range), excerpt);
+        }
+    }
 }
 
 /// Traces the links of `findings`, which are all those of the page `file`.

@@ -75,23 +75,24 @@ impl<'a> FindingView<'a> {
 
 pub(crate) fn write_findings(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_head(&SiteView::of(report), out)?;
-    write_tail(report, out)
+    write_tail(report, &report.describe_all(), out)
 }
 
 pub(crate) fn write_graph(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_head(&SiteView::of_graph(report), out)?;
-    let viewer = Viewer::new(report);
+    let (viewer, describer) = (Viewer::new(report), report.describer());
     let (pages, assets) = viewer.pages_and_assets();
     let mut relations = BTreeSet::new();
     for (name, files) in [("pages", pages), ("assets", assets)] {
         write_member(name, files.is_empty(), out, |out| {
             viewer.write_each(&files, ",\n", &mut relations, out, |view, out| {
+                describer.inspect(view.file, view.page);
                 JsonObject::write(out, |object| document_members(view, object));
             })
         })?;
     }
     write_array("relations", &Vec::from_iter(relations), out)?;
-    write_tail(report, out)
+    write_tail(report, &describer.finish(), out)
 }
 
 pub(crate) fn write_document(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -113,10 +114,13 @@ fn write_head(site: &SiteView, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{},", &site[..site.len() - 1])
 }
 
-fn write_tail(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let findings = report.describe_all();
+fn write_tail(
+    report: &Report<'_>,
+    findings: &[Description<'_>],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     write_member("findings", findings.is_empty(), out, |out| {
-        write_each(&findings, ",\n", out, |finding, out| {
+        write_each(findings, ",\n", out, |finding, out| {
             Ok(serde_json::to_writer(out, &FindingView::of(finding, report))?)
         })
     })?;

@@ -28,11 +28,12 @@ fn line(record: &str, fields: &impl Serialize) -> io::Result<Vec<u8>> {
 
 pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&line("site", &SiteView::of_graph(report))?)?;
-    let viewer = Viewer::new(report);
+    let (viewer, describer) = (Viewer::new(report), report.describer());
     let mut relations = BTreeSet::new();
     let (pages, assets) = viewer.pages_and_assets();
     for (record, files) in [("page", pages), ("asset", assets)] {
         viewer.write_each(&files, "", &mut relations, out, |view, out| {
+            describer.inspect(view.file, view.page);
             JsonObject::write(out, |object| {
                 object.string("record", record);
                 document_members(view, object);
@@ -43,7 +44,7 @@ pub(crate) fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> 
     for relation in relations {
         out.write_all(&line("relation", &relation)?)?;
     }
-    write_each(&report.describe_all(), "", out, |finding, out| {
+    write_each(&describer.finish(), "", out, |finding, out| {
         out.write_all(&line("finding", &FindingView::of(finding, report))?)
     })?;
     out.write_all(&line("summary", &Summary::of(report))?)
