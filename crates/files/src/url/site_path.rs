@@ -55,7 +55,7 @@ impl<'a> SitePath<'a> {
         let name = self.path.trim_end_matches('/');
         let slash = if name.is_empty() { "" } else { "/" };
         let indexes = self.index_files.iter().map(move |index| [name, slash, index].concat());
-        let pages = PAGE_EXTENSIONS.iter().map(move |extension| format!("{name}.{extension}"));
+        let pages = PAGE_EXTENSIONS.iter().map(move |extension| [name, ".", extension].concat());
         std::iter::once(self.path.to_owned()).chain(indexes).chain(pages)
     }
 

@@ -13,6 +13,7 @@ use linkproof_hosts::{Host, Server};
 use linkproof_project::{Clue, Setting};
 use linkproof_rules::{Findings, Rule};
 use linkproof_site::{DirectoryNotice, Graph, LinkId, grouped};
+use rayon::prelude::*;
 use url::Url;
 
 use self::trial::Trial;
@@ -79,7 +80,7 @@ impl<'a> DeadLinks<'a> {
             let url = graph.target_url(link.target)?;
             Some(DeadUrl { url, role: link.role, links })
         };
-        Self { graph, urls: reported.iter().filter_map(with_url).collect(), reported }
+        Self { graph, urls: reported.par_iter().filter_map(with_url).collect(), reported }
     }
 
     fn site_url_advice(&self) -> Option<String> {
@@ -91,12 +92,16 @@ impl<'a> DeadLinks<'a> {
                 .any(|path| site.file_at(&path).is_some())
         };
         let mut by_prefix: BTreeMap<&str, Tally<'_>> = BTreeMap::new();
+        let mut known_files = HashMap::default();
         for dead in &self.urls {
             let path = dead.url.path();
             for (slash, _) in path.match_indices('/').take(DEEPEST_SITE_PATH + 1) {
                 let (prefix, rest) = path.split_at(slash + 1);
                 // As a site URL, `//a/` would name a host.
-                if !prefix.starts_with("//") && prefix != site_url.root().path() && is_file(rest) {
+                if !prefix.starts_with("//")
+                    && prefix != site_url.root().path()
+                    && *known_files.entry(rest).or_insert_with(|| is_file(rest))
+                {
                     by_prefix.entry(prefix).or_default().add(dead);
                 }
             }

@@ -168,8 +168,9 @@ impl<'a> Lookup<'a> {
 
     /// Finds the first segment of `path` that is not a directory. Gives `None` outside the site.
     fn walk(&self, path: &str) -> Option<(usize, Entry)> {
-        if let file @ Entry::File(_) = self.visit.entry_at(path)? {
-            return Some((path.len(), file));
+        match self.visit.entry_at(path)? {
+            Entry::Nothing => {}
+            entry => return Some((path.len(), entry)),
         }
         let ends = path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]);
         let mut entries = ends.filter_map(|end| Some((end, self.visit.entry_at(&path[..end])?)));
@@ -180,7 +181,7 @@ impl<'a> Lookup<'a> {
     fn config_for(&self, request: &Request) -> &'a DirectoryConfig {
         let path = &request.path[..request.file_end];
         match request.entry {
-            Entry::Directory => self.configs.at(&format!("{path}/")),
+            Entry::Directory => self.configs.at(&[path, "/"].concat()),
             _ => self.configs.at(path),
         }
     }

@@ -24,7 +24,7 @@ const ESCAPED_IN_LOCATIONS: &AsciiSet = &{
 
 /// The URL that names the file at `path` from the site's root.
 pub(super) fn url_naming(site_url: &SiteUrl, path: &[u8]) -> Option<Url> {
-    site_url.root().join(&format!("./{}", encoded_path(path))).ok()
+    site_url.root().join(&["./", &encoded_path(path)].concat()).ok()
 }
 
 /// Makes a decoded URL path relative to the site's root, or gives `None` if it is outside the site.
@@ -55,10 +55,11 @@ pub(super) fn normalized(path: &str) -> Option<Vec<u8>> {
     if !path.split('%').skip(1).all(is_escape) {
         return None;
     }
-    let mut normal = vec![b'/'];
+    let mut normal = Vec::with_capacity(path.len());
+    normal.push(b'/');
     let mut segments = path.split('/').peekable();
     while let Some(segment) = segments.next() {
-        let name: Vec<u8> = percent_decode_str(segment).collect();
+        let name = Cow::from(percent_decode_str(segment));
         match &name[..] {
             b"" | b"." => {}
             b".." => {
@@ -67,7 +68,7 @@ pub(super) fn normalized(path: &str) -> Option<Vec<u8>> {
             }
             _ if name.contains(&b'/') => return None,
             _ => {
-                normal.extend(name);
+                normal.extend_from_slice(&name);
                 normal.extend(segments.peek().map(|_| b'/'));
             }
         }

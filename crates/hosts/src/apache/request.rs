@@ -95,7 +95,7 @@ impl<'a> Visit<'a> {
         let name = path.trim_end_matches('/');
         // A symbolic link to a directory above it is not listed, but its index is found.
         let is_directory = name.is_empty()
-            || self.files.index.has_directory(format!("{name}/").as_bytes())
+            || self.files.index.has_directory([name, "/"].concat().as_bytes())
             || self.files.index_of(name.as_bytes()).is_some();
         Some(if is_directory { Entry::Directory } else { Entry::Nothing })
     }

@@ -71,6 +71,9 @@ impl<'a> Sample<'a> {
 
     /// The root as the assumed path, if more root-relative links work there than under `served`.
     pub(super) fn assumes_root_and_not(&self, served: &SiteUrl) -> Option<(SiteUrl, ClueSource)> {
+        if served.root().path() == "/" {
+            return None;
+        }
         let root = SiteUrl::default();
         let effect = self.effect_of_moving(&root, served);
         (effect.broken > effect.repaired).then_some((root, ClueSource::LinksOf(effect.page)))
@@ -158,7 +161,7 @@ impl<'a> Sample<'a> {
         let found = |site: &SiteUrl| {
             links().filter(|(url, _)| self.file_under(site, url).is_some()).count()
         };
-        found(site) < found(&SiteUrl::default())
+        site.root().path() != "/" && found(site) < found(&SiteUrl::default())
     }
 
     fn by_canonical_links(&self) -> Option<SiteUrl> {

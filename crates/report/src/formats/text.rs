@@ -52,8 +52,10 @@ pub(super) fn write(report: &Report<'_>, palette: Palette, out: &mut dyn Write) 
     let selection = Selection::of(&mistakes, report.verbose);
     let indices = |mistake: &&Mistake| shown_findings(mistake, report.verbose);
     let indices: Vec<_> = selection.shown.iter().map(indices).collect();
-    let (descriptions, summary) =
-        rayon::join(|| report.describe_lists(&indices), || Summary::of(report));
+    let ((descriptions, summary), advice) = rayon::join(
+        || rayon::join(|| report.describe_lists(&indices), || Summary::of(report)),
+        || advice(report.graph, report.findings),
+    );
     for (mistake, shown) in selection.shown.iter().zip(descriptions) {
         write_group(report, mistake, &shown, palette, out)?;
     }
@@ -69,7 +71,7 @@ pub(super) fn write(report: &Report<'_>, palette: Palette, out: &mut dyn Write) 
         }
     }
     write_fixed(report, palette, out)?;
-    for note in advice(report.graph, report.findings) {
+    for note in advice {
         writeln!(out, "{frame}note{frame:#}{bold}: {}{bold:#}\n", plain(&note))?;
     }
     let style = if report.status() == RunStatus::Passed { good } else { palette.error };

@@ -77,12 +77,13 @@ fn mentions(graph: &Graph, files: &[FileId]) -> Vec<(FileId, FileId)> {
     let Ok(search) = AhoCorasick::new(&names) else { return Vec::new() };
     // The SIMD searcher is several times faster, but takes few names and finds no overlaps.
     let simd_search = packed::Searcher::new(&names);
-    let first_name = |code: &[u8]| match &simd_search {
-        Some(simd_search) => simd_search.find(code).map(|found| found.start()),
-        None => search.is_match(code).then_some(0),
+    let end_of_a_name = |code: &[u8]| match &simd_search {
+        Some(simd_search) => simd_search.find(code).map(|found| found.end()),
+        None => search.find(code).map(|found| found.end()),
     };
     let named_in = |code: &str| -> Vec<FileId> {
-        let Some(start) = first_name(code.as_bytes()) else { return Vec::new() };
+        let Some(end) = end_of_a_name(code.as_bytes()) else { return Vec::new() };
+        let start = end.saturating_sub(search.max_pattern_len());
         let found =
             search.find_overlapping_iter(Input::new(code).range(start..)).flat_map(|found| {
                 let is_hash = !names[found.pattern()].contains('.');
@@ -99,11 +100,12 @@ fn mentions(graph: &Graph, files: &[FileId]) -> Vec<(FileId, FileId)> {
             && !LISTING_SCRIPTS.contains(&name);
         let named = match graph.node(holder) {
             Some(node) if may_name(node.scripts) => graph.read_text_again(holder, |html| {
-                let code = first_name(html.as_bytes()).map(|_| script_texts(html));
-                code.into_iter().flatten().flat_map(named_in).collect()
+                // Few tags hold one of the names, and a search for attributes is slower.
+                let attributes = tags_around(html, end_of_a_name).flat_map(script_attributes);
+                inline_scripts(html).chain(attributes).flat_map(named_in).collect()
             }),
             None if is_script && site.has_content(holder) => {
-                graph.with_bytes(holder, |bytes| match first_name(bytes) {
+                graph.with_bytes(holder, |bytes| match end_of_a_name(bytes) {
                     Some(_) => named_in(&String::from_utf8_lossy(bytes)),
                     None => Vec::new(),
                 })
@@ -145,23 +147,42 @@ fn is_path_of(graph: &Graph, file: FileId, code: &str, end: usize) -> bool {
 /// The parts of a page in which a script can find a file name: inline scripts, and attributes such
 /// as `data-main`, `onclick` and `hx-get`. This is a text search, so it may give a little more.
 pub fn script_texts(html: &str) -> impl Iterator<Item = &str> {
+    inline_scripts(html).chain(script_attributes(html))
+}
+
+fn inline_scripts(mut html: &str) -> impl Iterator<Item = &str> {
     static START: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("<script"));
     static END: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("</script"));
+    std::iter::from_fn(move || {
+        let (_, content) = html[START.find(html.as_bytes())?..].split_once('>')?;
+        let script;
+        (script, html) = content.split_at(END.find(content.as_bytes()).unwrap_or(content.len()));
+        Some(script)
+    })
+}
+
+fn script_attributes(html: &str) -> impl Iterator<Item = &str> {
     /// Matches from the first such attribute to the end of its tag.
     static ATTRIBUTES: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"(?-u)[ \t\n](?:data-|on|content=|hx-|(?:w3-|ng-)?include)[^<>]*>";
         Regex::new(pattern).expect("the expression is valid")
     });
-    let mut rest = html;
-    let scripts = std::iter::from_fn(move || {
-        let (_, content) = rest[START.find(rest.as_bytes())?..].split_once('>')?;
-        let script;
-        (script, rest) = content.split_at(END.find(content.as_bytes()).unwrap_or(content.len()));
-        Some(script)
-    });
     let bytes = html.as_bytes();
     let is_in_tag =
         |at| memchr::memrchr2(b'<', b'>', &bytes[..at]).is_some_and(|last| bytes[last] == b'<');
     let tags = ATTRIBUTES.find_iter(bytes).filter(move |found| is_in_tag(found.start()));
-    scripts.chain(tags.map(|found| &html[found.start() + " ".len()..found.end() - ">".len()]))
+    tags.map(|found| &html[found.start() + " ".len()..found.end() - ">".len()])
+}
+
+/// For each offset that `find` gives, the text from the `<` before it to the `>` after it.
+fn tags_around(
+    mut html: &str,
+    find: impl Fn(&[u8]) -> Option<usize>,
+) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (before, after) = html.as_bytes().split_at(find(html.as_bytes())?);
+        let tag;
+        (tag, html) = html.split_at(before.len() + memchr::memchr(b'>', after)? + 1);
+        Some(&tag[memchr::memrchr(b'<', before).unwrap_or(0)..])
+    })
 }
