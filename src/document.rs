@@ -75,7 +75,7 @@ pub fn check_document(
     inputs::refuse_replacing_document(settings, file)?;
     let document = Box::new(open_document(file, url, settings.directory.headers.clone())?);
     let (graph, notes) =
-        linkproof_rules::read(document, settings.reading.clone(), &settings.policy);
+        linkproof_rules::read(document, settings.reading.clone(), &settings.policy, None);
     notice::about_reading(&graph, settings.is_verbose, &mut log);
     let findings = linkproof_rules::check(&graph, notes, &settings.policy, None, None);
     let site =

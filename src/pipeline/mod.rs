@@ -84,7 +84,7 @@ pub(crate) fn check_site(settings: &Settings, log: &mut RunLog<'_>) -> Result<Ch
     let policy = &settings.policy;
     sources::refuse_missing(settings)?;
     let mut unseen_site = None;
-    let read::SiteAsRead { graph, notes, root } = match &settings.site {
+    let read::SiteAsRead { graph, notes, root, old_build } = match &settings.site {
         Site::Inferred => read::directory(None, settings, log)?,
         Site::Directory(directory) => read::directory(Some(directory), settings, log)?,
         Site::Repository => {
@@ -93,7 +93,7 @@ pub(crate) fn check_site(settings: &Settings, log: &mut RunLog<'_>) -> Result<Ch
         Site::Served(start) => {
             let (graph, notes, unseen) = network::crawl(start, settings, log)?;
             unseen_site = unseen;
-            read::SiteAsRead { root: graph.site_url().to_string(), graph, notes }
+            read::SiteAsRead { root: graph.site_url().to_string(), graph, notes, old_build: None }
         }
     };
     notice::about_reading(&graph, settings.is_verbose, log);
@@ -102,7 +102,8 @@ pub(crate) fn check_site(settings: &Settings, log: &mut RunLog<'_>) -> Result<Ch
     let sources = if is_needed { sources::read(&graph, None, &root, settings, log)? } else { None };
     inputs::refuse_replacing_site(settings, &graph, sources.as_ref())?;
 
-    let since::Changes { comparison, old_findings } = since::compare(&graph, settings, log)?;
+    let since::Changes { comparison, old_findings } =
+        since::compare(&graph, old_build, settings, log)?;
     let external = if settings.checks_external_links {
         Some(network::check_external(&graph, &notes, old_findings.as_ref(), settings, log)?)
     } else {

@@ -52,7 +52,7 @@ pub(super) fn crawl(
         log.notice(Notice::Crawl(notice.clone()));
     }
     let start_is_catch_all = site.start_is_catch_all();
-    let (graph, notes) = linkproof_rules::read(Box::new(site), read, policy);
+    let (graph, notes) = linkproof_rules::read(Box::new(site), read, policy, None);
     if graph.totals().pages == 0 && graph.unreadable().is_empty() {
         return Err(Error::NoPagesServed(graph.site_url().to_string()));
     }

@@ -11,6 +11,7 @@ use linkproof_site::{Directory, Graph, OwnRepository, ReadOptions};
 use super::notice::Notice;
 use super::observer::{RunLog, Stage};
 use super::repository;
+use super::since::OldBuild;
 use crate::settings::site::Site;
 use crate::{Error, Settings};
 
@@ -19,6 +20,7 @@ pub(super) struct SiteAsRead {
     pub(super) notes: PageNotes,
     /// The site's directory or URL, as a prefix for the paths in reports.
     pub(super) root: String,
+    pub(super) old_build: Option<OldBuild>,
 }
 
 /// Reads the directory `site`, or else the one that the project builds its site into.
@@ -43,16 +45,18 @@ pub(super) fn directory(
     for notice in directory.notices() {
         log.notice(Notice::Directory(notice.clone()));
     }
+    let old_build = OldBuild::open(&directory, settings)?;
     let (graph, notes) = log.stage(Stage::Reading, |progress| {
         let own_repository = own_repository(site, settings).map(Arc::new);
         let read = ReadOptions { progress, own_repository, ..settings.reading.clone() };
-        linkproof_rules::read(Box::new(directory), read, &settings.policy)
+        let inspector = old_build.as_ref().and_then(OldBuild::inspector_of_new_build);
+        linkproof_rules::read(Box::new(directory), read, &settings.policy, inspector)
     });
     let has_page = graph.documents().any(|(file, _)| graph.is_page(file));
     if !has_page && graph.unreadable().is_empty() {
         return Err(Error::NoPages(site.to_owned()));
     }
-    Ok(SiteAsRead { graph, notes, root: path_prefix(site) })
+    Ok(SiteAsRead { graph, notes, root: path_prefix(site), old_build })
 }
 
 /// The repository of the site's project. The site may be a checkout of its own inside that, such as

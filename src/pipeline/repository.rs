@@ -25,9 +25,9 @@ pub(super) fn read(
     let root = path_prefix(repository.root());
     let (graph, notes) = log.stage(Stage::Reading, |progress| {
         let read = ReadOptions { progress, ..settings.reading.clone() };
-        linkproof_rules::read(Box::new(repository), read, &settings.policy)
+        linkproof_rules::read(Box::new(repository), read, &settings.policy, None)
     });
-    Ok(SiteAsRead { graph, notes, root })
+    Ok(SiteAsRead { graph, notes, root, old_build: None })
 }
 
 /// The repository to check in place of `directory`, which is the working directory. That is only

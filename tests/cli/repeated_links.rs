@@ -64,7 +64,8 @@ fn a_long_dead_menu_has_every_finding_and_one_copy_of_each_cause() {
     let project = Project::with_site(&[("a.html", &menu), ("b.html", &menu)]);
     let directory = Directory::open(&project.path("public"), DirectoryOptions::default()).unwrap();
     let policy = Policy::default();
-    let (graph, notes) = linkproof_rules::read(Box::new(directory), Default::default(), &policy);
+    let (graph, notes) =
+        linkproof_rules::read(Box::new(directory), Default::default(), &policy, None);
     let checked = linkproof_rules::check(&graph, notes, &policy, None, None);
     let findings = checked.all();
     assert_eq!(findings.len(), 2 * (5000 + 4999));

@@ -11,6 +11,7 @@ use url::Url;
 use crate::copies::{Copies, copied_page};
 use crate::fingerprint::SentenceCounts;
 use crate::inventory::fingerprints::Fingerprints;
+use crate::inventory::sentences::SiteSentences;
 use crate::inventory::{Content, Entry, EntryKind, Inventory, likely_file_path, path_on, url_on};
 use crate::linkable::is_generated;
 use crate::move_detection::anchors::renamed_anchors;
@@ -108,11 +109,12 @@ struct Deploys<'a> {
 }
 
 impl Comparison {
-    /// Compares the site of `graph` with the `previous` deploy.
-    pub fn of(graph: &Graph, previous: &Inventory<'_>) -> Self {
+    /// Compares the site of `graph` with the `previous` deploy. `sentences` may have inspected the
+    /// pages of `graph`.
+    pub fn of(graph: &Graph, sentences: SiteSentences, previous: &Inventory<'_>) -> Self {
         let deploys = Deploys { graph, visitor: Visitor::new(graph), previous };
         let fates: Vec<_> = previous.entries.par_iter().map(|entry| deploys.fate(entry)).collect();
-        let (placements, counts) = deploys.place_pages(&fates);
+        let (placements, counts) = deploys.place_pages(&fates, sentences);
         let mut comparison = Self {
             pages: deploys.removed_pages(&fates, &placements),
             unchecked: fates.iter().filter(|&&fate| fate == Fate::Unchecked).count(),
@@ -276,7 +278,11 @@ impl Deploys<'_> {
 
     /// Finds the new place of the entries that are gone. If that reads the old pages, it also
     /// returns the counts of their sentences.
-    fn place_pages(&self, fates: &[Fate]) -> (HashMap<usize, Placement>, Option<SentenceCounts>) {
+    fn place_pages(
+        &self,
+        fates: &[Fate],
+        sentences: SiteSentences,
+    ) -> (HashMap<usize, Placement>, Option<SentenceCounts>) {
         let has_content = |entry: &Entry| !matches!(entry.kind, EntryKind::Redirect(_));
         let old_entries = || self.previous.entries.iter().zip(fates);
         let is_removed: Vec<_> =
@@ -290,7 +296,7 @@ impl Deploys<'_> {
                 was_served[file.index()] = true;
             }
         }
-        let current = Inventory::of_graph(self.graph);
+        let current = Inventory::of_graph(self.graph, sentences);
         let added_file = |entry: &Entry| match entry.content {
             Content::File(file) if has_content(entry) && !was_served[file.index()] => Some(file),
             _ => None,

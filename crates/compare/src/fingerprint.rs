@@ -5,7 +5,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use twox_hash::XxHash3_64;
 
 /// Starts a fingerprint in a URL list, and names its version.
@@ -67,12 +67,18 @@ pub(crate) struct SentenceCounts {
 }
 
 impl SentenceCounts {
-    pub(crate) fn add(&mut self, text: &[Sentence]) {
-        self.texts += 1;
-        for &sentence in text {
-            let (count, last) = self.counts.entry(sentence).or_default();
-            *count += u32::from(std::mem::replace(last, self.texts) != self.texts);
+    pub(crate) fn of<'a>(texts: impl Iterator<Item = &'a [Sentence]> + Clone) -> Self {
+        // About half of the sentences of a site are distinct, and growing the table is slow.
+        let all: usize = texts.clone().map(<[Sentence]>::len).sum();
+        let mut this = Self { counts: HashMap::with_capacity(all / 2), texts: 0 };
+        for text in texts {
+            this.texts += 1;
+            for &sentence in text {
+                let (count, last) = this.counts.entry(sentence).or_default();
+                *count += u32::from(std::mem::replace(last, this.texts) != this.texts);
+            }
         }
+        this
     }
 
     fn count(&self, sentence: Sentence) -> u32 {

@@ -17,6 +17,7 @@ mod spellings;
 mod url_path;
 
 pub use comparison::{Comparison, RemovedAnchor, RemovedPage};
+pub use inventory::sentences::SiteSentences;
 pub use inventory::stored_links::{StoredFinding, StoredLink, for_each_stored_link};
 pub use inventory::url_list::{ListedSite, UrlList};
 pub use inventory::{Inventory, InventoryError};

@@ -1,5 +1,6 @@
 //! Reads the previous deploy that `--since` names, and compares the site with it.
 
+mod old_build;
 mod sitemaps;
 
 use std::fs::{self, File};
@@ -7,14 +8,15 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use linkproof_compare::{Comparison, Inventory, UrlList};
+use linkproof_compare::{Comparison, Inventory, SiteSentences, UrlList};
 use linkproof_extract::{Format, LimitExceeded, MAX_FILE_BYTES, decode};
-use linkproof_files::{GZIP_SIGNATURE, Mount, SiteUrl, decoded_path};
+use linkproof_files::GZIP_SIGNATURE;
 use linkproof_hosts::Server;
 use linkproof_project::Repository;
 use linkproof_rules::OldFindings;
-use linkproof_site::{Directory, DirectoryOptions, Graph, OwnRepository, ReadOptions, SiteReader};
+use linkproof_site::{Graph, OwnRepository, ReadOptions, SiteReader};
 
+pub(super) use self::old_build::OldBuild;
 use super::notice::Notice;
 use super::observer::{RunLog, Stage};
 use crate::files::destination::STANDARD_STREAM;
@@ -31,6 +33,7 @@ pub(super) struct Changes {
 
 pub(super) fn compare(
     graph: &Graph,
+    old_build: Option<OldBuild>,
     settings: &Settings,
     log: &mut RunLog<'_>,
 ) -> Result<Changes, Error> {
@@ -44,49 +47,32 @@ pub(super) fn compare(
             let repository = graph.site().repository().expect("only --markdown names a revision");
             let old =
                 repository.at_revision(revision).map_err(|cause| unusable(revision, cause))?;
-            compare_with_site(graph, Box::new(old), None, revision, settings, log)
+            compare_with_site(graph, None, Box::new(old), None, revision, settings, log)
         }
-        Some(PreviousDeploy::Stored(old)) if old.is_dir() => {
-            let directory = Box::new(open_directory(graph, old, settings)?);
+        Some(PreviousDeploy::Stored(old)) => {
+            let Some(OldBuild { directory, new_sentences }) = old_build else {
+                return compare_with_file(graph, old, settings, log);
+            };
             let checkout = settings.reports_only_new.then(|| separate_checkout(old, settings));
             let name = old.display().to_string();
             if settings.reports_only_new && !settings.directory.mounts.is_empty() {
                 log.notice(Notice::NoOldMounts);
             }
-            compare_with_site(graph, directory, checkout.flatten(), &name, settings, log)
+            compare_with_site(
+                graph,
+                new_sentences,
+                Box::new(directory),
+                checkout.flatten(),
+                &name,
+                settings,
+                log,
+            )
         }
-        Some(PreviousDeploy::Stored(old)) => compare_with_file(graph, old, settings, log),
     }
 }
 
 fn unusable(old: impl ToString, cause: impl ToString) -> Error {
     Error::UnusablePreviousDeploy { old: old.to_string(), cause: cause.to_string() }
-}
-
-fn open_directory(graph: &Graph, old: &Path, settings: &Settings) -> Result<Directory, Error> {
-    let mut options =
-        DirectoryOptions { host: graph.server().map(Server::host), ..settings.directory.clone() };
-    // The mounts are builds of the change, so they say nothing about what was broken before it.
-    let mounts = std::mem::take(&mut options.mounts);
-    if settings.reports_only_new {
-        // An old link into a mount was not dead just because `old` lacks that build.
-        let site_url = graph.site_url();
-        let is_in_old = |mount: &Mount| {
-            let path = site_url.relative_path(mount.path.as_str());
-            path.is_some_and(|path| old.join(&*decoded_path(path)).is_dir())
-        };
-        let absent = mounts
-            .into_iter()
-            .filter(|mount| mount.url_on_other_origin(site_url).is_none() && !is_in_old(mount));
-        options.external_prefixes.extend(absent.map(|mount| mount.path));
-    }
-    // The old build's own URL resolves its links best. Paths are compared from its root either way.
-    let root = graph.site_url().root();
-    let at_same_url =
-        DirectoryOptions { site_url: Some(SiteUrl::at(root, root.path())), ..options.clone() };
-    Directory::open(old, options)
-        .or_else(|_| Directory::open(old, at_same_url))
-        .map_err(|cause| unusable(old.display(), cause))
 }
 
 /// The checkout that `old` was built in, unless it is the current one. That one cannot tell whether
@@ -99,27 +85,31 @@ fn separate_checkout(old: &Path, settings: &Settings) -> Option<OwnRepository> {
     if is_current { None } else { OwnRepository::of(&checkout, settings.repository.forge) }
 }
 
+/// If `new_sentences` were collected, so are those of `old`.
 fn compare_with_site(
     graph: &Graph,
+    new_sentences: Option<SiteSentences>,
     old: Box<dyn SiteReader>,
     checkout: Option<OwnRepository>,
     name: &str,
     settings: &Settings,
     log: &mut RunLog<'_>,
 ) -> Result<Changes, Error> {
+    let old_sentences = SiteSentences::default();
+    let inspector = new_sentences.is_some().then_some(&old_sentences as _);
     let (previous, notes) = log.stage(Stage::Reading, |progress| {
         let own_repository = checkout.map(Arc::new);
         let options = ReadOptions { progress, own_repository, ..settings.reading.clone() };
         if settings.reports_only_new {
-            let (graph, notes) = linkproof_rules::read(old, options, &settings.policy);
+            let (graph, notes) = linkproof_rules::read(old, options, &settings.policy, inspector);
             (graph, Some(notes))
         } else {
-            (Graph::read(old, options, None), None)
+            (Graph::read(old, options, inspector), None)
         }
     });
-    let inventory = Inventory::of_graph(&previous);
+    let inventory = Inventory::of_graph(&previous, old_sentences);
     let changes = Changes {
-        comparison: Some(Comparison::of(graph, &inventory)),
+        comparison: Some(Comparison::of(graph, new_sentences.unwrap_or_default(), &inventory)),
         old_findings: notes.map(|notes| OldFindings::of_graph(&previous, notes, &settings.policy)),
     };
     match previous.unreadable().first() {
@@ -148,7 +138,7 @@ fn compare_with_file(
             let old_findings =
                 settings.reports_only_new.then(|| OldFindings::of_stored_graph(&text));
             return Ok(Changes {
-                comparison: Some(Comparison::of(graph, &inventory)),
+                comparison: Some(Comparison::of(graph, SiteSentences::default(), &inventory)),
                 old_findings: old_findings.transpose().map_err(refuse)?,
             });
         }
@@ -181,7 +171,8 @@ fn compare_with_list(
     if listed.other_urls > 0 {
         log.notice(Notice::ListedElsewhere { list: name.to_owned(), urls: listed.other_urls });
     }
-    Ok(Changes { comparison: Some(Comparison::of(graph, &listed.inventory)), old_findings: None })
+    let comparison = Comparison::of(graph, SiteSentences::default(), &listed.inventory);
+    Ok(Changes { comparison: Some(comparison), old_findings: None })
 }
 
 /// Reads a file within the usual size limit. A graph in a regular file may be larger.

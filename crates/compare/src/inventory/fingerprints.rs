@@ -1,11 +1,11 @@
 //! Reads the text of all pages of a deploy, to learn which text is each page's own.
 
-use linkproof_files::{FileId, ReadBuffer};
-use linkproof_site::Graph;
+use linkproof_files::ReadBuffer;
 use rayon::prelude::*;
 
+use super::sentences::{PageSentences, for_each_body_sentence};
 use super::{Content, EntryKind, Inventory};
-use crate::fingerprint::{Fingerprint, Phrases, Sentence, SentenceCounts, digest, title_hash};
+use crate::fingerprint::{Fingerprint, Phrases, Sentence, SentenceCounts};
 use crate::page_text::PageText;
 
 /// The fingerprint of each entry of an inventory.
@@ -18,13 +18,6 @@ pub(crate) struct Fingerprints<'a> {
     pages: Vec<Option<Box<PageSentences>>>,
 }
 
-/// The hashes of a page's text.
-struct PageSentences {
-    title: u64,
-    heading: u64,
-    body: Vec<Sentence>,
-}
-
 impl<'a> Fingerprints<'a> {
     /// Reads every page, and the downloads whose indices `is_wanted` accepts.
     pub(crate) fn of(
@@ -34,13 +27,12 @@ impl<'a> Fingerprints<'a> {
         let entries = &inventory.entries;
         let read = entries.par_iter().map(|entry| match (&entry.content, &entry.kind) {
             (Content::File(file), EntryKind::Page) => {
-                read_page(inventory.graph?, *file).map(Box::new)
+                inventory.sentences.take(inventory.graph?, *file).map(Box::new)
             }
             _ => None,
         });
         let mut pages: Vec<_> = read.collect();
-        let mut counts = SentenceCounts::default();
-        pages.iter().flatten().for_each(|page| counts.add(&page.body));
+        let counts = SentenceCounts::of(pages.iter().flatten().map(|page| &page.body[..]));
 
         let by_entry = pages.par_iter_mut().enumerate().map(|(index, page)| {
             let entry = &entries[index];
@@ -87,28 +79,4 @@ impl<'a> Fingerprints<'a> {
         }
         Phrases::new(hashes)
     }
-}
-
-fn read_page(graph: &Graph, file: FileId) -> Option<PageSentences> {
-    PageText::read(graph, file, |page| {
-        let mut body = Vec::new();
-        let heading = for_each_body_sentence(page, |sentence, _| body.push(sentence));
-        body.shrink_to_fit();
-        PageSentences { title: title_hash(&page.title()), heading, body }
-    })
-}
-
-/// Visits the sentences outside the main heading, and returns the hash of that heading. Breadcrumbs
-/// and tables of contents repeat the heading, so it is left out wherever it occurs.
-fn for_each_body_sentence(page: &PageText<'_>, mut visit: impl FnMut(Sentence, &[u8])) -> u64 {
-    let mut heading = Vec::new();
-    page.for_each_sentence(page.main_heading(), |text| heading.push(Sentence::new(text)));
-    heading.sort_unstable();
-    page.for_each_sentence(&page.visible.runs, |text| {
-        let sentence = Sentence::new(text);
-        if heading.binary_search(&sentence).is_err() {
-            visit(sentence, text);
-        }
-    });
-    digest(&heading)
 }

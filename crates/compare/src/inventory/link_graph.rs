@@ -7,14 +7,15 @@ use linkproof_site::{Graph, Outcome, Visit, Visitor};
 use rayon::prelude::*;
 use url::Url;
 
+use super::sentences::SiteSentences;
 use super::{Content, Entry, EntryKind, Inventory, path_on};
 use crate::linkable::is_download;
 
 const FEED_ENDINGS: [&str; 3] = [".xml", ".rss", ".atom"];
 
 impl<'a> Inventory<'a> {
-    /// Lists what the site of `graph` serves.
-    pub fn of_graph(graph: &'a Graph) -> Self {
+    /// Lists what the site of `graph` serves. `sentences` may have inspected its pages.
+    pub fn of_graph(graph: &'a Graph, sentences: SiteSentences) -> Self {
         let visitor = Visitor::new(graph);
         let files = downloads(graph).into_par_iter().enumerate();
         let of_files = files.filter_map(|(index, is_download)| {
@@ -26,7 +27,7 @@ impl<'a> Inventory<'a> {
             let kind = EntryKind::Redirect(path_on(graph.site_url(), &to).map(Into::into));
             Some(Entry::at(path_on(graph.site_url(), &from)?, kind))
         }));
-        Self { graph: Some(graph), ..Self::new(entries) }
+        Self { graph: Some(graph), sentences, ..Self::new(entries) }
     }
 
     /// The fixed source of each of the host's rules that works, and the URL where it ends.

@@ -4,6 +4,7 @@ pub(crate) mod fingerprints;
 mod graph_file;
 mod link_graph;
 mod list_rows;
+pub(crate) mod sentences;
 mod stored_graph;
 pub(crate) mod stored_links;
 pub(crate) mod url_list;
@@ -15,6 +16,7 @@ use linkproof_files::{FileId, SiteUrl, decoded_path, split_name};
 use linkproof_site::{Graph, up_to};
 use url::Url;
 
+use self::sentences::SiteSentences;
 use crate::fingerprint::{Fingerprint, Phrases, title_hash};
 use crate::outline::Outline;
 
@@ -25,6 +27,7 @@ pub struct Inventory<'a> {
     pub(crate) entries: Vec<Entry>,
     /// The graph that a [`Content::File`] belongs to.
     pub(crate) graph: Option<&'a Graph>,
+    sentences: SiteSentences,
 }
 
 /// The anchors that another page links to, each with its number of links.
@@ -51,7 +54,7 @@ pub(crate) enum EntryKind {
 
 pub(crate) enum Content {
     Unknown,
-    /// A file of the graph, which is read again only if something was removed.
+    /// A file of the graph, whose text is needed only if something was removed.
     File(FileId),
     Stored(Box<StoredPage>),
 }
@@ -131,7 +134,7 @@ impl Inventory<'_> {
     fn new(mut entries: Vec<Entry>) -> Self {
         entries.sort_by(|left, right| left.path.cmp(&right.path));
         entries.dedup_by(|next, first| next.path == first.path);
-        Self { entries, graph: None }
+        Self { entries, ..Default::default() }
     }
 
     /// Whether it has no entries.

@@ -97,13 +97,13 @@ impl UrlList {
             let entry = Entry::at(std::mem::take(&mut rows[0].0), EntryKind::Page);
             Entry { content: page.map_or(Content::Unknown, Content::Stored), ..entry }
         });
-        let inventory = Inventory { entries: entries.collect(), graph: None };
+        let inventory = Inventory { entries: entries.collect(), ..Default::default() };
         Ok(ListedSite { inventory, other_urls, assumed_url })
     }
 
     /// The sorted lines of the list for the site of `graph`.
     pub fn lines_of(graph: &Graph, verdicts: &Verdicts) -> Vec<String> {
-        let (site, inventory) = (graph.site_url(), Inventory::of_graph(graph));
+        let (site, inventory) = (graph.site_url(), Inventory::of_graph(graph, Default::default()));
         let (fingerprints, linked) = rayon::join(
             || Fingerprints::of(&inventory, |_| true),
             || verdicts.incoming_links(graph),

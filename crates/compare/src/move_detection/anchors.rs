@@ -87,8 +87,7 @@ impl SectionTexts {
             sentences.filter(|&sentence| !site.is_theme(sentence)).collect()
         };
         let mut texts: Vec<_> = sections.iter().map(without_theme).collect();
-        let mut counts = SentenceCounts::default();
-        texts.iter().for_each(|text| counts.add(text));
+        let counts = SentenceCounts::of(texts.iter().map(Vec::as_slice));
         let fingerprints = sections.iter().zip(&mut texts).map(|(section, text)| Fingerprint {
             // Taking only the words drops the mark of a permalink.
             heading: title_hash(&Vec::from_iter(words(&section.heading)).join(" ")),

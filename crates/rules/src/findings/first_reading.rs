@@ -19,15 +19,17 @@ pub struct PageNotes {
     pub(super) ignores_as_written: HashMap<(FileId, LinkPlace), Vec<usize>>,
 }
 
-/// Reads `source` into a graph, and notes what `policy` will need of each document's text.
+/// Reads `source` into a graph, and notes what `policy` will need of each document's text. Each
+/// document is also shown to the `other` inspector.
 pub fn read(
     site: Box<dyn SiteReader>,
     options: ReadOptions,
     policy: &Policy,
+    other: Option<&dyn PageInspector>,
 ) -> (Graph, PageNotes) {
     let mut checks = Rule::checks(|rule| policy.is_on(rule));
     checks.retain(|(_, check)| matches!(check, Check::Page(_) | Check::PageWithDetails(_)));
-    let inspector = Inspector { policy, checks, notes: Mutex::default() };
+    let inspector = Inspector { policy, checks, other, notes: Mutex::default() };
     let graph = Graph::read(site, options, Some(&inspector));
     let mut notes = inspector.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
     // A file that is only ever included in other pages is read, and then left out of the graph.
@@ -39,15 +41,20 @@ pub fn read(
 struct Inspector<'a> {
     policy: &'a Policy,
     checks: Vec<(Rule, &'static Check)>,
+    other: Option<&'a dyn PageInspector>,
     notes: Mutex<PageNotes>,
 }
 
 impl PageInspector for Inspector<'_> {
     fn needs_details(&self) -> bool {
         self.checks.iter().any(|(_, check)| matches!(check, Check::PageWithDetails(_)))
+            || self.other.is_some_and(PageInspector::needs_details)
     }
 
     fn inspect(&self, file: FileId, path: &str, page: &ParsedPage<'_>, uses: &[Use]) {
+        if let Some(other) = self.other {
+            other.inspect(file, path, page, uses);
+        }
         let mut inspected =
             InspectedPage { file, path, page, uses, occurrences: Vec::new(), steps: Vec::new() };
         let mut occurrences = Vec::new();
