@@ -82,6 +82,9 @@ impl Settings {
         let (names_site, names_markdown) =
             (from_config.site.is_some(), from_config.markdown.is_some());
         let is_markdown = site::choose_markdown(&mut given, &mut from_config);
+        if is_markdown {
+            site::refuse_site_flags(&given)?;
+        }
         let levels = rule_levels(&given, &from_config, is_markdown);
         let mut options = given.clone().merged_with(from_config);
         // `fix` can repair an external link only if it has moved.

@@ -83,6 +83,22 @@ pub(super) fn choose_markdown(given: &mut Options, config: &mut Options) -> bool
     is_chosen
 }
 
+/// Refuses the flags that describe a built site. A config may have them, for its other run.
+pub(super) fn refuse_site_flags(given: &Options) -> Result<(), Error> {
+    let describes_site = given.site_url.is_some()
+        || given.host.is_some()
+        || !(given.mount.is_empty()
+            && given.external_prefix.is_empty()
+            && given.header.is_empty()
+            && given.index_file.is_empty());
+    if describes_site {
+        return Err(Error::InvalidOptions(
+            "--site-url, --host, --mount, --external-prefix, --header and --index-file describe a built site, and do not apply to Markdown",
+        ));
+    }
+    Ok(())
+}
+
 impl Site {
     /// `untrusted_config` is the config that chose the site, if it was loaded automatically.
     pub(super) fn new(options: &Options, untrusted_config: Option<&Path>) -> Result<Self, Error> {
