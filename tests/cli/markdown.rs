@@ -55,6 +55,7 @@ fn a_path_that_cannot_be_checked_is_refused() {
     project.run(&["check", "--markdown", "src/a.c"]).assert_refused("it is not Markdown");
     project.run(&["check", "--markdown"]).assert_refused("found no Markdown");
     project.run(&["check", "--markdown", "https://a:b@site.test/"]).assert_refused("not URLs");
+    project.run(&["check", "--markdown", "--site-url", "/a/"]).assert_refused("a built site");
     project.run(&["check", "src", "src"]).assert_refused("--markdown");
 }
 
@@ -70,6 +71,30 @@ fn only_what_git_would_publish_is_a_target() {
     project.git(&["add", "--force", "forced.txt"]).commit_all().write("new.txt", "");
     std::fs::remove_file(project.path("deleted.txt")).unwrap();
     assert_eq!(check(&project, &["--markdown"]).findings("href"), ["built.txt", "deleted.txt"]);
+}
+
+#[test]
+fn a_change_to_a_clean_checkout_is_seen_at_any_depth() {
+    for added in ["new.txt", "a/b/new.txt", "a/new/new.txt", "a/b/was-a-file/new.txt"] {
+        let project =
+            repository(&[("README.md", &format!("[a]({added})")), ("a/b/was-a-file", "")]);
+        assert_eq!(check(project.commit_all(), &["--markdown"]).findings("href"), [added]);
+        std::fs::remove_file(project.path("a/b/was-a-file")).unwrap();
+        assert_eq!(check(project.write(added, ""), &["--markdown"]).status, 0, "{added}");
+    }
+}
+
+#[test]
+fn a_finding_has_its_place_and_its_repair_whether_or_not_its_url_has_escapes() {
+    for (written, href) in [("My_Kite.md", "My_Kite.md"), (r"My\_Kite.md", "My_Kite.md")] {
+        let readme = format!("[a](my_kite.md)\n\nPlain prose.\n\n[b]({written})");
+        let project = repository(&[("README.md", &readme), ("my_kite.md", "")]);
+        let report = check(&project, &["--markdown"]).json();
+        let finding = &report["findings"][0];
+        assert_eq!((&finding["href"], &finding["line"]), (&href.into(), &5.into()));
+        assert_eq!(finding["source"]["end"]["column"], 5 + written.len());
+        assert_eq!(report["summary"]["repairable"], 1);
+    }
 }
 
 #[test]

@@ -121,6 +121,7 @@ fn a_slug_comes_from_the_rendered_text() {
         ("# ⚠️ x² हिन्दी", &["\u{FE0F}-x-हिन्दी"]),
         ("# 👩‍💻 Code", &["-code", "\u{200D}-code"]),
         ("a[^x]\n# Note[^y]\n\n[^x]: x\n\n[^y]: y", &["note2"]),
+        ("<h1>\n\nPlain prose\n\n</h1>", &["plain-prose"]),
         ("<h1 align=center>\n  A &amp; <b>B</b>\n</h1>\n\n# --a--b", &["--a--b", "--a--b-1"]),
         ("<a name=Run></a><p name=p id=q>\n\n# Run", &["run", "p", "q"]),
     ] {
