@@ -137,3 +137,19 @@ fn json_lines_hold_the_same_objects() {
         want.into_iter().map(|(_, object)| object).collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn its_findings_are_those_of_a_check() {
+    let project = Project::with_site(&[
+        (
+            "index.html",
+            "<p id=a><p id=a>\n<a href=Other.html></a><img srcset='a.png 1x, b.png 2x'>",
+        ),
+        ("other.html", "<link rel=stylesheet href=a.css><a href='/#b'></a>"),
+        ("a.css", "p { background: url(c.png) }"),
+        ("_redirects", "/old /gone"),
+    ]);
+    let findings = project.graph(&[])["findings"].take();
+    assert_eq!(findings.as_array().unwrap().len(), 7);
+    assert_eq!(findings, project.check(&["--format", "json"]).json()["findings"]);
+}

@@ -138,6 +138,10 @@ impl<'a> Describer<'a> {
 
     /// Locates the findings of `file`, which is in memory as `page`.
     pub fn inspect(&self, file: FileId, page: &ParsedPage<'_>) {
+        // A forge changes some links as it parses them, so Markdown is located in its source.
+        if self.graph.site().repository().is_some() {
+            return;
+        }
         let located = locate_in_parsed(self.findings, self.graph, self.sources, file, page);
         if !located.is_empty() {
             self.located.lock().unwrap_or_else(PoisonError::into_inner).insert(file, located);

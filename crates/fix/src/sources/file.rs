@@ -49,7 +49,8 @@ pub(crate) struct SourceFile {
 #[derive(Debug, Default)]
 pub(crate) struct Content {
     pub(crate) text: String,
-    /// The links. A reference link is listed once for each use.
+    /// The links, or only the [`SourceFile::wanted_urls`]. A reference link is listed once for each
+    /// use.
     pub(crate) links: Vec<SourceLink>,
     /// The position at which each of `links` starts.
     pub(crate) positions: Vec<Position>,
