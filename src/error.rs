@@ -43,6 +43,8 @@ pub enum Error {
     NoPages(PathBuf),
     #[error("found no Markdown to check")]
     NoMarkdown,
+    #[error("{0} describes a built site, and does not apply to Markdown")]
+    FlagOfBuiltSite(&'static str),
     #[error("found no page under {0}")]
     NoPagesServed(String),
     #[error("cannot compare with {old}: {cause}")]

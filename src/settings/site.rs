@@ -85,18 +85,20 @@ pub(super) fn choose_markdown(given: &mut Options, config: &mut Options) -> bool
 
 /// Refuses the flags that describe a built site. A config may have them, for its other run.
 pub(super) fn refuse_site_flags(given: &Options) -> Result<(), Error> {
-    let describes_site = given.site_url.is_some()
-        || given.host.is_some()
-        || !(given.mount.is_empty()
-            && given.external_prefix.is_empty()
-            && given.header.is_empty()
-            && given.index_file.is_empty());
-    if describes_site {
-        return Err(Error::InvalidOptions(
-            "--site-url, --host, --mount, --external-prefix, --header and --index-file describe a built site, and do not apply to Markdown",
-        ));
+    let flags = [
+        ("--site-url", given.site_url.is_some()),
+        ("--host", given.host.is_some()),
+        ("--mount", !given.mount.is_empty()),
+        ("--external-prefix", !given.external_prefix.is_empty()),
+        ("--index-file", !given.index_file.is_empty()),
+        ("--header", !given.header.is_empty()),
+        ("--url-attribute", !given.url_attribute.is_empty()),
+        ("--sources", !given.sources.is_empty()),
+    ];
+    match flags.into_iter().find(|&(_, is_given)| is_given) {
+        Some((flag, _)) => Err(Error::FlagOfBuiltSite(flag)),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 impl Site {

@@ -55,7 +55,9 @@ fn a_path_that_cannot_be_checked_is_refused() {
     project.run(&["check", "--markdown", "src/a.c"]).assert_refused("it is not Markdown");
     project.run(&["check", "--markdown"]).assert_refused("found no Markdown");
     project.run(&["check", "--markdown", "https://a:b@site.test/"]).assert_refused("not URLs");
-    project.run(&["check", "--markdown", "--site-url", "/a/"]).assert_refused("a built site");
+    project
+        .run(&["check", "--markdown", "--site-url", "/a/"])
+        .assert_refused("--site-url describes");
     project.run(&["check", "src", "src"]).assert_refused("--markdown");
 }
 
@@ -95,6 +97,15 @@ fn a_finding_has_its_place_and_its_repair_whether_or_not_its_url_has_escapes() {
         assert_eq!(finding["source"]["end"]["column"], 5 + written.len());
         assert_eq!(report["summary"]["repairable"], 1);
     }
+}
+
+#[test]
+fn the_graph_has_the_findings_of_a_check() {
+    let readme = r"[a](docs\a.md) [b](docs/A.md?x\y) [c](/../docs/a.md) <img src=A.png> [d](#no)";
+    let project = repository(&[("README.md", readme), ("docs/a.md", ""), ("a.png", "")]);
+    let findings = check(&project, &["--markdown"]).json()["findings"].take();
+    assert_eq!(findings.as_array().unwrap().len(), 5);
+    assert_eq!(project.run(&["graph", "--markdown"]).json()["findings"], findings);
 }
 
 #[test]

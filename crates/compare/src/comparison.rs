@@ -109,8 +109,8 @@ struct Deploys<'a> {
 }
 
 impl Comparison {
-    /// Compares the site of `graph` with the `previous` deploy. `sentences` may have inspected the
-    /// pages of `graph`.
+    /// Compares the site of `graph` with the `previous` deploy. The pages of `graph` that are not
+    /// in `sentences` are read again if their text is needed.
     pub fn of(graph: &Graph, sentences: SiteSentences, previous: &Inventory<'_>) -> Self {
         let deploys = Deploys { graph, visitor: Visitor::new(graph), previous };
         let fates: Vec<_> = previous.entries.par_iter().map(|entry| deploys.fate(entry)).collect();

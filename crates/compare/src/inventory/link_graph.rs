@@ -14,7 +14,8 @@ use crate::linkable::is_download;
 const FEED_ENDINGS: [&str; 3] = [".xml", ".rss", ".atom"];
 
 impl<'a> Inventory<'a> {
-    /// Lists what the site of `graph` serves. `sentences` may have inspected its pages.
+    /// Lists what the site of `graph` serves. The pages that are not in `sentences` are read again if
+    /// their text is needed.
     pub fn of_graph(graph: &'a Graph, sentences: SiteSentences) -> Self {
         let visitor = Visitor::new(graph);
         let files = downloads(graph).into_par_iter().enumerate();

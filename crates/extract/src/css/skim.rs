@@ -102,7 +102,7 @@ fn statement_start(css: &[u8], from: usize, keyword: usize) -> usize {
 /// The brackets that are open.
 struct OpenBlocks {
     /// By depth, from 1, the byte that closes each.
-    closers: [u8; 256],
+    closers: [u8; MAX_CSS_DEPTH as usize + 2],
     depth: u8,
 }
 

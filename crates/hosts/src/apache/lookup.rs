@@ -168,6 +168,7 @@ impl<'a> Lookup<'a> {
 
     /// Finds the first segment of `path` that is not a directory. Gives `None` outside the site.
     fn walk(&self, path: &str) -> Option<(usize, Entry)> {
+        // If the whole path exists, each segment before its last is a directory.
         match self.visit.entry_at(path)? {
             Entry::Nothing => {}
             entry => return Some((path.len(), entry)),

@@ -146,11 +146,10 @@ impl Graph {
         self.targets.par_extend(addresses.map(|address| Target::request(site, address)));
     }
 
-    /// Lists the project's own repository if a link leads into it, before links are judged in parallel.
     fn list_own_repository(&self) {
-        if self.own_repository.is_some() {
-            let mut targets = (0..self.targets.len() as u32).map(TargetId::Stored);
-            targets.find_map(|target| self.own_link(target));
+        if let Some(repository) = &self.own_repository {
+            let targets = (0..self.targets.len() as u32).map(TargetId::Stored);
+            repository.list_if_linked(targets.map(|target| self.final_text(target)));
         }
     }
 

@@ -121,6 +121,11 @@ impl Graph {
         self.redirect_chain(target)?.locations.last()
     }
 
+    /// [`Self::target_text`], or the last URL that `target` is redirected to.
+    pub(crate) fn final_text(&self, target: TargetId) -> &str {
+        self.last_location(target).map_or(self.target_text(target), Url::as_str)
+    }
+
     /// The fragment of `link`, unless a redirect replaced it.
     #[inline]
     pub fn final_fragment<'a>(&'a self, link: &ResolvedLink<'a>) -> Option<&'a str> {

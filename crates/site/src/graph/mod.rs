@@ -194,8 +194,7 @@ impl Graph {
 
     /// `target` as a link into the project's own repository, if the checkout can answer for it.
     pub(crate) fn own_link(&self, target: TargetId) -> Option<OwnLink<'_>> {
-        let url = self.last_location(target).map_or(self.target_text(target), url::Url::as_str);
-        self.own_repository.as_ref()?.link(url)
+        self.own_repository.as_ref()?.link(self.final_text(target))
     }
 
     /// The redirects and rules that `target` passes through, if there are any.

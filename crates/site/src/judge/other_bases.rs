@@ -112,8 +112,7 @@ fn other_page_urls(graph: &Graph) -> Vec<(FileId, Url)> {
             return None;
         }
         let page = graph.file_of(link.target).filter(|&file| graph.is_page(file))?;
-        let last = graph.last_location(link.target);
-        let text = last.map_or(graph.target_text(link.target), Url::as_str);
+        let text = graph.final_text(link.target);
         // Nearly every link passes this test, which needs no URL to be parsed.
         if split_name(text).0.strip_prefix(root) == Some(split_name(site.path(page)).0) {
             return None;

@@ -105,7 +105,7 @@ pub fn refused_loads(graph: &Graph, verdicts: &Verdicts) -> Vec<RefusedLoad> {
     by_document.flat_map_iter(|refused| attempted_loads(graph, refused)).collect()
 }
 
-/// Those of `refused`, which are in one document, that a current browser would try at all.
+/// Keeps the loads that a current browser would try at all. They are all in one document.
 fn attempted_loads(graph: &Graph, refused: &[RefusedLoad]) -> Vec<RefusedLoad> {
     let attempted = graph.read_text_again(refused[0].from, |text| {
         let (skipped, players) = (skipped_by_current_browsers(text), media_elements(text));

@@ -41,8 +41,8 @@ pub struct OwnRepository {
     origin: Remote,
     rules: &'static ForgeRules,
     branches: Vec<String>,
-    /// Listed when the first link needs it. It is `None` if git cannot list it.
-    tree: OnceLock<Option<Arc<Tree>>>,
+    /// Absent if no link needs it, or if git cannot list it.
+    tree: OnceLock<Arc<Tree>>,
 }
 
 /// A link to a path on one of the checkout's branches.
@@ -79,15 +79,31 @@ impl OwnRepository {
 
     /// The same repository, with files that are listed already.
     pub(super) fn with_tree(self, tree: Arc<Tree>) -> Self {
-        Self { tree: OnceLock::from(Some(tree)), ..self }
+        Self { tree: OnceLock::from(tree), ..self }
     }
 
-    /// Reads `url`, as the URL parser writes it, as a link into this repository. It is `None` for any
-    /// other URL.
+    /// Lists the checkout, if one of `urls` leads into it. Until then, no link does.
     ///
-    /// The first such link lists the checkout on all threads, so it must not be read in a parallel
-    /// loop: a thread that waits there could take up a job that waits for the same list.
+    /// This works on all threads, so it cannot wait for the first link that is judged in a parallel
+    /// loop: a thread that waits for the list could take up a job that waits for the same list.
+    pub(crate) fn list_if_linked<'u>(&self, mut urls: impl Iterator<Item = &'u str>) {
+        // A build may move or delete its sources, which the forge still has.
+        if self.tree.get().is_none()
+            && urls.any(|url| self.path_and_view(url).is_some())
+            && let Ok(tree) = Tree::of_checkout(&self.root, self.rules, DeletedFiles::Count)
+        {
+            self.tree.get_or_init(|| Arc::new(tree));
+        }
+    }
+
+    /// Reads `url` as a link into this repository. It is `None` for any other URL.
     pub(crate) fn link(&self, url: &str) -> Option<OwnLink<'_>> {
+        let (tree, (path, view)) = (self.tree.get()?, self.path_and_view(url)?);
+        Some(OwnLink { tree, path, view })
+    }
+
+    /// `url` must be as the URL parser writes it.
+    fn path_and_view(&self, url: &str) -> Option<(Vec<u8>, View)> {
         let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
         let (host, rest) = rest.split_once('/')?;
         let is_raw_host = self.rules.raw_host == Some((&self.origin.host, host));
@@ -108,18 +124,12 @@ impl OwnRepository {
             matches!(path, [] | [b'/', ..]).then(|| path.to_vec())
         })?;
         let is_plain = view == View::Rendered && fragment::is_plain_view(query);
-        Some(OwnLink { tree: self.tree()?, path, view: if is_plain { View::Lines } else { view } })
+        Some((path, if is_plain { View::Lines } else { view }))
     }
 
     fn view_of<'p>(&self, path: &'p str) -> Option<(View, &'p str)> {
         let path = self.rules.view_prefixes.iter().find_map(|prefix| path.strip_prefix(prefix))?;
         VIEWS.iter().find_map(|&(name, view)| Some((view, path.strip_prefix(name)?)))
-    }
-
-    fn tree(&self) -> Option<&Tree> {
-        // A build may move or delete its sources, which the forge still has.
-        let list = || Tree::of_checkout(&self.root, self.rules, DeletedFiles::Count);
-        self.tree.get_or_init(|| list().ok().map(Arc::new)).as_deref()
     }
 }
 
