@@ -25,6 +25,8 @@ pub struct Listing {
     pub files: Vec<Box<OsStr>>,
     /// Each link to a directory that contains it, with that directory.
     pub loops: Vec<(OsString, OsString)>,
+    /// Whether any entry is a symbolic link.
+    pub has_links: bool,
     /// The entries that do not count as files.
     pub skipped: Vec<Skipped>,
     /// The entries that could not be listed.
@@ -60,6 +62,7 @@ pub fn walk(root: &Root, leave_out: &[PathBuf]) -> Result<Listing, OpenError> {
             walk.folders.extend(children);
             whole.files.extend(own.files);
             whole.loops.extend(own.loops);
+            whole.has_links |= own.has_links;
             whole.skipped.extend(own.skipped);
             whole.unreadable.extend(own.unreadable);
         }
@@ -123,6 +126,7 @@ impl Walk {
                 let parent = Some(index);
                 children.push(Folder { path, real_path, links, parent });
             } else if file_type.is_symlink() {
+                own.has_links = true;
                 match self.follow_link(index, &folder.real_path.join(name), &path, &mut own) {
                     Ok(child) => children.extend(child),
                     Err(error) => own.note_unreadable(&path, &error),

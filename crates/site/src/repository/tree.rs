@@ -9,6 +9,7 @@ use linkproof_extract::{AnchorSet, Format, Options, decode, extract};
 use linkproof_files::{
     FileId, FileIndex, OpenError, ReadBuffer, Root, extension, split_name, walk,
 };
+use rayon::prelude::*;
 
 use super::checkout::{self, DeletedFiles};
 use super::forges::ForgeRules;
@@ -69,12 +70,13 @@ impl Tree {
             let (path, cause) = (root.join(first.path), io::Error::other(first.cause));
             return Err(OpenError::Unreadable { path, cause });
         }
-        let entries = listing.files.iter().map(|path| {
+        let entries = listing.files.par_iter().map(|path| {
             // The walk follows links to directories, which may lie outside the root.
-            let on_disk = root.join(&**path);
-            let is_linked = on_disk.is_symlink()
-                || on_disk.canonicalize().is_ok_and(|real| !real.starts_with(root));
-            let content = if is_linked { Content::None } else { Content::OnDisk };
+            let is_linked = |path: &Path| {
+                path.is_symlink() || path.canonicalize().is_ok_and(|real| !real.starts_with(root))
+            };
+            let is_link = listing.has_links && is_linked(&root.join(&**path));
+            let content = if is_link { Content::None } else { Content::OnDisk };
             Entry { path: path.as_encoded_bytes().to_vec(), content }
         });
         Self::new(root, rules, entries.collect())
