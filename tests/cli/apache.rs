@@ -128,3 +128,15 @@ fn multi_views_is_advised_where_it_would_serve_a_link() {
     assert!(is_advised("about"));
     assert!(!is_advised("about/") && !is_advised("team"));
 }
+
+#[test]
+fn a_failed_include_is_not_blamed_on_the_script_that_inserts_its_file() {
+    let menu = format!("<a href=gone.html></a>{}", include("lost.html"));
+    let page = "<script>fetch('parts/menu.html')</script>";
+    let project = site_with_includes(&[("index.html", page), ("parts/menu.html", &menu)]);
+    let expected = [
+        "/gone.html does not exist; the link leads there once a script inserts this HTML into index.html",
+        "/parts/lost.html does not exist",
+    ];
+    assert_eq!(project.run(&["check", ".", "--format", "json"]).findings("message"), expected);
+}

@@ -56,11 +56,12 @@ fn at_other_bases(site: &JudgedSite<'_>, is_wanted: fn(&Fault) -> bool) -> Vec<O
             None => format!("{} does not exist", up_to(url, *b"#")),
         };
         let reason = match &dead.base {
-            OtherBase::ServedAt(url) => {
+            None => return Occurrence::on_link(dead.from, dead.used, fault),
+            Some(OtherBase::ServedAt(url)) => {
                 let url = graph.site_url().display(url.as_str());
                 format!("for a visitor who opens this page as {url}, as a link of the site does")
             }
-            OtherBase::InsertedInto(page) => {
+            Some(OtherBase::InsertedInto(page)) => {
                 format!("once a script inserts this HTML into {}", name_of(graph, *page))
             }
         };

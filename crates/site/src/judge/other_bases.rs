@@ -28,8 +28,8 @@ pub struct FaultAtOtherBase {
     pub from: FileId,
     /// The link.
     pub used: Use,
-    /// The reason why the base differs.
-    pub base: OtherBase,
+    /// The reason why the base differs, unless the link has the same URL under its page's own.
+    pub base: Option<OtherBase>,
     /// The URL that the link has under that base.
     pub url: Url,
     /// The fault of that URL.
@@ -197,7 +197,8 @@ fn faults_in(
                         }
                         _ => fault_of(graph, judge, &url, &link, holders.is_some())?,
                     };
-                    Some(FaultAtOtherBase { from, used, base: reason.clone(), url, fault })
+                    let base = (page.url_of(written).as_ref() != Ok(&url)).then(|| reason.clone());
+                    Some(FaultAtOtherBase { from, used, base, url, fault })
                 })
             },
         );
