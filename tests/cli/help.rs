@@ -58,6 +58,14 @@ fn corrects_the_link() {
         ),
         ("old/", r#"did you mean "/docs/old.htm"?"#),
         ("team@example.org", r#"the scheme is missing; did you mean "mailto:team@example.org"?"#),
+        (
+            "https:example.org/a",
+            r#"the scheme needs two slashes; did you mean "https://example.org/a"?"#,
+        ),
+        (
+            "https:/example.org",
+            r#"the scheme needs two slashes; did you mean "https://example.org"?"#,
+        ),
         ("www.example.no/a", r#"the scheme is missing; did you mean "https://www.example.no/a"?"#),
         (
             "guide/install.md",

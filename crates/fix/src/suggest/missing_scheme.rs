@@ -1,4 +1,5 @@
-//! Recognises a host or an email address that was written without `https://` or `mailto:`.
+//! Recognises a host or an email address that was written without `https://` or `mailto:`, or with
+//! only a part of that.
 //!
 //! This is always a guess, since `socket.io/socket.io.js` can just as well be a file of the site.
 
@@ -10,6 +11,9 @@ const FILE_EXTENSIONS: [&str; 5] = ["js", "ts", "md", "gz", "xz"];
 /// The scheme that `href` seems to lack.
 pub(crate) fn missing_scheme(href: &str) -> Option<&'static str> {
     let first = up_to(href, *b"/?#");
+    if first.contains(':') {
+        return None;
+    }
     match first.split_once('@') {
         Some((local, domain)) => {
             let is_address = is_host(domain) || has_country_code(domain);
@@ -17,6 +21,15 @@ pub(crate) fn missing_scheme(href: &str) -> Option<&'static str> {
         }
         None => is_host(first).then_some("https://"),
     }
+}
+
+/// Corrects `https:example.org` or `https:/example.org`. A browser takes those for paths on a page
+/// that has the same scheme.
+pub(super) fn with_missing_slashes(href: &str) -> Option<String> {
+    let (scheme, rest) = href.split_once(':').filter(|(_, rest)| !rest.starts_with("//"))?;
+    let rest = rest.trim_start_matches('/');
+    let is_web = ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known));
+    (is_web && is_host(up_to(rest, *b"/?#"))).then(|| format!("{scheme}://{rest}"))
 }
 
 fn is_host(name: &str) -> bool {

@@ -18,7 +18,7 @@ use url::Url;
 
 use self::file_search::files_under;
 use self::link_origin::{LinkOrigins, names_source, page_of_source};
-use self::missing_scheme::missing_scheme;
+use self::missing_scheme::{missing_scheme, with_missing_slashes};
 use self::suggestion::{Change, Help, Suggestion};
 use self::targets::{Targets, Wanted};
 use crate::locate::Located;
@@ -152,6 +152,11 @@ impl Helper<'_> {
             .or_else(|| self.graph.server()?.hint(&url).map(Help::without_suggestion))
             .or_else(|| self.space_in_srcset(located.finding, &url))
             .or_else(|| self.wrong_site_path(href, &url))
+            .or_else(|| {
+                let url = with_missing_slashes(href)?;
+                let text = format!("the scheme needs two slashes; did you mean \"{url}\"?");
+                Some(Help::guess(text, Change::Url(url)))
+            })
             .or_else(|| {
                 let scheme = missing_scheme(href)?;
                 let text = format!("the scheme is missing; did you mean \"{scheme}{href}\"?");
