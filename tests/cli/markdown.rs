@@ -128,6 +128,17 @@ fn a_sparse_checkout_gives_no_false_error() {
     assert!(run.stderr.contains("skipped 1 Markdown file that this sparse"), "{}", run.stderr);
 }
 
+#[test]
+fn a_file_has_one_name_from_any_working_directory() {
+    let project = repository(&[("README.md", "[a](docs/a.md) [b](no)"), ("docs/a.md", "[a](#no)")]);
+    for args in [&["check", "--markdown"][..], &["inbound", "--markdown", "a.md"]] {
+        let output = project.command(args).current_dir(project.path("docs")).output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert!(text.contains("../README.md:1:") && text.contains("a.md:1:5"), "{text}");
+        assert!(!text.contains("../docs") && !text.contains("built into"), "{text}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_symbolic_link_is_never_read() {
@@ -242,6 +253,52 @@ fn since_finds_what_moved_after_a_revision() {
     }
     let run = check(&project, &["--markdown", "--since", "main", "--warn", "removed-page"]);
     assert!(run.findings("rule").contains(&"removed-page".to_owned()), "{}", run.stdout);
+}
+
+#[test]
+fn fix_follows_a_move_with_every_link_that_the_forge_accepts() {
+    let own = "https://github.com/kites/kit/blob/main";
+    let readme = |links: &[(&str, &str, &str)], path: &str, is_new: bool| {
+        let link = |&(start, old, new): &(&str, &str, &str)| {
+            format!("[a]({start}/{path}{})\n", if is_new { new } else { old })
+        };
+        links.iter().map(link).collect::<String>()
+    };
+    let endings = [
+        ("", ""),
+        ("?plain=1#L3", "?plain=1#L3"),
+        ("#user-content-start", "#user-content-start"),
+        ("#Start", "#Start"),
+        ("#readme", "#readme"),
+        ("#knots", "#hitches"),
+        ("#Knots", "#hitches"),
+        ("#user-content-knots", "#hitches"),
+    ];
+    let links = Vec::from_iter(
+        ["", own].into_iter().flat_map(|start| endings.map(|(old, new)| (start, old, new))),
+    );
+    let knots = "Pass the end behind the standing part twice, then pull it through the loop.\n";
+    let guide = |heading: &str| format!("# Start\n\n{STORY}\n## {heading}\n\n{knots}");
+    for new_path in ["guide.md", "docs/manual.md"] {
+        let old_readme = readme(&links, "guide.md", false);
+        let project = repository(&[("README.md", &old_readme), ("guide.md", &guide("Knots"))]);
+        assert_eq!(check(project.commit_all(), &["--markdown"]).status, 0);
+        std::fs::remove_file(project.path("guide.md")).unwrap();
+        project.write(new_path, guide("Hitches"));
+        let run = project.run(&["fix", "--markdown", "--since", "main"]);
+        assert_eq!(project.read("README.md"), readme(&links, new_path, true), "{}", run.stderr);
+        assert_eq!(check(&project, &["--markdown"]).status, 0);
+    }
+}
+
+#[test]
+fn fix_leaves_a_link_whose_fragment_the_moved_file_lacks() {
+    let readme =
+        "[a](a.md#L1) [b](a.md?plain=1#L9) https://github.com/kites/kit/blob/main/a.md#zzz";
+    let project = repository(&[("README.md", readme), ("a.md", STORY)]);
+    project.commit_all().git(&["mv", "a.md", "b.md"]);
+    project.run(&["fix", "--markdown", "--since", "main", "--accept-guesses"]);
+    assert_eq!(project.read("README.md"), readme);
 }
 
 #[test]

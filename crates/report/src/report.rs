@@ -104,6 +104,9 @@ impl<'a> Report<'a> {
 
     /// Turns a path from the site's root into a path from the working directory, or into a URL.
     pub fn full_path(&self, path: &str) -> String {
+        if let Some(repository) = self.graph.site().repository() {
+            return repository.shown_path(path);
+        }
         if let Some(mounted) = self.graph.site().disk().and_then(|disk| disk.mounted_path(path)) {
             let on_disk = mounted.on_disk.strip_prefix(".").unwrap_or(&mounted.on_disk);
             return with_slashes(on_disk);

@@ -11,7 +11,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use linkproof_compare::Moves;
 use linkproof_extract::Span;
 use linkproof_project::Repository;
-use linkproof_site::{Graph, Verdict, Visitor};
+use linkproof_site::{Graph, Visitor};
 use rayon::prelude::*;
 
 use self::restyle::Restyler;
@@ -19,8 +19,9 @@ use crate::locate::Located;
 use crate::locate::trace::TracedLink;
 use crate::sources::SourceFiles;
 use crate::sources::file::SourceFile;
-use crate::suggest::suggestion::{Change, Help, Suggestion};
+use crate::suggest::suggestion::Help;
 use crate::syntax::fixed_width::fixed_width_lines;
+use crate::written_link::UrlParts;
 
 /// The reason why a link with a suggestion and a known place is not edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -74,17 +75,13 @@ pub(crate) fn replacements(
     let visitor = Visitor::new(graph);
     let replace = |(index, located): (usize, &Located<'_, '_>)| {
         let (traced, suggestion) = accepted(index)?;
-        let limits = &limits[&traced.file.key];
+        let (limits, href) = (&limits[&traced.file.key], located.href.as_ref()?);
+        let (query, fragment) = (UrlParts::of(href).query, traced.fragment(href));
         Some(if let Some(refusal) = limits.refusal {
             Err(refusal)
         } else if traced.file.is_newer_than(located.finding.file, graph) {
             Err(NoEdit::NewerThanPage)
-        } else if would_stay_broken(
-            graph,
-            &visitor,
-            traced.fragment(located.href.as_ref()?),
-            suggestion,
-        ) {
+        } else if suggestion.change.leaves_fragment_broken(graph, &visitor, query, fragment) {
             Err(NoEdit::StillBroken)
         } else {
             let new =
@@ -102,18 +99,6 @@ pub(crate) fn replacements(
         }
     }
     replacements
-}
-
-/// Whether the link keeps a fragment that its new target lacks.
-fn would_stay_broken(
-    graph: &Graph,
-    visitor: &Visitor<'_>,
-    fragment: Option<&str>,
-    suggestion: &Suggestion,
-) -> bool {
-    let (Change::Path(path), Some(fragment)) = (&suggestion.change, fragment) else { return false };
-    let Ok(url) = graph.site_url().root().join(path) else { return true };
-    matches!(visitor.with_fragment(&visitor.visit(&url), fragment), Verdict::Fault(_))
 }
 
 impl FileLimits {

@@ -5,6 +5,7 @@
 pub(crate) mod file_search;
 mod link_origin;
 pub(crate) mod missing_scheme;
+mod own_repository;
 pub(crate) mod suggestion;
 mod targets;
 
@@ -123,7 +124,7 @@ impl Helper<'_> {
             Some(fault) if fault.is_dead_path() && self.stays_on_origin(finding) => {
                 self.dead_path(located, href.trim())
             }
-            Some(_) => None,
+            Some(fault) => own_repository::help(self.targets, fault, href.trim()),
             None if finding.cause.rule == Rule::RedirectedLink => return self.redirected(finding),
             None => return None,
         };

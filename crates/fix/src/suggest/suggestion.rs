@@ -1,6 +1,6 @@
 //! A correction for a link, as data. The help line, the JSON report and `fix` all use it.
 
-use linkproof_site::up_to;
+use linkproof_site::{Graph, Verdict, Visitor, up_to};
 
 use crate::syntax::without_markup_extension;
 
@@ -43,6 +43,19 @@ impl Change {
             Some(anchor) => Self::PathAndAnchor { path, anchor },
             None => Self::Path(path),
         }
+    }
+
+    /// Whether a link with this `query` keeps a `fragment` that its new target lacks.
+    pub(crate) fn leaves_fragment_broken(
+        &self,
+        graph: &Graph,
+        visitor: &Visitor<'_>,
+        query: &str,
+        fragment: Option<&str>,
+    ) -> bool {
+        let (Self::Path(path), Some(fragment)) = (self, fragment) else { return false };
+        let Ok(url) = graph.site_url().root().join(&[path, query].concat()) else { return true };
+        matches!(visitor.with_fragment(&visitor.visit(&url), fragment), Verdict::Fault(_))
     }
 
     /// The link `href` with the change made.

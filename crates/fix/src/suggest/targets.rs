@@ -8,7 +8,7 @@ use linkproof_compare::Moves;
 use linkproof_files::{FileId, decoded_path, encoded_path};
 use linkproof_hosts::Answer;
 use linkproof_rules::{difference, folded};
-use linkproof_site::{Graph, Outcome, Verdict, Visitor, anchor_holders, name_of};
+use linkproof_site::{Graph, Outcome, Verdict, Visitor, anchor_holders, last_line, name_of};
 
 use super::file_search::{FileSearch, Likeness, Match, NameIndexes};
 use super::suggestion::{Change, Help};
@@ -58,12 +58,15 @@ impl<'a> Targets<'a> {
         })
     }
 
-    fn anchor_on_page(&self, file: FileId, name: &str) -> Option<Help> {
+    /// As [`Self::for_anchor`], but the link stays on that page.
+    pub(super) fn anchor_on_page(&self, file: FileId, name: &str) -> Option<Help> {
         let anchors = &self.graph.node(file)?.anchors;
         if anchors.contains(&format!("#{name}")) {
             let text = format!("the page has the id \"#{name}\"; remove the \"#\" from the id");
             return Some(Help::without_suggestion(text));
         }
+        let old_name = self.old_anchor_name(file, name);
+        let name = old_name.as_deref().unwrap_or(name);
         let index = self.anchors.get(file, anchors.iter());
         let (same, to) =
             (index.folding_alike(name), |known: &str| Change::Anchor(known.to_owned()));
@@ -87,6 +90,12 @@ impl<'a> Targets<'a> {
         index
             .nearest(name)
             .map(|known| Help::guess(format!("did you mean \"{known}\"?"), to(known)))
+    }
+
+    /// The anchor that a forge used to find for `name`, which can be spelled differently.
+    fn old_anchor_name(&self, file: FileId, name: &str) -> Option<String> {
+        let if_old = |name: &str| self.moves.had_anchor(file, name).then(|| name.to_owned());
+        self.graph.site().repository()?.find_anchor(name, if_old)
     }
 
     /// Help for a link to a path at which the site has nothing.
@@ -173,7 +182,10 @@ impl<'a> Targets<'a> {
         fragment: Option<&str>,
         describe: impl FnOnce(&str) -> String,
     ) -> Option<Help> {
-        let anchor = fragment.and_then(|fragment| {
+        // On a forge, `#L3` names a line, and no anchor can stand in for that.
+        let is_line =
+            |name: &str| self.graph.site().repository().is_some() && last_line(name).is_some();
+        let anchor = fragment.filter(|name| !is_line(name)).and_then(|fragment| {
             let Verdict::Fault(fault) = self.verdict_on(file, fragment)? else { return None };
             let (file, name) = fault.missing_name()?;
             self.anchor_on_page(file, name)?.suggestion

@@ -130,7 +130,9 @@ impl<'a> Judge<'a> {
     pub(super) fn arrive(&self, file: FileId, link: &ResolvedLink<'_>) -> Verdict {
         if let Some(repository) = self.graph.site().repository() {
             let (url, node) = (self.graph.target_text(link.target), self.graph.node(file));
-            return repository.land(file, link, url, node.map(|node| &node.anchors));
+            // An image's fragment is a hint, such as `#gh-dark-mode-only`.
+            let fragment = link.fragment.filter(|_| !link.role.is_resource());
+            return repository.land(file, url, fragment, node.map(|node| &node.anchors));
         }
         match link.role {
             _ if self.graph.is_lfs_pointer(file) => Verdict::Fault(Fault::LfsPointer(file)),

@@ -27,6 +27,8 @@ pub struct Visit {
     pub last_location: Option<Url>,
     /// The fragment of a redirect, which replaces the visitor's.
     fragment: Option<String>,
+    /// The URL that was requested.
+    request: String,
 }
 
 impl<'a> Visitor<'a> {
@@ -50,9 +52,9 @@ impl<'a> Visitor<'a> {
 
     fn follow_redirects(&self, url: &Url) -> Visit {
         let graph = self.graph;
+        let request = &url[..Position::AfterQuery];
         // As a relative address, it cannot be mistaken for another repository's Pages site.
-        let address =
-            Address { text: url[..Position::AfterQuery].into(), kind: AddressKind::Relative };
+        let address = Address { text: request.into(), kind: AddressKind::Relative };
         let target = Target::request(graph.site(), address);
         let mut chain = target.chain.unwrap_or_default();
         let mut visit = Visit {
@@ -60,6 +62,7 @@ impl<'a> Visitor<'a> {
             end: target.outcome,
             last_location: chain.locations.pop(),
             fragment: chain.fragment,
+            request: request.to_owned(),
         };
         for _ in 0..=MAX_REDIRECTS {
             let Outcome::File(file) = visit.end else { return visit };
@@ -82,6 +85,10 @@ impl<'a> Visitor<'a> {
         let Outcome::File(file) = visit.answer else {
             return Verdict::Unchecked(None, UncheckedReason::Server);
         };
+        if let Some(repository) = self.graph.site().repository() {
+            let anchors = self.graph.node(file).map(|node| &node.anchors);
+            return repository.land(file, &visit.request, Some(fragment), anchors);
+        }
         self.judge.land(file, visit.fragment.as_deref().or(Some(fragment)), MAX_REDIRECTS)
     }
 }

@@ -4,6 +4,7 @@ use linkproof_extract::{AnchorId, AnchorSet};
 use linkproof_files::FileId;
 use linkproof_files::fragment::{as_parsed, decoded, without_directive};
 
+use super::forges::ForgeRules;
 use super::tree::{Tree, is_markdown};
 
 /// A forge puts this before each anchor's name. Its script also finds the name without it.
@@ -45,10 +46,7 @@ pub(super) fn look_up<'a>(
         };
     }
     let Some(anchors) = anchors() else { return Landing::Unknown };
-    let find =
-        |name: &str| anchors.find(name).or_else(|| anchors.find(name.strip_prefix(ANCHOR_PREFIX)?));
-    let in_any_case = || find(&name.to_lowercase()).filter(|_| tree.rules.ignores_fragment_case);
-    match find(name).or_else(in_any_case) {
+    match find_by_any_spelling(tree.rules, name, |name| anchors.find(name)) {
         Some(anchor) => Landing::Anchor(anchor),
         None if name.eq_ignore_ascii_case("top") || name.eq_ignore_ascii_case("readme") => {
             Landing::File
@@ -56,6 +54,16 @@ pub(super) fn look_up<'a>(
         None if (tree.rules.is_own_fragment)(name) => Landing::Unknown,
         None => Landing::Missing(name.into()),
     }
+}
+
+/// Calls `find` with each anchor name that the decoded fragment `name` can lead to, until one is found.
+pub(super) fn find_by_any_spelling<T>(
+    rules: &ForgeRules,
+    name: &str,
+    find: impl Fn(&str) -> Option<T>,
+) -> Option<T> {
+    let find = |name: &str| find(name).or_else(|| find(name.strip_prefix(ANCHOR_PREFIX)?));
+    find(name).or_else(|| find(&name.to_lowercase()).filter(|_| rules.ignores_fragment_case))
 }
 
 /// The highest line that `name` refers to, if it is like `L14`, `L2-L9`, `L2-9` or `L2C4-L2C16`.

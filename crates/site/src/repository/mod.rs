@@ -34,7 +34,6 @@ use self::own_links::OwnRepository;
 use self::selection::{RepositoryNotice, Selection};
 use self::tree::Tree;
 pub use self::tree::is_markdown;
-use crate::graph::link::ResolvedLink;
 use crate::judge::verdict::{Fault, UncheckedReason, Verdict};
 use crate::reader::SiteReader;
 
@@ -57,6 +56,8 @@ pub struct RepositoryOptions {
 pub struct RepositorySite {
     /// From the working directory.
     root: PathBuf,
+    real_root: PathBuf,
+    working_directory: PathBuf,
     tree: Arc<Tree>,
     checkout: Option<Repository>,
     origin: Option<Remote>,
@@ -97,7 +98,9 @@ impl RepositorySite {
         };
         Ok(Self {
             root: Path::new(".").join(relative_path(&working_directory, real_root)),
+            real_root: real_root.to_owned(),
             selection: Selection::new(&tree, options)?,
+            working_directory,
             tree: Arc::new(tree),
             checkout,
             origin,
@@ -120,6 +123,8 @@ impl RepositorySite {
         let tree = Tree::of_revision(checkout.root(), self.tree.rules, revision)?;
         Ok(Self {
             root: self.root.clone(),
+            real_root: self.real_root.clone(),
+            working_directory: self.working_directory.clone(),
             selection: Selection::everything(&tree),
             tree: Arc::new(tree),
             checkout: self.checkout.clone(),
@@ -133,6 +138,15 @@ impl RepositorySite {
     /// The repository's top directory, from the working directory.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// The shortest path from the working directory to `path`, which starts at the repository's top.
+    /// That of a directory is empty or ends in a slash, as `path` does.
+    pub fn shown_path(&self, path: &str) -> String {
+        let shortest = relative_path(&self.working_directory, &self.real_root.join(path));
+        let is_directory = path.is_empty() || path.ends_with('/');
+        let slash = if is_directory && !shortest.is_empty() { "/" } else { "" };
+        format!("{}{slash}", shortest.display())
     }
 
     /// The forge whose rules apply.
@@ -186,19 +200,22 @@ impl RepositorySite {
         }
     }
 
-    /// The verdict on `link`, which leads to `file`. `url` is the link's URL without its fragment, and
+    /// Calls `find` with each anchor name that the decoded fragment `name` can lead to, until one is
+    /// found.
+    pub fn find_anchor<T>(&self, name: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
+        fragment::find_by_any_spelling(self.tree.rules, name, find)
+    }
+
+    /// The verdict on a link that leads to `file`. `url` is the link's URL without its `fragment`, and
     /// `anchors` are those of the file, if it was read.
     pub(crate) fn land(
         &self,
         file: FileId,
-        link: &ResolvedLink<'_>,
         url: &str,
+        fragment: Option<&str>,
         anchors: Option<&AnchorSet>,
     ) -> Verdict {
-        // An image's fragment is a hint, such as `#gh-dark-mode-only`.
-        let Some(fragment) = link.fragment.filter(|_| !link.role.is_resource()) else {
-            return Verdict::Lands(file, None);
-        };
+        let Some(fragment) = fragment else { return Verdict::Lands(file, None) };
         let is_plain_view = fragment::is_plain_view(url.split_once('?').map(|(_, query)| query));
         match fragment::look_up(&self.tree, file, fragment, is_plain_view, || anchors) {
             Landing::Anchor(anchor) => Verdict::Lands(file, Some(anchor)),

@@ -1,0 +1,46 @@
+//! Help for a dead absolute link into the repository whose Markdown is being checked.
+
+use linkproof_files::decoded_path;
+use linkproof_site::Fault;
+
+use super::suggestion::{Change, Help};
+use super::targets::{Targets, Wanted};
+use crate::written_link::UrlParts;
+
+/// The help that a relative link to the same place would get. The link stays absolute.
+pub(super) fn help(targets: &Targets<'_>, fault: &Fault, href: &str) -> Option<Help> {
+    // A built site has other files than its repository.
+    let site = targets.graph.site();
+    site.repository()?;
+    match fault {
+        Fault::MissingInRepository(path) => for_path(targets, path, href),
+        Fault::MissingAnchorInRepository(missing) => {
+            let (path, name) = &**missing;
+            targets.anchor_on_page(site.file_at(path)?, name)
+        }
+        _ => None,
+    }
+}
+
+fn for_path(targets: &Targets<'_>, path: &str, href: &str) -> Option<Help> {
+    let parts = UrlParts::of(href);
+    let mut slashes = parts.path.match_indices('/').map(|(slash, _)| slash);
+    let root = slashes.find(|slash| decoded_path(&parts.path[slash + 1..]) == path)?;
+    let fragment = parts.fragment.strip_prefix('#');
+    let mut help = targets.for_path(Wanted { path, fragment, names_source: false })?;
+    let is_repair = |change: &Change| {
+        !parts.origin.is_empty()
+            && !change.leaves_fragment_broken(
+                targets.graph,
+                &targets.visitor,
+                parts.query,
+                fragment,
+            )
+    };
+    help.suggestion = help.suggestion.filter(|suggestion| is_repair(&suggestion.change));
+    if let Some(suggestion) = &mut help.suggestion {
+        let from_root = suggestion.change.apply_to(href);
+        suggestion.change = Change::Url([parts.origin, &parts.path[..root], &from_root].concat());
+    }
+    Some(help)
+}
