@@ -129,6 +129,33 @@ fn a_sparse_checkout_gives_no_false_error() {
 }
 
 #[test]
+fn a_file_that_git_skips_is_checked_if_it_is_there() {
+    let project = repository(&[("README.md", "[a](gone.md)"), ("b.md", "")]);
+    project.commit_all().git(&["update-index", "--skip-worktree", "README.md"]);
+    assert_eq!(check(&project, &["--markdown"]).findings("href"), ["gone.md"]);
+}
+
+#[test]
+fn a_tracked_file_that_became_a_directory_is_not_read() {
+    let project = repository(&[("README.md", "[a](a.md) [b](b.md)"), ("a.md", ""), ("b.md", "")]);
+    project.commit_all();
+    for name in ["a.md", "b.md"] {
+        std::fs::remove_file(project.path(name)).unwrap();
+        std::fs::create_dir(project.path(name)).unwrap();
+    }
+    let run = check(project.write("a.md/inside.txt", ""), &["--markdown"]);
+    assert_eq!((run.status, run.findings("href")), (1, vec!["b.md".to_owned()]));
+}
+
+#[test]
+fn a_footnote_is_checked_only_if_it_is_shown() {
+    let readme = "[^early]: [a](a.md)\n\nText[^Early][^late].\n\n[^unused]: [b](b.md)\n\n    \
+                  [c][label]\n\n[d](d.md)\n\n[^late]: [e](e.md)\n\n[label]: c.md\n";
+    let project = repository(&[("README.md", readme)]);
+    assert_eq!(check(&project, &["--markdown"]).findings("href"), ["a.md", "d.md", "e.md"]);
+}
+
+#[test]
 fn a_file_has_one_name_from_any_working_directory() {
     let project = repository(&[("README.md", "[a](docs/a.md) [b](no)"), ("docs/a.md", "[a](#no)")]);
     for args in [&["check", "--markdown"][..], &["inbound", "--markdown", "a.md"]] {

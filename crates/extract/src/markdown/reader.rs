@@ -115,6 +115,8 @@ struct State<'a, 'p> {
     switches: Switches,
     /// The number that each footnote is shown with.
     footnotes: HashMap<String, usize>,
+    /// The label and the place of each footnote's text, in order.
+    footnote_texts: Vec<(String, Range<usize>)>,
     heading: Option<OpenHeading>,
     open_links: Vec<OpenLink<'p>>,
     /// The number of open images. An image's text is only its `alt`.
@@ -188,6 +190,9 @@ impl<'a, 'p> MarkdownReader<'a, 'p, '_> {
                 if let Some(heading) = &mut state.heading {
                     let _ = write!(heading.text, "{number}");
                 }
+            }
+            Event::Start(Tag::FootnoteDefinition(label)) if self.dialect.is_sanitized => {
+                state.footnote_texts.push((label.to_lowercase(), range));
             }
             Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
                 state.open_links.push(OpenLink::new(link_type, dest_url, title, id));
@@ -415,8 +420,19 @@ impl<'a, 'p> MarkdownReader<'a, 'p, '_> {
         Ok(())
     }
 
+    /// A forge does not show a footnote that nothing refers to.
+    fn drop_links_of_unused_footnotes(&mut self) {
+        let State { links, footnotes, footnote_texts: unused, .. } = &mut self.state;
+        unused.retain(|(label, _)| !footnotes.contains_key(label));
+        links.retain(|(used_at, _)| {
+            let started = &unused[..unused.partition_point(|(_, text)| text.start <= *used_at)];
+            !started.last().is_some_and(|(_, text)| text.contains(used_at))
+        });
+    }
+
     fn finish(mut self, mut remarks: Vec<Remark>, lists_each_use: bool) -> Document<'a> {
         self.end_heading(self.text.len());
+        self.drop_links_of_unused_footnotes();
         let State { links, mut anchors, title, switches, .. } = self.state;
         let is_off = |span: Span| switches.is_off_at(span.start as usize);
         let marked = links.into_iter().map(|(used_at, link)| Link {

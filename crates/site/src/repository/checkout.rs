@@ -125,13 +125,16 @@ impl<'a> Disk<'a> {
         if self.is_behind_link(&file.path) {
             return gone;
         }
-        let content = match (!file.is_left_out).then(|| self.kind_of(&file.path)) {
+        let is_left_out = file.may_be_left_out && !self.kinds.contains_key(&file.path);
+        let content = match (!is_left_out).then(|| self.kind_of(&file.path)) {
             None => Content::NotCheckedOut,
             Some(Err(error)) if matches!(error.kind(), NotFound | NotADirectory) => gone?,
+            Some(Ok(kind)) if kind.is_dir() && !file.is_submodule => gone?,
             Some(Ok(kind)) if kind.is_symlink() => Content::None,
             // If the file is out of reach, reading it will say why.
             Some(_) => Content::OnDisk,
         };
+        // The index decides, since git checks a symbolic link out as a file on some systems.
         Some(if file.is_regular_file { content } else { Content::None })
     }
 

@@ -32,8 +32,9 @@ pub(super) struct Tracked {
     pub(super) path: Vec<u8>,
     pub(super) is_regular_file: bool,
     pub(super) is_submodule: bool,
-    /// Whether a sparse checkout leaves it out.
-    pub(super) is_left_out: bool,
+    /// Whether it is marked `skip-worktree`. A sparse checkout marks the files that it leaves out,
+    /// and people mark files that they keep.
+    pub(super) may_be_left_out: bool,
 }
 
 /// The paths in the index of the checkout at `root`. One that has a merge conflict repeats.
@@ -44,7 +45,7 @@ pub(super) fn list_tracked(root: &Path) -> io::Result<Vec<Tracked>> {
         path: path.to_vec(),
         is_regular_file: matches!(facts, [_, b' ', b'1', b'0', ..]),
         is_submodule: matches!(facts, [_, b' ', b'1', b'6', ..]),
-        is_left_out: facts.starts_with(b"S"),
+        may_be_left_out: facts.starts_with(b"S"),
     });
     Ok(tracked.collect())
 }
