@@ -63,8 +63,8 @@ fn corrects_the_link() {
             r#"the scheme needs two slashes; did you mean "https://example.org/a"?"#,
         ),
         (
-            "https:/example.org",
-            r#"the scheme needs two slashes; did you mean "https://example.org"?"#,
+            "https:/example.de:8080",
+            r#"the scheme needs two slashes; did you mean "https://example.de:8080"?"#,
         ),
         ("www.example.no/a", r#"the scheme is missing; did you mean "https://www.example.no/a"?"#),
         (

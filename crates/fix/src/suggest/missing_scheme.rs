@@ -29,7 +29,8 @@ pub(super) fn with_missing_slashes(href: &str) -> Option<String> {
     let (scheme, rest) = href.split_once(':').filter(|(_, rest)| !rest.starts_with("//"))?;
     let rest = rest.trim_start_matches('/');
     let is_web = ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known));
-    (is_web && is_host(up_to(rest, *b"/?#"))).then(|| format!("{scheme}://{rest}"))
+    let host = up_to(rest, *b":/?#");
+    (is_web && (is_host(host) || has_country_code(host))).then(|| format!("{scheme}://{rest}"))
 }
 
 fn is_host(name: &str) -> bool {
