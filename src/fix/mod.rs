@@ -83,8 +83,16 @@ impl FixPlan<'_> {
 
     /// The edits as a unified diff. There is a result for each of `files`.
     pub fn diffs(&self) -> Vec<Result<Vec<u8>, Error>> {
+        // `patch` and `git apply` refuse a path with `..` or a symbolic link in it.
+        let working_directory = Path::new(".").canonicalize().unwrap_or_default();
+        let holds_all = |start: &&Path| self.files.iter().all(|it| it.real_path.starts_with(start));
+        let start = working_directory.ancestors().find(holds_all);
+        let path = |file: &FileEdits<'_>| {
+            let from_start = start.and_then(|start| file.real_path.strip_prefix(start).ok());
+            from_start.map_or_else(|| file.path.clone(), with_slashes)
+        };
         let diff = |file: &FileEdits<'_>| match file.revision() {
-            Ok(revision) => Ok(diff::unified(&diff_path(file), &revision)),
+            Ok(revision) => Ok(diff::unified(&path(file), &revision)),
             Err(cause) => Err(failure(file, cause)),
         };
         self.files.par_iter().map(diff).collect()
@@ -101,15 +109,6 @@ fn replace(real_path: &Path, content: &[u8]) -> io::Result<()> {
     let mut file = AtomicWriteFile::open(real_path)?;
     file.write_all(content)?;
     file.commit()
-}
-
-/// `patch` and `git apply` refuse a path with a symbolic link in it.
-fn diff_path(file: &FileEdits<'_>) -> String {
-    let working_directory = Path::new(".").canonicalize().unwrap_or_default();
-    match file.real_path.strip_prefix(working_directory) {
-        Ok(path) => with_slashes(path),
-        Err(_) => file.path.clone(),
-    }
 }
 
 fn failure(file: &FileEdits<'_>, cause: io::Error) -> Error {
