@@ -4,6 +4,7 @@
 mod bare_urls;
 mod destination;
 mod embedded_html;
+mod footnotes;
 mod front_matter;
 mod reader;
 mod skim;

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Parser, RefDefs, Tag, TagEnd};
 
 use super::bare_urls::BareUrls;
 use super::embedded_html::{self, Piece, StartTag, heading_level};
+use super::footnotes::Footnotes;
 use super::slug::{SlugRule, Slugs};
 use super::switches::Switches;
 use super::{Dialect, Flavor, destination, front_matter, skim};
@@ -113,10 +114,7 @@ struct State<'a, 'p> {
     title: Option<String>,
     slugs: Slugs,
     switches: Switches,
-    /// The number that each footnote is shown with.
-    footnotes: HashMap<String, usize>,
-    /// The label and the place of each footnote's text, in order.
-    footnote_texts: Vec<(String, Range<usize>)>,
+    footnotes: Footnotes,
     heading: Option<OpenHeading>,
     open_links: Vec<OpenLink<'p>>,
     /// The number of open images. An image's text is only its `alt`.
@@ -185,15 +183,15 @@ impl<'a, 'p> MarkdownReader<'a, 'p, '_> {
                 self.link_text(" ");
             }
             Event::FootnoteReference(label) => {
-                let next = state.footnotes.len() + 1;
-                let number = *state.footnotes.entry(label.to_lowercase()).or_insert(next);
+                let number = state.footnotes.refer_to(&label);
                 if let Some(heading) = &mut state.heading {
                     let _ = write!(heading.text, "{number}");
                 }
             }
-            Event::Start(Tag::FootnoteDefinition(label)) if self.dialect.is_sanitized => {
-                state.footnote_texts.push((label.to_lowercase(), range));
+            Event::Start(Tag::FootnoteDefinition(label)) => {
+                state.footnotes.start_text(&label, range.start);
             }
+            Event::End(TagEnd::FootnoteDefinition) => state.footnotes.end_text(range.end),
             Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
                 state.open_links.push(OpenLink::new(link_type, dest_url, title, id));
             }
@@ -420,20 +418,14 @@ impl<'a, 'p> MarkdownReader<'a, 'p, '_> {
         Ok(())
     }
 
-    /// A forge does not show a footnote that nothing refers to.
-    fn drop_links_of_unused_footnotes(&mut self) {
-        let State { links, footnotes, footnote_texts: unused, .. } = &mut self.state;
-        unused.retain(|(label, _)| !footnotes.contains_key(label));
-        links.retain(|(used_at, _)| {
-            let started = &unused[..unused.partition_point(|(_, text)| text.start <= *used_at)];
-            !started.last().is_some_and(|(_, text)| text.contains(used_at))
-        });
-    }
-
     fn finish(mut self, mut remarks: Vec<Remark>, lists_each_use: bool) -> Document<'a> {
         self.end_heading(self.text.len());
-        self.drop_links_of_unused_footnotes();
-        let State { links, mut anchors, title, switches, .. } = self.state;
+        let State { mut links, mut anchors, title, switches, footnotes, .. } = self.state;
+        if self.dialect.is_sanitized {
+            links.retain(|(used_at, _)| !footnotes.is_unused_at(*used_at));
+            anchors.retain(|anchor| !footnotes.is_unused_at(anchor.span.start as usize));
+            remarks.retain(|remark| !footnotes.is_unused_at(remark.span.start as usize));
+        }
         let is_off = |span: Span| switches.is_off_at(span.start as usize);
         let marked = links.into_iter().map(|(used_at, link)| Link {
             ignored: link.ignored || switches.is_off_at(used_at) || link.span.is_some_and(is_off),
