@@ -20,6 +20,7 @@ mod inbound;
 mod linked_files;
 mod manual;
 mod markdown;
+mod markdown_moves;
 mod mistakes;
 mod mounts;
 #[cfg(feature = "http")]

@@ -2,9 +2,7 @@
 
 use crate::project::{Project, Run, column};
 
-const STORY: &str = "Unpack the kite, join the spars, and tie the line to the bridle with care.\n";
-
-fn repository(files: &[(&str, &str)]) -> Project {
+pub(crate) fn repository(files: &[(&str, &str)]) -> Project {
     let project = Project::empty();
     project.git(&["init", "--initial-branch", "main"]);
     project.git(&["remote", "add", "origin", "https://github.com/kites/kit.git"]);
@@ -14,7 +12,7 @@ fn repository(files: &[(&str, &str)]) -> Project {
     project
 }
 
-fn check(project: &Project, args: &[&str]) -> Run {
+pub(crate) fn check(project: &Project, args: &[&str]) -> Run {
     project.run(&[&["check", "--format", "json"], args].concat())
 }
 
@@ -156,6 +154,15 @@ fn a_footnote_is_checked_only_if_it_is_shown() {
 }
 
 #[test]
+fn a_footnote_is_found_as_the_parser_finds_it() {
+    let readme = "Text[^Straße][^inner] [a](#hidden)\n\n[^STRASSE]: [b](b.md)\n\n\
+                  [^unused]: [c][undefined] <a name=hidden></a>\n\n    > [^inner]: [d](d.md)\n\n    \
+                  [e](e.md)\n";
+    let project = repository(&[("README.md", readme)]);
+    assert_eq!(check(&project, &["--markdown"]).findings("href"), ["#hidden", "b.md", "d.md"]);
+}
+
+#[test]
 fn a_file_has_one_name_from_any_working_directory() {
     let project = repository(&[("README.md", "[a](docs/a.md) [b](no)"), ("docs/a.md", "[a](#no)")]);
     for args in [&["check", "--markdown"][..], &["inbound", "--markdown", "a.md"]] {
@@ -261,83 +268,6 @@ fn inbound_lists_the_links_to_a_file() {
         repository(&[("README.md", "[a](docs) [b](/docs/README.md#x)"), ("docs/README.md", "")]);
     let run = project.run(&["inbound", "--markdown", "docs/README.md", "--format", "json"]);
     assert_eq!(column(&run.json(), "href"), ["docs", "/docs/README.md#x"]);
-}
-
-#[test]
-fn since_finds_what_moved_after_a_revision() {
-    let guide = format!("# Start\n\n{STORY}\n## Knots\n\n{STORY}");
-    let project = repository(&[("README.md", "[a](guide.md#knots)"), ("guide.md", &guide)]);
-    project.commit_all().git(&["mv", "guide.md", "manual.md"]);
-    for paths in ["--markdown", "README.md"] {
-        let run = check(&project, &[paths, "--since", "HEAD@{0}"]);
-        assert_eq!(run.findings("rule"), ["missing-file"]);
-        assert_eq!(
-            run.json()["findings"][0]["source"]["replacement"],
-            "manual.md#knots",
-            "{}",
-            run.stdout
-        );
-    }
-    let run = check(&project, &["--markdown", "--since", "main", "--warn", "removed-page"]);
-    assert!(run.findings("rule").contains(&"removed-page".to_owned()), "{}", run.stdout);
-}
-
-#[test]
-fn fix_follows_a_move_with_every_link_that_the_forge_accepts() {
-    let own = "https://github.com/kites/kit/blob/main";
-    let readme = |links: &[(&str, &str, &str)], path: &str, is_new: bool| {
-        let link = |&(start, old, new): &(&str, &str, &str)| {
-            format!("[a]({start}/{path}{})\n", if is_new { new } else { old })
-        };
-        links.iter().map(link).collect::<String>()
-    };
-    let endings = [
-        ("", ""),
-        ("?plain=1#L3", "?plain=1#L3"),
-        ("#user-content-start", "#user-content-start"),
-        ("#Start", "#Start"),
-        ("#readme", "#readme"),
-        ("#knots", "#hitches"),
-        ("#Knots", "#hitches"),
-        ("#user-content-knots", "#hitches"),
-    ];
-    let links = Vec::from_iter(
-        ["", own].into_iter().flat_map(|start| endings.map(|(old, new)| (start, old, new))),
-    );
-    let knots = "Pass the end behind the standing part twice, then pull it through the loop.\n";
-    let guide = |heading: &str| format!("# Start\n\n{STORY}\n## {heading}\n\n{knots}");
-    for new_path in ["guide.md", "docs/manual.md"] {
-        let old_readme = readme(&links, "guide.md", false);
-        let project = repository(&[("README.md", &old_readme), ("guide.md", &guide("Knots"))]);
-        assert_eq!(check(project.commit_all(), &["--markdown"]).status, 0);
-        std::fs::remove_file(project.path("guide.md")).unwrap();
-        project.write(new_path, guide("Hitches"));
-        let run = project.run(&["fix", "--markdown", "--since", "main"]);
-        assert_eq!(project.read("README.md"), readme(&links, new_path, true), "{}", run.stderr);
-        assert_eq!(check(&project, &["--markdown"]).status, 0);
-    }
-}
-
-#[test]
-fn fix_leaves_a_link_whose_fragment_the_moved_file_lacks() {
-    let readme =
-        "[a](a.md#L1) [b](a.md?plain=1#L9) https://github.com/kites/kit/blob/main/a.md#zzz";
-    let project = repository(&[("README.md", readme), ("a.md", STORY)]);
-    project.commit_all().git(&["mv", "a.md", "b.md"]);
-    project.run(&["fix", "--markdown", "--since", "main", "--accept-guesses"]);
-    assert_eq!(project.read("README.md"), readme);
-}
-
-#[test]
-fn since_says_what_to_do_about_a_revision_that_is_absent() {
-    let project = repository(&[("README.md", "")]);
-    project.commit_all().write("README.md", "a").commit_all();
-    for revision in ["--since=gone", "--since=--output=x"] {
-        project.run(&["check", "--markdown", revision]).assert_refused("no such revision");
-    }
-    project.git(&["clone", "--depth", "1", "--no-local", ".", "shallow"]);
-    let run = project.run(&["check", "--markdown", "shallow", "--since", "HEAD~1"]);
-    run.assert_refused("fetch-depth: 0");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use linkproof_compare::Moves;
 use linkproof_extract::Span;
 use linkproof_project::Repository;
-use linkproof_site::{Graph, Visitor};
+use linkproof_site::{Graph, Verdict, Visitor};
 use rayon::prelude::*;
 
 use self::restyle::Restyler;
@@ -19,9 +19,8 @@ use crate::locate::Located;
 use crate::locate::trace::TracedLink;
 use crate::sources::SourceFiles;
 use crate::sources::file::SourceFile;
-use crate::suggest::suggestion::Help;
+use crate::suggest::suggestion::{Change, Help};
 use crate::syntax::fixed_width::fixed_width_lines;
-use crate::written_link::UrlParts;
 
 /// The reason why a link with a suggestion and a known place is not edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -75,13 +74,19 @@ pub(crate) fn replacements(
     let visitor = Visitor::new(graph);
     let replace = |(index, located): (usize, &Located<'_, '_>)| {
         let (traced, suggestion) = accepted(index)?;
-        let (limits, href) = (&limits[&traced.file.key], located.href.as_ref()?);
-        let (query, fragment) = (UrlParts::of(href).query, traced.fragment(href));
+        let limits = &limits[&traced.file.key];
+        let (link, href) = (graph.link(located.finding.link()?.link), located.href.as_ref()?);
+        let would_stay_broken = || match (&suggestion.change, traced.fragment(href)) {
+            (Change::Path(path), Some(fragment)) => {
+                matches!(visitor.with_other_path(&link, path, fragment), Verdict::Fault(_))
+            }
+            _ => false,
+        };
         Some(if let Some(refusal) = limits.refusal {
             Err(refusal)
         } else if traced.file.is_newer_than(located.finding.file, graph) {
             Err(NoEdit::NewerThanPage)
-        } else if suggestion.change.leaves_fragment_broken(graph, &visitor, query, fragment) {
+        } else if would_stay_broken() {
             Err(NoEdit::StillBroken)
         } else {
             let new =

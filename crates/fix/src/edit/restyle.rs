@@ -7,18 +7,21 @@ use foldhash::HashMap;
 use linkproof_compare::{Moves, OldLocation};
 use linkproof_files::{FileId, decoded_path, encoded_path, split_name};
 use linkproof_hosts::Answer;
-use linkproof_site::Graph;
+use linkproof_site::{Graph, up_to};
 use url::Url;
 
 use crate::locate::Located;
 use crate::locate::trace::{Pairing, TracedLink};
 use crate::sources::SourceFiles;
 use crate::suggest::suggestion::{Change, Suggestion, text_directive};
-use crate::syntax::{LinkKind, Syntax, without_markup_extension};
+use crate::syntax::{LinkKind, Presence, Syntax, without_markup_extension};
 use crate::written_link::{UrlParts, join, relative_to};
 
 /// The punctuation that has no meaning in a URL's name, nor in any language of a source file.
 const PLAIN_PUNCTUATION: &str = "-._~!$+,;=@:";
+
+/// At the end of a bare URL, Markdown takes these for a part of the sentence.
+const SENTENCE_PUNCTUATION: [char; 8] = ['!', '.', ',', ':', ';', '*', '_', '~'];
 
 /// A link in a source file, and the link on the page that it became.
 pub(super) struct Restyler<'a> {
@@ -28,6 +31,8 @@ pub(super) struct Restyler<'a> {
     traced: &'a TracedLink<'a>,
     /// The link in the source, with its escapes decoded.
     written: UrlParts<'a>,
+    /// The same link, with its escapes.
+    raw: UrlParts<'a>,
     page: FileId,
     built_href: &'a str,
     built_url: Url,
@@ -43,12 +48,19 @@ impl<'a> Restyler<'a> {
         located: &'a Located<'_, '_>,
     ) -> Option<Self> {
         let (finding, traced) = (located.finding, located.traced()?);
+        let (written, mut raw) =
+            (UrlParts::of(&traced.link().href), UrlParts::of_raw(traced.raw()));
+        if raw.origin.is_empty() && !written.origin.is_empty() {
+            // A bare `www.example.org/a` is written without its scheme.
+            (raw.origin, raw.path) = raw.path.split_at(up_to(raw.path, *b"/").len());
+        }
         Some(Self {
             sources,
             graph,
             moves,
             traced,
-            written: UrlParts::of(&traced.link().href),
+            written,
+            raw,
             page: finding.file,
             built_href: located.href.as_ref()?,
             built_url: graph.target_url(graph.link(finding.link()?.link).target)?,
@@ -58,8 +70,18 @@ impl<'a> Restyler<'a> {
 
     /// The new text for the link, unless its style cannot express the change.
     pub(super) fn rewrite(&self, suggestion: &Suggestion) -> Option<String> {
-        let (text, written) = (self.traced.raw(), self.written);
-        let raw = UrlParts::of_raw(text);
+        let mut new = self.changed_text(suggestion)?;
+        let is_bare_url =
+            self.traced.link().presence == Presence::Optional && !self.written.origin.is_empty();
+        if is_bare_url && new.ends_with(SENTENCE_PUNCTUATION) {
+            let last = u32::from(new.pop()?);
+            new += &format!("%{last:02X}");
+        }
+        Some(new)
+    }
+
+    fn changed_text(&self, suggestion: &Suggestion) -> Option<String> {
+        let (text, written, raw) = (self.traced.raw(), self.written, self.raw);
         if text.contains(['\n', '\r']) {
             return None;
         }
@@ -106,6 +128,9 @@ impl<'a> Restyler<'a> {
     /// The decoded path to write, so that the link leads to the URL path `address`.
     fn path_to(&self, address: &str, suggestion: &Suggestion) -> Option<String> {
         let new_url = self.graph.site_url().root().join(address).ok()?;
+        if self.graph.site().repository().is_some() {
+            return self.path_in_repository(&new_url, suggestion);
+        }
         let (file, page_source) = (self.traced.file, self.traced.page_source);
         // Generators disagree on where a relative link in an included file starts.
         if self.written.is_page_relative()
@@ -135,6 +160,16 @@ impl<'a> Restyler<'a> {
         let keeps_ending =
             (!names_source || file.is_own_page()) && !self.became_directory(&new_url);
         self.path_to_url(&new_url, keeps_ending)
+    }
+
+    /// As [`Self::path_to`], for Markdown on a forge. A link to a directory stays one if it can, and
+    /// a link to a file never becomes one.
+    fn path_in_repository(&self, new_url: &Url, suggestion: &Suggestion) -> Option<String> {
+        let new = new_url.path();
+        let stays_directory = without_markup_extension(self.written.path).is_none()
+            && (new.ends_with('/') || self.graph.site_path(new).index_directory().is_some());
+        let branch = UrlParts::of(suggestion.branch_url.as_deref().unwrap_or_default());
+        Some([&*branch.decoded_path(), &self.path_to_url(new_url, stays_directory)?].concat())
     }
 
     /// Whether the page at `url` moved from `a.html` to `b/index.html`. A host may still serve it
@@ -239,7 +274,7 @@ impl<'a> Restyler<'a> {
 
     /// Escapes `path`. Each name that the old link has keeps its spelling, and so does a leading `./`.
     fn spelled(&self, path: &str) -> String {
-        let (raw, written) = (UrlParts::of_raw(self.traced.raw()).path, self.written.path);
+        let (raw, written) = (self.raw.path, self.written.path);
         let mut spellings = HashMap::default();
         if raw.matches('/').count() == written.matches('/').count() {
             spellings.extend(written.split('/').map(decoded_path).zip(raw.split('/')));

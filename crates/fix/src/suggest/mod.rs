@@ -5,6 +5,7 @@
 pub(crate) mod file_search;
 mod link_origin;
 pub(crate) mod missing_scheme;
+mod moved_directories;
 mod own_repository;
 pub(crate) mod suggestion;
 mod targets;

@@ -3,7 +3,7 @@
 use linkproof_files::decoded_path;
 use linkproof_site::Fault;
 
-use super::suggestion::{Change, Help};
+use super::suggestion::Help;
 use super::targets::{Targets, Wanted};
 use crate::written_link::UrlParts;
 
@@ -23,24 +23,13 @@ pub(super) fn help(targets: &Targets<'_>, fault: &Fault, href: &str) -> Option<H
 }
 
 fn for_path(targets: &Targets<'_>, path: &str, href: &str) -> Option<Help> {
-    let parts = UrlParts::of(href);
+    let parts = Some(UrlParts::of(href)).filter(|parts| !parts.origin.is_empty())?;
     let mut slashes = parts.path.match_indices('/').map(|(slash, _)| slash);
     let root = slashes.find(|slash| decoded_path(&parts.path[slash + 1..]) == path)?;
     let fragment = parts.fragment.strip_prefix('#');
     let mut help = targets.for_path(Wanted { path, fragment, names_source: false })?;
-    let is_repair = |change: &Change| {
-        !parts.origin.is_empty()
-            && !change.leaves_fragment_broken(
-                targets.graph,
-                &targets.visitor,
-                parts.query,
-                fragment,
-            )
-    };
-    help.suggestion = help.suggestion.filter(|suggestion| is_repair(&suggestion.change));
     if let Some(suggestion) = &mut help.suggestion {
-        let from_root = suggestion.change.apply_to(href);
-        suggestion.change = Change::Url([parts.origin, &parts.path[..root], &from_root].concat());
+        suggestion.branch_url = Some([parts.origin, &parts.path[..root]].concat());
     }
     Some(help)
 }

@@ -1,6 +1,6 @@
 //! A correction for a link, as data. The help line, the JSON report and `fix` all use it.
 
-use linkproof_site::{Graph, Verdict, Visitor, up_to};
+use linkproof_site::up_to;
 
 use crate::syntax::without_markup_extension;
 
@@ -14,6 +14,15 @@ pub struct Suggestion {
     pub is_certain: bool,
     /// Whether the link starts at its source file's directory, and not at its page's URL.
     pub(crate) is_from_source_directory: bool,
+    /// For an absolute link into the repository, the URL that the change's path continues.
+    pub(crate) branch_url: Option<String>,
+}
+
+impl Suggestion {
+    /// The link `href` with the change made. An absolute link into the repository stays absolute.
+    pub fn apply_to(&self, href: &str) -> String {
+        self.branch_url.clone().unwrap_or_default() + &self.change.apply_to(href)
+    }
 }
 
 /// The part of a link that changes.
@@ -43,19 +52,6 @@ impl Change {
             Some(anchor) => Self::PathAndAnchor { path, anchor },
             None => Self::Path(path),
         }
-    }
-
-    /// Whether a link with this `query` keeps a `fragment` that its new target lacks.
-    pub(crate) fn leaves_fragment_broken(
-        &self,
-        graph: &Graph,
-        visitor: &Visitor<'_>,
-        query: &str,
-        fragment: Option<&str>,
-    ) -> bool {
-        let (Self::Path(path), Some(fragment)) = (self, fragment) else { return false };
-        let Ok(url) = graph.site_url().root().join(&[path, query].concat()) else { return true };
-        matches!(visitor.with_fragment(&visitor.visit(&url), fragment), Verdict::Fault(_))
     }
 
     /// The link `href` with the change made.
@@ -96,7 +92,12 @@ pub(crate) struct Help {
 
 impl Help {
     pub(super) fn certain(text: String, change: Change) -> Self {
-        let suggestion = Suggestion { change, is_certain: true, is_from_source_directory: false };
+        let suggestion = Suggestion {
+            change,
+            is_certain: true,
+            is_from_source_directory: false,
+            branch_url: None,
+        };
         Self { text, suggestion: Some(suggestion), is_before_move: false }
     }
 

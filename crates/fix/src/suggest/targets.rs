@@ -3,6 +3,8 @@
 //! A suggestion is certain only for a difference in letter case or Unicode form, for the name of a
 //! source file, and for a page or a heading that moved with its own text.
 
+use std::sync::OnceLock;
+
 use foldhash::{HashMap, HashSet};
 use linkproof_compare::Moves;
 use linkproof_files::{FileId, decoded_path, encoded_path};
@@ -11,6 +13,7 @@ use linkproof_rules::{difference, folded};
 use linkproof_site::{Graph, Outcome, Verdict, Visitor, anchor_holders, last_line, name_of};
 
 use super::file_search::{FileSearch, Likeness, Match, NameIndexes};
+use super::moved_directories;
 use super::suggestion::{Change, Help};
 
 pub(super) struct Targets<'a> {
@@ -21,6 +24,7 @@ pub(super) struct Targets<'a> {
     anchors: NameIndexes<'a, FileId>,
     /// Each missing anchor that some page has, with that page if it is the only one.
     holders: HashMap<&'a str, Option<FileId>>,
+    moved_directories: OnceLock<HashMap<&'a str, Option<&'a str>>>,
 }
 
 /// A dead link's target.
@@ -45,7 +49,8 @@ impl<'a> Targets<'a> {
         missing_anchors.retain(|name| name.len() > 3 && name.contains(char::is_alphabetic));
         let (files, visitor) = (FileSearch::new(graph), Visitor::new(graph));
         let holders = anchor_holders(graph, &missing_anchors);
-        Self { graph, moves, files, visitor, anchors: NameIndexes::new(), holders }
+        let (anchors, moved_directories) = (NameIndexes::new(), OnceLock::new());
+        Self { graph, moves, files, visitor, anchors, holders, moved_directories }
     }
 
     /// Help for a link to the anchor `name`, which `file` lacks.
@@ -60,6 +65,10 @@ impl<'a> Targets<'a> {
 
     /// As [`Self::for_anchor`], but the link stays on that page.
     pub(super) fn anchor_on_page(&self, file: FileId, name: &str) -> Option<Help> {
+        // On a forge, `#L3` names a line, and no anchor can stand in for that.
+        if self.graph.site().repository().is_some() && last_line(name).is_some() {
+            return None;
+        }
         let anchors = &self.graph.node(file)?.anchors;
         if anchors.contains(&format!("#{name}")) {
             let text = format!("the page has the id \"#{name}\"; remove the \"#\" from the id");
@@ -100,11 +109,23 @@ impl<'a> Targets<'a> {
 
     /// Help for a link to a path at which the site has nothing.
     pub(super) fn for_path(&self, wanted: Wanted<'_>) -> Option<Help> {
-        self.moved_page(wanted).or_else(|| {
-            let help = self.similar_file(wanted, &self.files.find(wanted.path)?)?;
-            // A link that used to work meant the page that is gone.
-            Some(help.certain_if(!self.was_removed(wanted.path)))
-        })
+        self.moved_page(wanted)
+            .or_else(|| {
+                let help = self.similar_file(wanted, &self.files.find(wanted.path)?)?;
+                // A link that used to work meant the page that is gone.
+                Some(help.certain_if(!self.was_removed(wanted.path)))
+            })
+            .or_else(|| self.moved_directory(wanted))
+    }
+
+    /// This is a guess, since the directory's other files may have gone elsewhere.
+    fn moved_directory(&self, wanted: Wanted<'_>) -> Option<Help> {
+        self.graph.site().repository()?;
+        let moved =
+            self.moved_directories.get_or_init(|| moved_directories::find(self.graph, self.moves));
+        let directory = (*moved.get(wanted.path.trim_end_matches('/'))?)?;
+        let describe = |link: &str| format!("did it move to \"{link}\"?");
+        Some(self.link_to(self.files.same_page(directory)?, None, describe)?.certain_if(false))
     }
 
     /// Whether the previous deploy had a page at `path`, and this one has not.
@@ -116,13 +137,24 @@ impl<'a> Targets<'a> {
         let name = self.graph.site_path(wanted.path).page_name();
         let placed = self.moves.page(name)?;
         let new_name = self.files.page_name(placed.file);
+        let is_respelled = new_name != name && folded(new_name) == folded(name);
         let is_certain =
-            placed.is_certain || (new_name != name && folded(new_name) == folded(name));
+            (placed.is_certain || is_respelled) && !self.left_directory(wanted.path, placed.file);
         let help = self.link_to(placed.file, wanted.fragment, |link| match is_certain {
             true => format!("it moved to \"{link}\""),
             false => format!("did it move to \"{link}\"?"),
         });
         Some(help?.certain_if(is_certain))
+    }
+
+    /// Whether `path` names a directory of a repository, and `file` used to be its README but is no
+    /// README now. The link may be meant for the directory's other files.
+    fn left_directory(&self, path: &str, file: FileId) -> bool {
+        let is_readme = |path: &str| self.graph.site_path(path).index_directory().is_some();
+        self.graph.site().repository().is_some()
+            && self.moves.old_location(file).is_some_and(|old| is_readme(&old.file_path))
+            && !is_readme(path)
+            && !is_readme(self.graph.site().path(file))
     }
 
     fn similar_file(&self, wanted: Wanted<'_>, found: &Match) -> Option<Help> {
@@ -182,10 +214,7 @@ impl<'a> Targets<'a> {
         fragment: Option<&str>,
         describe: impl FnOnce(&str) -> String,
     ) -> Option<Help> {
-        // On a forge, `#L3` names a line, and no anchor can stand in for that.
-        let is_line =
-            |name: &str| self.graph.site().repository().is_some() && last_line(name).is_some();
-        let anchor = fragment.filter(|name| !is_line(name)).and_then(|fragment| {
+        let anchor = fragment.and_then(|fragment| {
             let Verdict::Fault(fault) = self.verdict_on(file, fragment)? else { return None };
             let (file, name) = fault.missing_name()?;
             self.anchor_on_page(file, name)?.suggestion

@@ -49,7 +49,7 @@ struct SuggestionView {
 impl SuggestionView {
     fn of(description: &Description<'_>) -> Option<Self> {
         let suggestion = description.suggestion.as_ref()?;
-        let href = suggestion.change.apply_to(description.href.as_ref()?);
+        let href = suggestion.apply_to(description.href.as_ref()?);
         Some(Self { href, certain: suggestion.is_certain })
     }
 }

@@ -1,6 +1,6 @@
 //! Judges a URL that is in no page, such as a bookmark.
 
-use linkproof_files::is_error_page;
+use linkproof_files::{file_path, is_error_page};
 use linkproof_hosts::{Fallback, MAX_REDIRECTS};
 use url::{Position, Url};
 
@@ -8,6 +8,7 @@ use super::follow::Judge;
 use super::verdict::{UncheckedReason, Verdict};
 use crate::graph::Graph;
 use crate::graph::address::{Address, AddressKind};
+use crate::graph::link::ResolvedLink;
 use crate::graph::target::{Outcome, Target, names_error_page};
 
 /// Requests URLs of a site from outside it.
@@ -90,6 +91,19 @@ impl<'a> Visitor<'a> {
             return repository.land(file, &visit.request, Some(fragment), anchors);
         }
         self.judge.land(file, visit.fragment.as_deref().or(Some(fragment)), MAX_REDIRECTS)
+    }
+
+    /// The verdict on `fragment`, if `link` led to the URL `path` and kept its query. A link into the
+    /// repository also keeps its view, such as `blame`.
+    pub fn with_other_path(&self, link: &ResolvedLink<'_>, path: &str, fragment: &str) -> Verdict {
+        let graph = self.graph;
+        if let Some(own) = graph.own_link(link.target) {
+            return own.at(file_path(path)).verdict(Some(fragment), |_| None);
+        }
+        let mut url = graph.site_url().root().clone();
+        url.set_path(path);
+        url.set_query(graph.target_url(link.target).as_ref().and_then(Url::query));
+        self.with_fragment(&self.visit(&url), fragment)
     }
 }
 

@@ -140,6 +140,11 @@ impl fmt::Debug for OwnRepository {
 }
 
 impl OwnLink<'_> {
+    /// The same view of another `path`.
+    pub(crate) fn at(self, path: Vec<u8>) -> Self {
+        Self { path, ..self }
+    }
+
     /// `known_anchors` gives the anchors of a file that has been read already.
     pub(crate) fn verdict<'a>(
         &'a self,
