@@ -63,6 +63,10 @@ fn corrects_the_link() {
             r#"the scheme needs two slashes; did you mean "https://example.org/a"?"#,
         ),
         (
+            "https:/example.org",
+            r#"the scheme needs two slashes; did you mean "https://example.org"?"#,
+        ),
+        (
             "https:/example.de:8080",
             r#"the scheme needs two slashes; did you mean "https://example.de:8080"?"#,
         ),

@@ -74,8 +74,8 @@ impl<'a> Restyler<'a> {
         let is_bare_url =
             self.traced.link().presence == Presence::Optional && !self.written.origin.is_empty();
         if is_bare_url && new.ends_with(SENTENCE_PUNCTUATION) {
-            let last = u32::from(new.pop()?);
-            new += &format!("%{last:02X}");
+            let last = new.pop()?;
+            new += &percent_encoded(last);
         }
         Some(new)
     }
@@ -296,7 +296,7 @@ impl<'a> Restyler<'a> {
             self.traced.file.syntax == Syntax::Html || self.traced.raw().contains("&amp;");
         let escape = |character: char| match character {
             '(' | ')' | '[' | ']' | '{' | '}' | '\'' | '`' | '|' | '\\' => {
-                format!("%{:02X}", u32::from(character))
+                percent_encoded(character)
             }
             '&' if is_html => "&amp;".to_owned(),
             _ => character.to_string(),
@@ -318,10 +318,13 @@ impl<'a> Restyler<'a> {
             if is_plain {
                 escaped.push(character);
             } else {
-                let bytes = character.to_string().into_bytes();
-                escaped.extend(bytes.iter().map(|byte| format!("%{byte:02X}")));
+                escaped += &percent_encoded(character);
             }
         }
         escaped
     }
+}
+
+fn percent_encoded(character: char) -> String {
+    character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect()
 }

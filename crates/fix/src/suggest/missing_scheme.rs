@@ -16,8 +16,7 @@ pub(crate) fn missing_scheme(href: &str) -> Option<&'static str> {
     }
     match first.split_once('@') {
         Some((local, domain)) => {
-            let is_address = is_host(domain) || has_country_code(domain);
-            (is_address && !local.is_empty() && !href.contains('/')).then_some("mailto:")
+            (could_be_host(domain) && !local.is_empty() && !href.contains('/')).then_some("mailto:")
         }
         None => is_host(first).then_some("https://"),
     }
@@ -29,8 +28,12 @@ pub(super) fn with_missing_slashes(href: &str) -> Option<String> {
     let (scheme, rest) = href.split_once(':').filter(|(_, rest)| !rest.starts_with("//"))?;
     let rest = rest.trim_start_matches('/');
     let is_web = ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known));
-    let host = up_to(rest, *b":/?#");
-    (is_web && (is_host(host) || has_country_code(host))).then(|| format!("{scheme}://{rest}"))
+    (is_web && could_be_host(up_to(rest, *b":/?#"))).then(|| format!("{scheme}://{rest}"))
+}
+
+/// After a scheme or an `@`, a country code is evidence enough.
+fn could_be_host(name: &str) -> bool {
+    is_host(name) || has_country_code(name)
 }
 
 fn is_host(name: &str) -> bool {
